@@ -1,0 +1,43 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+CATALOGUE := quoting/locale/fr/LC_MESSAGES/django
+
+.PHONY: run test lint messages bench pins
+
+run: .venv/requirements.installed
+	$(BIN)/python manage.py serve --port $(PORT) $(ARGS)
+
+test: .venv/requirements-dev.installed
+	$(BIN)/pytest --numprocesses=auto $(ARGS)
+
+lint: .venv/requirements-dev.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	CHIFFREUR_DATA=.venv/data $(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+bench: .venv/requirements-dev.installed
+	$(BIN)/python -m tests.bench $(ARGS)
+
+# Needs GNU gettext. The compiled catalogue is committed, so that installing does not.
+messages: .venv/requirements.installed
+	CHIFFREUR_DATA=.venv/data $(BIN)/python manage.py makemessages --locale=fr --no-location \
+		--no-obsolete --ignore=tests --ignore=dist --ignore='requirements*'
+	sed -i.old '/^"POT-Creation-Date/d' $(CATALOGUE).po && rm $(CATALOGUE).po.old
+	msgfmt --check-format --output-file=$(CATALOGUE).mo $(CATALOGUE).po
+
+# Needs uv.
+pins:
+	uv pip compile --quiet --universal --python-version=3.11 --no-header --no-annotate \
+		pyproject.toml --output-file=requirements.txt
+	uv pip compile --quiet --universal --python-version=3.11 --no-header --no-annotate \
+		pyproject.toml --extra=dev --constraint=requirements.txt --output-file=requirements-dev.txt
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/%.installed: %.txt pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --requirement $<
+	$(BIN)/pip install --quiet --no-deps --editable .
+	touch $@

@@ -1,0 +1,1 @@
+"""Chiffreur, a quoting agent for repair workshops."""
