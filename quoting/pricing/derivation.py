@@ -1,0 +1,71 @@
+"""A price's whole history as plain JSON, kept on the quote's line and in the audit log."""
+
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from quoting.pricing.labour import JobPrice
+from quoting.pricing.money import plain, round_half_up
+from quoting.pricing.parts import PartPrice
+
+Derivation = dict[str, Any]
+
+
+def derive(price: PartPrice | JobPrice) -> Derivation:
+    policy = price.policy
+    return {
+        "day": _text(price.day),
+        "territory": policy.territory.code,
+        "territory_vat_percent": _text(policy.territory.vat_percent),
+        "vat_registered": policy.vat_registered,
+        "basis": policy.basis,
+        **(_part(price) if isinstance(price, PartPrice) else _job(price)),
+        "unit_price": str(price.unit_price),
+    }
+
+
+def _job(price: JobPrice) -> Derivation:
+    return {"minutes": price.minutes, "hourly_rate": _text(price.policy.hourly_rate)}
+
+
+def _part(price: PartPrice) -> Derivation:
+    part, supplier, rule = price.part, price.supplier, price.rule
+    return {
+        "listed_on": _text(part.listed_on),
+        "price": _text(part.price),
+        "pack_size": part.pack_size,
+        "weight_kg": _text(part.weight_kg),
+        "customs_code": part.customs_code,
+        "ships_from": part.ships_from or supplier.ships_from,
+        "discount_percent": _text(supplier.discount_percent),
+        "freight_percent": _text(supplier.freight_percent),
+        "freight_per_kg": _text(supplier.freight_per_kg),
+        "handling_percent": _text(supplier.handling_percent),
+        "markup_percent": _text(price.markup_percent),
+        "rule": rule
+        and {
+            "customs_code": rule.customs_code,
+            "rates": {name: _text(rate) for name, rate in rule.rates.items()},
+            "from": _text(rule.since),
+            "until": _text(rule.until),
+        },
+        "goods": _text(price.goods),
+        "freight": _text(price.freight),
+        "value": _text(price.goods + price.freight),
+        "levies": _text(price.levies),
+        "lost_vat": _text(price.lost_vat),
+        "handling": _text(price.handling),
+        "landed": _text(price.landed),
+    }
+
+
+def _text(fact: Fraction | Decimal | date | None) -> str | None:
+    match fact:
+        case Fraction():
+            return plain(round_half_up(fact, places=10))
+        case Decimal():
+            return plain(fact)
+        case date():
+            return fact.isoformat()
+    return None

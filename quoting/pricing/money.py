@@ -1,0 +1,31 @@
+"""Exact arithmetic.
+
+Amounts enter and leave as decimals. In between they are fractions, because a pack of three has no
+exact decimal unit price, and the smallest excess would round a selling price up by a cent.
+"""
+
+import math
+from decimal import Decimal
+from fractions import Fraction
+from typing import Literal
+
+Basis = Literal["net", "gross"]
+
+
+def share(percent: Decimal) -> Fraction:
+    return Fraction(percent) / 100
+
+
+def round_up(amount: Fraction) -> Decimal:
+    return Decimal(math.ceil(amount * 100)).scaleb(-2)
+
+
+def round_half_up(amount: Fraction, places: int = 2) -> Decimal:
+    """Halves go away from zero, so that a discount mirrors the line that it cancels."""
+    units = math.floor(abs(amount) * 10**places + Fraction(1, 2))
+    return Decimal(units if amount >= 0 else -units).scaleb(-places)
+
+
+def plain(number: Decimal) -> str:
+    """The number without exponent or trailing zeros."""
+    return f"{number.normalize():f}"

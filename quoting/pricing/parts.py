@@ -1,0 +1,106 @@
+"""From a catalogue price to a selling price, or to a refusal."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
+
+from quoting.pricing.levies import LevyRule
+from quoting.pricing.money import round_half_up, round_up, share
+from quoting.pricing.refusals import Cause, Refusal, RefusalCode
+from quoting.pricing.terms import PartFacts, Policy, SupplierTerms
+
+
+@dataclass(frozen=True, slots=True)
+class PartPrice:
+    """A selling price, with every figure and fact that led to it."""
+
+    part: PartFacts
+    supplier: SupplierTerms
+    policy: Policy
+    day: date
+    rule: LevyRule | None
+    markup_percent: Decimal
+    goods: Fraction
+    freight: Fraction
+    levies: Fraction
+    lost_vat: Fraction
+    handling: Fraction
+    landed: Fraction
+    unit_price: Decimal
+
+    @property
+    def landed_cost(self) -> Decimal:
+        return round_half_up(self.landed)
+
+
+def price_part(
+    part: PartFacts, supplier: SupplierTerms, policy: Policy, day: date
+) -> PartPrice | Refusal:
+    if part.vanished:
+        return Refusal(RefusalCode.STOCK, (Cause.VANISHED,))
+    if not part.available:
+        return Refusal(RefusalCode.STOCK, (Cause.UNAVAILABLE,))
+    if part.price is None or part.price <= 0:
+        return Refusal(RefusalCode.PRICE, (Cause.NO_PRICE,))
+    if supplier.max_age_days is not None and (day - part.listed_on).days > supplier.max_age_days:
+        return Refusal(RefusalCode.PRICE, (Cause.STALE_PRICE,))
+
+    rule = None
+    if policy.territory.imports_from(part.ships_from or supplier.ships_from):
+        found = _import_rule(part, supplier, policy, day)
+        if isinstance(found, Refusal):
+            return found
+        rule = found
+    elif _lacks_weight(part, supplier):
+        return Refusal(RefusalCode.PRICE, (Cause.NO_WEIGHT,))
+
+    goods = Fraction(part.price) / part.pack_size * (1 - share(supplier.discount_percent))
+    freight = goods * share(supplier.freight_percent or Decimal(0))
+    freight += Fraction(part.weight_kg or 0) * Fraction(supplier.freight_per_kg or 0)
+    value = goods + freight
+    levies = value * share(rule.percent) if rule else Fraction(0)
+    lost_vat = Fraction(0) if policy.vat_registered else value * share(policy.territory.vat_percent)
+    handling = goods * share(supplier.handling_percent)
+    landed = value + levies + lost_vat + handling
+
+    markup_percent = policy.markup_percent if part.markup_percent is None else part.markup_percent
+    price = landed * (1 + share(markup_percent))
+    if policy.basis == "gross":
+        price *= 1 + share(policy.vat_percent)
+    return PartPrice(
+        part=part,
+        supplier=supplier,
+        policy=policy,
+        day=day,
+        rule=rule,
+        markup_percent=markup_percent,
+        goods=goods,
+        freight=freight,
+        levies=levies,
+        lost_vat=lost_vat,
+        handling=handling,
+        landed=landed,
+        unit_price=round_up(price),
+    )
+
+
+def _lacks_weight(part: PartFacts, supplier: SupplierTerms) -> bool:
+    return bool(supplier.freight_per_kg) and not part.weight_kg
+
+
+def _import_rule(
+    part: PartFacts, supplier: SupplierTerms, policy: Policy, day: date
+) -> LevyRule | Refusal:
+    if not policy.prices_imports:
+        return Refusal(RefusalCode.TERRITORY, (Cause.IMPORTS_REFUSED,))
+    missing = []
+    if supplier.freight_percent is None and supplier.freight_per_kg is None:
+        missing.append(Cause.NO_FREIGHT)
+    if _lacks_weight(part, supplier):
+        missing.append(Cause.NO_WEIGHT)
+    code = part.customs_code
+    rule = policy.tariff.rule_for(code, day) if code else Cause.NO_CUSTOMS_CODE
+    if isinstance(rule, Cause):
+        return Refusal(RefusalCode.TERRITORY, (*missing, rule))
+    return Refusal(RefusalCode.TERRITORY, tuple(missing)) if missing else rule
