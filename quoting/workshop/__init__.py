@@ -1,0 +1,1 @@
+"""The workshop's people and its versioned configuration."""

@@ -1,0 +1,122 @@
+"""The whole configuration, as one immutable document."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import date
+from functools import cached_property
+from typing import Literal, Self
+from zoneinfo import ZoneInfo
+
+from babel import Locale
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from pydantic import model_validator
+
+from quoting.pricing.levies import LevyRule, Tariff
+from quoting.pricing.terms import Policy, SupplierTerms
+from quoting.pricing.territories import TERRITORIES, Territory
+from quoting.workshop import sections
+from quoting.workshop.words import category_key
+
+
+class Configuration(sections.Section):
+    format: Literal[1]
+    workshop: sections.Identity
+    sending: sections.Sending = sections.Sending()
+    stop: sections.Limits = sections.Limits()
+    model: sections.ModelChoice = sections.ModelChoice()
+    tools: sections.ToolNotes = sections.ToolNotes()
+    territory: sections.TerritoryRules = sections.TerritoryRules()
+    supplier: tuple[sections.Supplier, ...] = ()
+    category: tuple[sections.Category, ...] = ()
+    fit: tuple[sections.Fit, ...] = ()
+    job: tuple[sections.Job, ...] = ()
+
+    # By identity, so that what is derived from a version can be cached against it.
+    __hash__ = object.__hash__
+
+    @model_validator(mode="after")
+    def _is_coherent(self) -> Self:
+        _refuse_repeats("supplier", (supplier.key for supplier in self.supplier))
+        _refuse_repeats("category", (category_key(category.name) for category in self.category))
+        _refuse_repeats("fit", (fit.key for fit in self.fit))
+        _refuse_repeats("job", (job.key for job in self.job))
+        places = [supplier.ships_from for supplier in self.supplier]
+        for place in (*places, *self.policy.territory.customs_union):
+            if not self.knows_place(place):
+                raise ValueError(_("“%s” is not the code of a country or territory") % place)
+        return self
+
+    def knows_place(self, code: str) -> bool:
+        return code in (self.workshop.territory, *TERRITORIES) or (
+            code.isalpha() and code in Locale("en").territories
+        )
+
+    def today(self) -> date:
+        return timezone.localdate(timezone=self.time_zone)
+
+    @cached_property
+    def time_zone(self) -> ZoneInfo:
+        return ZoneInfo(self.policy.territory.time_zone)
+
+    @cached_property
+    def policy(self) -> Policy:
+        return Policy(
+            territory=self._territory(),
+            vat_registered=self.workshop.vat_registered,
+            basis=self.workshop.price_basis,
+            hourly_rate=self.workshop.hourly_rate,
+            markup_percent=self.workshop.markup_percent,
+            prices_imports=self.territory.imported_parts == "compute",
+            tariff=Tariff(
+                LevyRule(levy.customs_code, levy.rates or {}, levy.refuse, levy.since, levy.until)
+                for levy in self.territory.levy
+            ),
+        )
+
+    @cached_property
+    def suppliers(self) -> dict[str, sections.Supplier]:
+        return {supplier.key: supplier for supplier in self.supplier}
+
+    @cached_property
+    def supplier_terms(self) -> dict[str, SupplierTerms]:
+        return {
+            supplier.key: SupplierTerms(**supplier.model_dump(exclude={"key", "name", "lead_days"}))
+            for supplier in self.supplier
+        }
+
+    @cached_property
+    def categories(self) -> dict[str, sections.Category]:
+        """By `category_key`."""
+        return {category_key(category.name): category for category in self.category}
+
+    @cached_property
+    def fits(self) -> dict[str, sections.Fit]:
+        return {fit.key: fit for fit in self.fit}
+
+    @cached_property
+    def jobs(self) -> dict[str, sections.Job]:
+        return {job.key: job for job in self.job}
+
+    def _territory(self) -> Territory:
+        code = self.workshop.territory
+        described = self.territory.model_dump(exclude={"imported_parts", "levy"}, exclude_none=True)
+        if code in TERRITORIES:
+            return replace(TERRITORIES[code], **described)
+        if not described.keys() >= {"name", "vat_percent", "time_zone"}:
+            raise ValueError(
+                _(
+                    "unknown territory “%(code)s”: choose among %(known)s, or describe it under "
+                    "[territory] with name, vat_percent and time_zone"
+                )
+                % {"code": code, "known": ", ".join(TERRITORIES)}
+            )
+        return Territory(code, **described)
+
+
+def _refuse_repeats(section: str, keys: Iterable[str]) -> None:
+    for key, count in Counter(keys).items():
+        if count > 1:
+            message = _("%(section)s “%(key)s” is defined twice")
+            raise ValueError(message % {"section": section, "key": key})

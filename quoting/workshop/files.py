@@ -1,0 +1,31 @@
+"""Opening the text files that people give us."""
+
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+from django.utils.translation import gettext as _
+
+from quoting.workshop.errors import Refused
+
+MEGABYTE = 1024 * 1024
+
+
+def read_text(path: Path, max_megabytes: int) -> str:
+    limit = max_megabytes * MEGABYTE
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        message = _("Cannot read %(path)s: %(cause)s.")
+        raise Refused(message % {"path": path, "cause": error.strerror}) from error
+    if len(content) > limit:
+        message = _("%(path)s is larger than the limit of %(limit)d MB.")
+        raise Refused(message % {"path": path, "limit": max_megabytes})
+    return as_text(content, str(path))
+
+
+def as_text(content: bytes, name: str) -> str:
+    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if decoded is None:
+        raise Refused(_("%s is not text in UTF-8, UTF-16 or Windows-1252.") % name)
+    return str(decoded)

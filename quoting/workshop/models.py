@@ -1,0 +1,52 @@
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class Role(models.TextChoices):
+    OWNER = "owner"
+    STAFF = "staff"
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(email__iexact=username)
+
+
+class User(AbstractBaseUser):
+    email = models.EmailField(_("Email address"), unique=True)
+    name = models.CharField(_("Your name"), max_length=100)
+    role = models.CharField(max_length=10, choices=Role)
+    is_active = models.BooleanField(default=True)
+
+    USERNAME_FIELD = EMAIL_FIELD = "email"
+    objects: ClassVar[UserManager] = UserManager()
+
+    @property
+    def is_owner(self) -> bool:
+        return self.role == Role.OWNER
+
+    @property
+    def actor(self) -> str:
+        """This person in the audit log, which holds no names."""
+        return f"user:{self.pk}"
+
+
+class Invitation(models.Model):
+    """A link that creates one account. Only the digest of its token is kept."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    role = models.CharField(max_length=10, choices=Role)
+    expires_at = models.DateTimeField()
+
+
+class ConfigVersion(models.Model):
+    """The configuration as it stood. Rows are never changed; the last one is in force."""
+
+    number = models.PositiveIntegerField(primary_key=True)
+    document = models.TextField()
+    digest = models.CharField(max_length=64)
+    created_at = models.DateTimeField(default=timezone.now)

@@ -1,0 +1,214 @@
+"""The sections of workshop.toml. An unknown key is an error: a typo must not become a default."""
+
+import re
+from datetime import date
+from decimal import Decimal
+from typing import Annotated, Literal, Self
+from zoneinfo import available_timezones
+
+from django.utils.translation import gettext as _
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StringConstraints,
+    model_validator,
+)
+
+from quoting.pricing.money import Basis
+from quoting.workshop.words import words
+
+
+def _has_words(text: str) -> str:
+    if not words(text):
+        raise ValueError(_("it holds no letter or digit"))
+    return text
+
+
+def _key(text: str) -> str:
+    if not re.fullmatch(r"[\w.-]{1,40}", text):
+        raise ValueError(_("a key is 1 to 40 letters, digits, dots, hyphens or underscores"))
+    return text
+
+
+def customs_digits(text: str) -> str:
+    digits = re.sub(r"[\s.]", "", text)
+    if not re.fullmatch(r"[0-9]{2,12}", digits):
+        raise ValueError(_("a customs code is 2 to 12 digits"))
+    return digits
+
+
+def _time_zone(name: str) -> str:
+    if name not in available_timezones():
+        raise ValueError(_("unknown time zone; write it like Atlantic/Canary"))
+    return name
+
+
+Text = Annotated[str, StringConstraints(max_length=1000, pattern=r"^[^\x00]*$")]
+Wording = Annotated[Text, StringConstraints(max_length=300), AfterValidator(_has_words)]
+Key = Annotated[str, AfterValidator(_key)]
+Place = Annotated[str, StringConstraints(to_upper=True, min_length=2, max_length=8)]
+CustomsCode = Annotated[str, AfterValidator(customs_digits)]
+Amount = Annotated[Decimal, Field(ge=0, le=1_000_000, decimal_places=6)]
+Percent = Annotated[Decimal, Field(ge=0, le=1000, decimal_places=6)]
+Count = Annotated[int, Field(ge=1, le=10_000_000, strict=True)]
+Days = Annotated[int, Field(ge=0, le=3650, strict=True)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, str_strip_whitespace=True, defer_build=True
+    )
+
+
+class Identity(Section):
+    name: Wording
+    address: Text = ""
+    email: Text = ""
+    phone: Text = ""
+    legal_form: Text = ""
+    siren: Text = ""
+    vat_number: Text = ""
+    mediator: Text = ""
+    payment_terms: Text = ""
+    vat_exempt_wording: Text = "TVA non applicable, art. 293 B du CGI"
+    territory: Place
+    vat_registered: StrictBool
+    price_basis: Basis = "net"
+    hourly_rate: Annotated[Amount, Field(gt=0)]
+    markup_percent: Percent
+    validity_days: Annotated[Days, Field(ge=1)] = 30
+
+
+class Sending(Section):
+    mode: Literal["review", "auto"] = "review"
+    ceiling: Amount = Decimal(150)
+    hold_phrases: tuple[Wording, ...] = ()
+    recent_job_days: Days = 90
+
+
+class Limits(Section):
+    max_turns: Annotated[Count, Field(le=100)] = 6
+    max_tokens: Count = 40_000
+    max_cost: Amount = Decimal("0.05")
+    max_seconds: Annotated[Count, Field(le=3600)] = 90
+    daily_budget: Amount = Decimal(2)
+
+
+class Levy(Section):
+    customs_code: CustomsCode
+    rates: dict[Wording, Percent] | None = None
+    refuse: StrictBool = False
+    since: date | None = Field(None, alias="from")
+    until: date | None = None
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if bool(self.rates) == self.refuse:
+            raise ValueError(_("give either rates or refuse = true"))
+        if self.since and self.until and self.until < self.since:
+            raise ValueError(_("“until” comes before “from”"))
+        return self
+
+
+class TerritoryRules(Section):
+    imported_parts: Literal["refuse", "compute"] = "refuse"
+    # These describe a territory that has no preset, or correct a preset.
+    name: Wording | None = None
+    vat_percent: Annotated[Percent, Field(le=100)] | None = None
+    time_zone: Annotated[str, AfterValidator(_time_zone)] | None = None
+    customs_union: tuple[Place, ...] | None = None
+    levy: tuple[Levy, ...] = ()
+
+
+class Supplier(Section):
+    key: Key
+    name: Wording
+    ships_from: Place
+    discount_percent: Annotated[Percent, Field(lt=100)] = Decimal(0)
+    freight_percent: Percent | None = None
+    freight_per_kg: Amount | None = None
+    handling_percent: Percent = Decimal(0)
+    lead_days: Days | None = None
+    max_age_days: Days = 365
+
+
+class Category(Section):
+    name: Wording
+    customs_code: CustomsCode | None = None
+    weight_kg: Amount | None = None
+    markup_percent: Percent | None = None
+    keywords: tuple[Wording, ...] = ()
+
+
+class Fit(Section):
+    key: Key
+    question: Wording
+    question_en: Wording | None = None
+    categories: Annotated[tuple[Wording, ...], Field(min_length=1)]
+    required: StrictBool = True
+    values: Annotated[
+        dict[Wording, Annotated[tuple[Wording, ...], Field(min_length=1)]], Field(min_length=1)
+    ]
+
+    @model_validator(mode="after")
+    def _is_not_a_general_question(self) -> Self:
+        if self.key in ("description", "photo"):
+            raise ValueError(_("the keys “description” and “photo” are reserved"))
+        return self
+
+
+class Job(Section):
+    key: Key
+    label: Wording
+    minutes: Annotated[Count, Field(le=10_000)] | None = None
+    price: Annotated[Decimal, Field(ge=0, le=1_000_000, decimal_places=2)] | None = None
+    inspect: StrictBool = False
+    needs: tuple[Wording, ...] = ()
+    keywords: tuple[Wording, ...] = ()
+    max_quantity: Count = 1
+
+    @model_validator(mode="after")
+    def _can_be_priced(self) -> Self:
+        if self.price is None and self.minutes is None and not self.inspect:
+            raise ValueError(_("give minutes, a price, or inspect = true"))
+        return self
+
+
+class HostDeclaration(Section):
+    """The owner's word on where a model host without a preset runs."""
+
+    host: Annotated[Wording, StringConstraints(to_lower=True)]
+    country: Place
+    operator: Wording
+
+
+class ModelChoice(Section):
+    host: Literal["scaleway", "ovhcloud", "mistral-eu"] | None = None
+    url: Text | None = None
+    name: Wording | None = None
+    input_price: Amount | None = None  # euros per million tokens
+    output_price: Amount | None = None
+    declared: tuple[HostDeclaration, ...] = ()
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if (self.input_price is None) != (self.output_price is None):
+            raise ValueError(_("give both input_price and output_price"))
+        if self.host and self.url:
+            raise ValueError(_("give either host or url"))
+        if self.url and re.search(r"[@?#]", self.url):
+            raise ValueError(_("the address cannot hold a password or a query"))
+        return self
+
+
+class ToolNotes(Section):
+    """What the owner adds to each tool's description."""
+
+    search_catalogue: Text = ""
+    get_price: Text = ""
+    submit_quote: Text = ""
+    ask_customer: Text = ""
+    hand_over: Text = ""

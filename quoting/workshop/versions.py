@@ -1,0 +1,58 @@
+"""Storing and reading the configuration."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import lru_cache
+
+from django.utils.translation import gettext as _
+
+from quoting.audit.log import audited, record
+from quoting.workshop.configuration import Configuration
+from quoting.workshop.errors import Refused
+from quoting.workshop.models import ConfigVersion
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    number: int
+    config: Configuration
+
+
+def latest() -> Version | None:
+    row = ConfigVersion.objects.values_list("number", "digest").last()
+    return _read(*row) if row else None
+
+
+def current() -> Version:
+    if version := latest():
+        return version
+    raise Refused(_("No workshop is set up yet. Run “chiffreur workshop load FILE” first."))
+
+
+def save(config: Configuration, actor: str) -> Version:
+    """Put a configuration in force. Saving the same one again changes nothing."""
+    document = config.model_dump_json(by_alias=True, exclude_none=True)
+    digest = hashlib.sha256(document.encode()).hexdigest()
+    with audited():
+        before = latest()
+        changed = [
+            section
+            for section in Configuration.model_fields
+            if not before or getattr(before.config, section) != getattr(config, section)
+        ]
+        if before and not changed:
+            return before
+        number = before.number + 1 if before else 1
+        ConfigVersion.objects.create(number=number, document=document, digest=digest)
+        facts = {"digest": digest, "sections": changed}
+        record("configuration.saved", actor, facts, config_version=number)
+        for declared in config.model.declared:
+            if not before or declared not in before.config.model.declared:
+                record("model_host.declared", actor, declared.model_dump(), config_version=number)
+        return _read(number, digest)
+
+
+@lru_cache(maxsize=8)
+def _read(number: int, digest: str) -> Version:
+    row = ConfigVersion.objects.get(number=number, digest=digest)
+    return Version(number, Configuration.model_validate_json(row.document))
