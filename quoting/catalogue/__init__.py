@@ -1,0 +1,1 @@
+"""Parts, their prices under the workshop's rules, fit, import and search."""

@@ -1,0 +1,83 @@
+"""Reading one cell of a price list. A cell that could mean two things is an error."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+
+from django.utils.translation import gettext as _
+
+from quoting.workshop.words import fold
+
+LARGEST = Decimal(9_999_999)
+_PLAIN = re.compile(r"[0-9]{1,7}(?:\.[0-9]{1,2})?")
+_TWO_WAYS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_GROUPED = re.compile(r"([0-9]{1,3}([ .,'])[0-9]{3}(?:\2[0-9]{3})*)(?:(?!\2)([.,])([0-9]+))?")
+_SIMPLE = re.compile(r"([0-9]*)(?:([.,])([0-9]+))?")
+_EUROS = re.compile(r"^(?:€|eur)\s*|\s*(?:€|eur(?:os?)?)(?:\s*ht)?$", re.IGNORECASE)
+_KILOS = re.compile(r"\s*kg$", re.IGNORECASE)
+
+AVAILABLE = {
+    **dict.fromkeys(("", "yes", "y", "oui", "o", "true", "vrai", "1", "disponible"), True),
+    **dict.fromkeys(("no", "n", "non", "false", "faux", "0", "epuise", "indisponible"), False),
+}
+USED = {
+    **dict.fromkeys(("", "new", "neuf", "neuve"), False),
+    **dict.fromkeys(("used", "occasion", "d'occasion", "reconditionne", "refurbished"), True),
+}
+
+
+def without_unit(field: str, cell: str) -> str:
+    if cell[:1].isdigit() and cell[-1].isdigit():
+        return cell
+    return {"price": _EUROS, "weight_kg": _KILOS}.get(field, _KILOS).sub("", cell)
+
+
+def decimal_mark(column: Iterable[str]) -> str | None:
+    """The mark that a column's unambiguous cells agree on."""
+    marks = {
+        match[2]
+        for cell in column
+        if (match := _SIMPLE.fullmatch(cell)) and match[2] and not _TWO_WAYS.fullmatch(cell)
+    }
+    return marks.pop() if len(marks) == 1 else None
+
+
+def number(cell: str, mark: str | None) -> Decimal | None:
+    if not cell:
+        return None
+    if _PLAIN.fullmatch(cell):
+        return Decimal(cell)
+    if _TWO_WAYS.fullmatch(cell) and cell[-4] != mark:
+        raise ValueError(_("it could be a decimal or thousands; write it without ambiguity"))
+    if match := _SIMPLE.fullmatch(cell):
+        value = Decimal(f"0{match[1]}.{match[3] or 0}")
+    elif match := _GROUPED.fullmatch(cell):
+        value = Decimal(f"{match[1].replace(match[2], '')}.{match[4] or 0}")
+    else:
+        raise ValueError(_("it is not a positive number"))
+    if value > LARGEST:
+        raise ValueError(_("it is too large"))
+    return round(value, 6)  # beyond that is a spreadsheet's floating-point noise
+
+
+def pack_size(cell: str, mark: str | None) -> int:
+    size = number(cell or "1", mark)
+    if not size or size != int(size):
+        raise ValueError(_("it is not a positive whole number"))
+    return int(size)
+
+
+def choice(cell: str, meanings: dict[str, bool]) -> bool:
+    if (meaning := meanings.get(fold(cell))) is None:
+        raise ValueError(_("it must be one of: %s") % ", ".join(filter(None, meanings)))
+    return meaning
+
+
+def text(cell: str, longest: int, required: bool = False) -> str:
+    if required and not cell:
+        raise ValueError(_("it is empty"))
+    if len(cell) > longest:
+        raise ValueError(_("it is longer than %d characters") % longest)
+    if not cell.isprintable():
+        raise ValueError(_("it holds control characters"))
+    return cell

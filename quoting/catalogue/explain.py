@@ -1,0 +1,111 @@
+"""Prices and refusals in plain words, for staff. Customers never see these."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date
+from decimal import Decimal
+from typing import NamedTuple
+
+from babel.numbers import format_currency, format_decimal
+from django.utils.formats import date_format
+from django.utils.translation import get_language, gettext_lazy
+from django.utils.translation import gettext as _
+
+from quoting.pricing.derivation import Derivation
+from quoting.pricing.refusals import Cause
+
+# None of these holds a digit: the model reads them too, and a refusal carries no number.
+CAUSES = {
+    Cause.UNKNOWN_ITEM: gettext_lazy("no supplier lists this reference"),
+    Cause.UNAVAILABLE: gettext_lazy("the supplier lists it as unavailable"),
+    Cause.VANISHED: gettext_lazy("it is no longer in the supplier's list"),
+    Cause.NO_PRICE: gettext_lazy("the supplier's list gives no usable price"),
+    Cause.STALE_PRICE: gettext_lazy("the supplier's price list is too old"),
+    Cause.IMPORTS_REFUSED: gettext_lazy("the workshop does not price imported parts by rule"),
+    Cause.NO_FREIGHT: gettext_lazy("the supplier's freight is unknown"),
+    Cause.NO_WEIGHT: gettext_lazy("its weight is missing"),
+    Cause.NO_CUSTOMS_CODE: gettext_lazy("its customs code is missing"),
+    Cause.NO_LEVY_RULE: gettext_lazy("no levy rate is in force for its customs code"),
+    Cause.AMBIGUOUS_LEVY: gettext_lazy("its customs code has no single levy rate"),
+}
+
+
+class Step(NamedTuple):
+    name: str
+    how: str
+    amount: str
+
+
+def causes_in_words(causes: Iterable[str]) -> str:
+    return ", ".join(str(CAUSES[Cause(cause)]) for cause in causes)
+
+
+def euros(amount: Decimal | str) -> str:
+    """Two decimals, or as many as the amount has."""
+    return format_currency(Decimal(amount), "EUR", locale=_locale(), decimal_quantization=False)
+
+
+def figure(number: Decimal | str | int) -> str:
+    return format_decimal(Decimal(number), locale=_locale(), decimal_quantization=False)
+
+
+def percent(number: Decimal | str) -> str:
+    return _("%s%%") % figure(number)
+
+
+def steps(derivation: Derivation) -> list[Step]:
+    if "goods" in derivation:
+        return list(_part_steps(derivation))
+    how = _("flat price")
+    if minutes := derivation["minutes"]:
+        rate = euros(derivation["hourly_rate"])
+        how = _("%(minutes)d min at %(rate)s an hour") % {"minutes": minutes, "rate": rate}
+    return [Step(_("Labour"), how, euros(derivation["unit_price"]))]
+
+
+def _part_steps(facts: Derivation) -> Iterator[Step]:
+    source = {"name": facts["list"]["name"], "date": _day(facts["listed_on"])}
+    yield Step(_("Catalogue price"), _("%(name)s, of %(date)s") % source, euros(facts["price"]))
+
+    goods = []
+    if facts["pack_size"] > 1:
+        goods.append(_("pack of %d") % facts["pack_size"])
+    if facts["discount_percent"] != "0":
+        goods.append(_("%s discount") % percent(facts["discount_percent"]))
+    if goods:
+        yield Step(_("Goods, per unit"), ", ".join(goods), euros(facts["goods"]))
+
+    freight = [percent(facts["freight_percent"])] if facts["freight_percent"] else []
+    if facts["freight_per_kg"] and facts["weight_kg"]:
+        freight.append(f"{figure(facts['weight_kg'])} kg × {euros(facts['freight_per_kg'])}")
+    if freight:
+        yield Step(_("Freight"), " + ".join(freight), euros(facts["freight"]))
+
+    if rule := facts["rule"]:
+        rates = " + ".join(f"{name} {percent(rate)}" for name, rate in rule["rates"].items())
+        how = _("%(rates)s on %(value)s, rule %(rule)s for customs code %(code)s") % {
+            "rates": rates,
+            "value": euros(facts["value"]),
+            "rule": rule["customs_code"],
+            "code": facts["customs_code"],
+        }
+        since = ", " + _("in force since %s") % _day(rule["from"]) if rule["from"] else ""
+        yield Step(_("Import levies"), how + since, euros(facts["levies"]))
+    vat = percent(facts["territory_vat_percent"])
+    if not facts["vat_registered"]:
+        yield Step(_("VAT not recovered"), vat, euros(facts["lost_vat"]))
+    if facts["handling_percent"] != "0":
+        yield Step(_("Handling"), percent(facts["handling_percent"]), euros(facts["handling"]))
+    yield Step(_("Landed cost"), "", euros(facts["landed"]))
+
+    how = _("%s mark-up") % percent(facts["markup_percent"])
+    if facts["basis"] == "gross" and facts["vat_registered"]:
+        how += ", " + _("%s VAT") % vat
+    yield Step(_("Selling price"), how + ", " + _("rounded up"), euros(facts["unit_price"]))
+
+
+def _day(text: str) -> str:
+    return date_format(date.fromisoformat(text))
+
+
+def _locale() -> str:
+    return (get_language() or "en")[:2]

@@ -1,0 +1,46 @@
+from django.db import models
+from django.utils import timezone
+
+
+class PriceList(models.Model):
+    """One import. Every part of a supplier that has not vanished belongs to its current list."""
+
+    supplier = models.CharField(max_length=40)
+    name = models.CharField(max_length=255)
+    # Of the rows as read, so that saving the same list again does not make it look new.
+    digest = models.CharField(max_length=64)
+    listed_on = models.DateField()
+    imported_at = models.DateTimeField(default=timezone.now)
+    is_current = models.BooleanField(default=True)
+    lexicon = models.JSONField(default=dict)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["supplier"], condition=models.Q(is_current=True), name="one_current_list"
+            )
+        ]
+
+
+class Part(models.Model):
+    supplier = models.CharField(max_length=40)
+    reference = models.CharField(max_length=80)
+    label = models.CharField(max_length=300)
+    category = models.CharField(max_length=120, blank=True)
+    price = models.DecimalField(max_digits=13, decimal_places=6, null=True)
+    pack_size = models.PositiveIntegerField()
+    weight_kg = models.DecimalField(max_digits=13, decimal_places=6, null=True)
+    customs_code = models.CharField(max_length=12, blank=True)
+    used = models.BooleanField()
+    available = models.BooleanField()
+    ships_from = models.CharField(max_length=8, blank=True)
+    vanished = models.BooleanField()
+    # Tells a changed row from an unchanged one without loading it.
+    fingerprint = models.CharField(max_length=32)
+    # What the full-text index reads; see lexicon.index_terms.
+    terms = models.TextField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["supplier", "reference"], name="one_part_per_item")
+        ]

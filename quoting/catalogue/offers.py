@@ -1,0 +1,70 @@
+"""A part as its supplier lists it, and as the workshop can sell it."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import NamedTuple
+
+from quoting.pricing.derivation import Derivation, derive
+from quoting.pricing.parts import PartPrice
+from quoting.pricing.refusals import Refusal
+from quoting.workshop.words import category_key
+
+
+class Row(NamedTuple):
+    reference: str
+    label: str
+    category: str = ""
+    price: Decimal | None = None
+    pack_size: int = 1
+    weight_kg: Decimal | None = None
+    customs_code: str = ""
+    used: bool = False
+    available: bool = True
+    ships_from: str = ""
+
+
+class Stocked(NamedTuple):
+    supplier: str
+    row: Row
+    terms: str
+    vanished: bool = False
+
+    @property
+    def item(self) -> str:
+        return f"{self.supplier}:{self.row.reference}"
+
+
+class ListSource(NamedTuple):
+    number: int
+    name: str
+    digest: str
+    listed_on: date
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    item: str
+    price: PartPrice | Refusal
+    label: str = ""
+    category: str = ""
+    used: bool = False
+    lead_days: int | None = None
+    source: ListSource | None = None
+
+    @property
+    def refusal(self) -> Refusal | None:
+        return self.price if isinstance(self.price, Refusal) else None
+
+    @property
+    def category_key(self) -> str:
+        return category_key(self.category)
+
+    def derivation(self) -> Derivation:
+        if isinstance(self.price, Refusal) or self.source is None:
+            raise ValueError(f"{self.item} has no price")
+        return {
+            "category": self.category,
+            "list": {"name": self.source.name, "digest": self.source.digest},
+            **derive(self.price),
+        }

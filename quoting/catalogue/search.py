@@ -1,0 +1,93 @@
+"""Finding parts. The database narrows the field without ranking, which stays quick at any size."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import Protocol
+
+from quoting.catalogue.fit import FitReader
+from quoting.catalogue.lexicon import Lexicon, head_term, stem
+from quoting.catalogue.offers import ListSource, Stocked
+from quoting.workshop.words import words
+
+# Ways to say one thing. Each is index terms in a row, and a part matches if it holds any.
+Wish = tuple[str, ...]
+
+FIELD = 100  # rows fetched per query, to rank here
+MAX_WISHES = 8
+STOP_WORDS = frozenset(
+    "a au aux avec d de des du en et l la le les ma mes mon ou pour sur un une "
+    "an and for my of on or the to with".split()
+)
+
+
+class Shelf(Protocol):
+    """Where the parts are kept."""
+
+    lists: dict[str, ListSource]
+    lexicon: Lexicon
+
+    def get(self, items: Sequence[str]) -> list[Stocked]: ...
+
+    def with_reference(self, reference: str) -> list[Stocked]: ...
+
+    def matching(self, wishes: Sequence[Wish], limit: int) -> list[Stocked]: ...
+
+
+def fit_wish(fits: FitReader, fit: str, values: set[str]) -> Wish:
+    phrases = (phrase for value in sorted(values) for phrase in fits.phrases(fit, value))
+    return tuple(" ".join(map(stem, phrase)) for phrase in phrases)
+
+
+def search(shelf: Shelf, fits: FitReader, query: str, limit: int) -> list[Stocked]:
+    """Best first: the exact reference, then the parts that match most of the words."""
+    text = words(query)[:40]
+    matches = fits.find(text)
+    in_a_fit = {place for match in matches for place in range(match.start, match.end)}
+    others = [w for place, w in enumerate(text) if place not in in_a_fit and w not in STOP_WORDS]
+    wishes = [meanings for word in others if (meanings := shelf.lexicon.meanings(word))]
+    wishes += [fit_wish(fits, match.fit, {match.value}) for match in matches]
+    wishes = list(dict.fromkeys(wishes))[:MAX_WISHES]
+    found = gather(shelf, (), wishes, enough=1)
+
+    as_typed = (" ".join(map(stem, text)),)
+    heads = {term for wish in wishes for term in wish}
+    if len(found) >= FIELD:  # the field was cut, perhaps before the best of it
+        found += shelf.matching([as_typed], FIELD)
+        for word in others[:1]:
+            found += shelf.matching([*wishes, (head_term(word),)], FIELD)
+    found.sort(
+        key=lambda part: (
+            -sum(grants(part, wish) for wish in wishes),
+            part.terms.partition(" ")[0] not in heads,
+            not grants(part, as_typed),
+            len(part.terms),
+            part.item,
+        )
+    )
+    exact = shelf.get([query.strip()]) or shelf.with_reference(query.strip())
+    return list({part.item: part for part in exact + found if not part.vanished}.values())[:limit]
+
+
+def gather(
+    shelf: Shelf, needs: Sequence[Wish], wishes: Sequence[Wish], enough: int
+) -> list[Stocked]:
+    """Parts that meet every need, giving up wishes until there are enough of them."""
+    found: dict[str, Stocked] = {}
+    for tier in _tiers(wishes):
+        for kept in tier:
+            found |= {part.item: part for part in shelf.matching([*needs, *kept], FIELD)}
+        if len(found) >= enough:
+            break
+    return list(found.values())
+
+
+def grants(part: Stocked, wish: Wish) -> bool:
+    terms = f" {part.terms} "
+    return any(f" {way} " in terms for way in wish)
+
+
+def _tiers(wishes: Sequence[Wish]) -> Iterator[Iterator[tuple[Wish, ...]]]:
+    """All the wishes, all but one, then each alone."""
+    for size in sorted({len(wishes), len(wishes) - 1, 1}, reverse=True):
+        if size > 0:
+            yield combinations(wishes, size)
