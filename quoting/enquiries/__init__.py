@@ -1,0 +1,1 @@
+"""Customers, their messages and their photos."""

@@ -1,0 +1,55 @@
+"""Telling that two requests come from one person."""
+
+from typing import NamedTuple
+
+import phonenumbers
+from django.core.exceptions import ValidationError
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from quoting.enquiries.models import Customer
+from quoting.workshop.errors import Refused
+
+
+class Contact(NamedTuple):
+    name: str = ""
+    email: str = ""
+    phone: str = ""
+
+
+def international(phone: str, territory: str) -> str:
+    """One spelling per number, as dialled from the workshop's territory."""
+    if not phone:
+        return ""
+    # The overseas departments and the mainland dial each other's ten digits as they are.
+    regions = (territory, "FR", "RE", "YT", "GP", "MQ", "GF")
+    readings = []
+    for region in regions:
+        try:
+            readings.append(phonenumbers.parse(phone, region))
+        except phonenumbers.NumberParseException:
+            continue
+    for test in (phonenumbers.is_valid_number, phonenumbers.is_possible_number):
+        if number := next(filter(test, readings), None):
+            return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
+    raise Refused(_("“%s” does not look like a phone number.") % phone)
+
+
+def customer_for(contact: Contact) -> Customer:
+    details = contact._replace(email=contact.email.lower())._asdict()
+    try:
+        Customer(**details).clean_fields()
+    except ValidationError as error:
+        field, problems = next(iter(error.message_dict.items()))
+        raise Refused(f"{field}: {problems[0]}") from error
+    known = (contact.email or contact.phone) and Customer.objects.filter(**details).first()
+    return known or Customer.objects.create(**details)
+
+
+def same_person(customer: Customer) -> QuerySet[Customer]:
+    same = Q(pk=customer.pk)
+    if customer.email:
+        same |= Q(email=customer.email)
+    if customer.phone:
+        same |= Q(phone=customer.phone)
+    return Customer.objects.filter(same)

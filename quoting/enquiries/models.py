@@ -1,0 +1,87 @@
+import secrets
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+class Customer(models.Model):
+    """As they introduced themselves. Nobody has checked it, so it never opens another's page."""
+
+    name = models.CharField(max_length=100, blank=True)
+    email = models.EmailField(blank=True, db_index=True)
+    phone = models.CharField(max_length=30, blank=True, db_index=True)
+
+
+class Channel(models.TextChoices):
+    FORM = "form", _("Form")
+    COUNTER = "counter", _("Counter")
+
+
+class State(models.TextChoices):
+    WORKING = "working", _("In progress")
+    ASKED = "asked", _("Waiting for the customer")
+    REVIEW = "review", _("To review")
+    HANDED_OVER = "handed_over", _("To handle")
+    QUOTED = "quoted", _("Quote sent")
+    SET_ASIDE = "set_aside", _("Set aside")
+
+
+class Enquiry(models.Model):
+    token = models.CharField(max_length=40, unique=True, default=new_token)
+    customer = models.ForeignKey(Customer, models.PROTECT, related_name="enquiries")
+    channel = models.CharField(max_length=10, choices=Channel)
+    language = models.CharField(max_length=2)
+    state = models.CharField(max_length=20, choices=State, default=State.WORKING)
+    created_at = models.DateTimeField(default=timezone.now)
+    state_since = models.DateTimeField(default=timezone.now)
+    # Why a person is needed: a list of {"code", "details"}.
+    findings = models.JSONField(default=list)
+    # For staff only. The agent's note may be a model's words.
+    agent_note = models.TextField(blank=True)
+    closing_note = models.TextField(blank=True)
+    # Keyed digests: of the sender's address for the rate limit, and of the form as it was sent.
+    origin = models.CharField(max_length=64, blank=True)
+    submission = models.CharField(max_length=64, blank=True, db_index=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["state", "state_since"]),
+            models.Index(fields=["origin", "created_at"]),
+        ]
+
+
+class Author(models.TextChoices):
+    CUSTOMER = "customer"
+    AGENT = "agent"
+
+
+class Message(models.Model):
+    enquiry = models.ForeignKey(Enquiry, models.CASCADE, related_name="messages")
+    author = models.CharField(max_length=10, choices=Author)
+    text = models.TextField(blank=True)
+    # What the agent asked: a list of {"key", "text", "choices"}, in the owner's wording.
+    questions = models.JSONField(default=list)
+    # A held message is not shown to the customer until a person releases it.
+    held = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class Photo(models.Model):
+    """In the database, so that it is stored with its message and needs no shared disk."""
+
+    message = models.ForeignKey(Message, models.CASCADE, related_name="photos")
+    jpeg = models.BinaryField()
+
+
+def with_photo_ids(enquiry: Enquiry) -> models.QuerySet[Message]:
+    """The enquiry's messages and their photos, without loading the pictures."""
+    photos = models.Prefetch("photos", Photo.objects.defer("jpeg"))
+    return enquiry.messages.prefetch_related(photos)

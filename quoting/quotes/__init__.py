@@ -1,0 +1,1 @@
+"""Priced lines, their revisions and their numbers."""

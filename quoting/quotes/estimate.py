@@ -1,0 +1,74 @@
+"""Priced lines and their totals, before anything is stored. Every amount on a quote starts here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from quoting.catalogue.catalogue import Catalogue
+from quoting.catalogue.offers import Offer
+from quoting.pricing.derivation import Derivation, derive
+from quoting.pricing.labour import price_job
+from quoting.pricing.refusals import Refusal
+from quoting.pricing.terms import Policy
+from quoting.pricing.totals import Totals, add_up, line_amount
+from quoting.workshop.sections import Job
+
+
+@dataclass(frozen=True, slots=True)
+class PricedLine:
+    group: int  # a job and its parts share one
+    kind: Literal["job", "part"]
+    item: str
+    label: str
+    quantity: Decimal
+    unit_price: Decimal
+    derivation: Derivation
+    landed_cost: Decimal | None = None
+    used: bool = False
+    lead_days: int | None = 0
+
+    @property
+    def amount(self) -> Decimal:
+        return line_amount(self.unit_price, self.quantity)
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    lines: Sequence[PricedLine]
+    policy: Policy
+
+    @property
+    def totals(self) -> Totals:
+        vat = self.policy.vat_percent
+        return add_up(((line.amount, vat) for line in self.lines), self.policy.basis)
+
+    @property
+    def lead_days(self) -> int | None:
+        """The slowest part's delay; unknown if any part's is."""
+        delays = [line.lead_days for line in self.lines]
+        return None if None in delays else max(filter(None, delays), default=0)
+
+
+def job_line(group: int, job: Job, quantity: Decimal, catalogue: Catalogue) -> PricedLine:
+    if job.inspect:
+        raise ValueError(f"{job.key} is never priced unseen")
+    price = price_job(job.price, job.minutes, catalogue.config.policy, catalogue.day)
+    return PricedLine(group, "job", job.key, job.label, quantity, price.unit_price, derive(price))
+
+
+def part_line(group: int, offer: Offer, quantity: Decimal) -> PricedLine:
+    if isinstance(offer.price, Refusal):
+        raise ValueError(f"{offer.item} is refused")
+    return PricedLine(
+        group=group,
+        kind="part",
+        item=offer.item,
+        label=offer.label,
+        quantity=quantity,
+        unit_price=offer.price.unit_price,
+        derivation=offer.derivation(),
+        landed_cost=offer.price.landed_cost,
+        used=offer.used,
+        lead_days=offer.lead_days,
+    )
