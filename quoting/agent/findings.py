@@ -1,0 +1,118 @@
+"""Every reason why a request needs a person, and its wording for staff."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from django.utils.translation import gettext_lazy as _
+
+from quoting.catalogue.explain import causes_in_words
+from quoting.catalogue.offers import Offer
+from quoting.pricing.refusals import RefusalCode
+
+# Wrong: these go back to the model, so they repeat nothing that it has not been shown.
+FAULTS = {
+    "no_job": _("The quote holds no job and no part."),
+    "unknown_job": _("There is no job “%(job)s”."),
+    "inspect_job": _("“%(job)s” is never priced unseen."),
+    "bad_quantity": _("The quantity of “%(item)s” is not a whole number from 1 to 9999."),
+    "invented_evidence": _("“%(evidence)s” is not in the customer's words."),
+    "contradicted_fit": _("“%(part)s” contradicts what the customer said of “%(fit)s”."),
+}
+DOUBTS = {
+    "weak_evidence": _("The words given for “%(item)s” do not name it: “%(evidence)s”."),
+    "maybe_declined": _("The customer may not want “%(item)s”: “%(words)s”."),
+    "maybe_upkeep": _("The customer says “%(words)s”, which may not call for “%(item)s”."),
+    "fitting_unclear": _("It is not clear whether the workshop is to fit “%(item)s”."),
+    "own_part": _("The customer may be bringing their own part."),
+    "fit_not_stated": _("The customer did not state “%(fit)s”, which “%(part)s” depends on."),
+    "fit_ambiguous": _("The customer's words on “%(fit)s” are ambiguous: %(values)s."),
+    "fit_not_on_label": _("The label of “%(part)s” says nothing of “%(fit)s”."),
+    "missing_part": _("“%(job)s” comes without a part from “%(category)s”."),
+    "needless_part": _("“%(job)s” does not call for “%(part)s”."),
+    "used_not_asked": _("“%(part)s” is second-hand, which the customer did not ask for."),
+    "used_asked": _("The customer asked for second-hand, and “%(part)s” is new."),
+    "closer_part": _("“%(other)s” is closer to the customer's words than “%(part)s”."),
+    "above_max_quantity": _("%(quantity)s × “%(item)s” is more than usual."),
+    "quantity_unlike_job": _("The number of parts differs from the quantity of “%(job)s”."),
+    "quantity_unlike_message": _("%(quantity)s × “%(item)s” may not be the customer's count."),
+    "not_covered": _("The customer mentions “%(words)s”, which the quote does not cover."),
+    "earlier_refusal": _("A part was refused while this quote was being prepared."),
+    "earlier_objection": _("The verifier rejected an earlier attempt."),
+    "several_answers": _("The model gave several answers at once."),
+    "other_model": _("The host answered with another model than the one asked for."),
+    "hold_phrase": _("The message says “%(phrase)s”."),
+    "wants_a_person": _("The customer asks for a person."),
+    "instructions": _("The message tries to give the agent instructions."),
+    "unread_photo": _("The customer sent a photo, which the agent cannot see."),
+    "recent_job": _("This customer had quote %(number)s recently: it may be a warranty claim."),
+    "above_ceiling": _("The total is above the ceiling for automatic quotes."),
+    "rules_changed": _("The prices or the rules changed while the agent was working."),
+    "built_in_reader": _("No model was used: the built-in reader matched keywords."),
+}
+STOPS = {
+    "max_turns": _("The agent reached its limit of model calls."),
+    "max_tokens": _("The agent reached its limit of tokens."),
+    "max_cost": _("The agent reached its limit of cost."),
+    "max_seconds": _("The agent reached its limit of time."),
+    "repeated_call": _("The model kept repeating the same call."),
+    "no_tool_call": _("The model answered in prose, which is never an answer."),
+    "too_many_questions": _("Two rounds of questions were not enough."),
+    "handed_over": _("The agent left this request to a person."),
+    "run_failed": _("A fault interrupted the agent on this request."),
+    "daily_budget": _("Today's model budget is spent."),
+    "host_failed": _("The model host failed: %(cause)s."),
+    "job_gone": _("The job “%(job)s” can no longer be priced."),
+}
+WORDING = FAULTS | DOUBTS | STOPS
+_REFUSED = _("%(part)s has no price: %(causes)s.")
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    details: Mapping[str, Any]
+
+    @property
+    def is_refusal(self) -> bool:
+        return self.code in list(RefusalCode)
+
+    def __str__(self) -> str:
+        if self.is_refusal:
+            item, label = self.details["item"], self.details["label"]
+            part = f"{label} ({item})" if label else item
+            return _REFUSED % {"part": part, "causes": causes_in_words(self.details["causes"])}
+        return WORDING[self.code] % self.details
+
+
+def finding(code: str, **details: object) -> Finding:
+    if code not in WORDING:
+        raise KeyError(code)
+    return Finding(code, details)
+
+
+def refusals(offers: Iterable[Offer]) -> list[Finding]:
+    return [
+        Finding(
+            str(offer.refusal.code),
+            {"item": offer.item, "label": offer.label, "causes": list(offer.refusal.causes)},
+        )
+        for offer in offers
+        if offer.refusal
+    ]
+
+
+def distinct(findings: Iterable[Finding]) -> list[Finding]:
+    return list({(each.code, repr(each.details)): each for each in findings}.values())
+
+
+def stored(findings: Iterable[Finding]) -> list[dict[str, Any]]:
+    return [asdict(each) for each in distinct(findings)]
+
+
+def restored(rows: Iterable[dict[str, Any]]) -> list[Finding]:
+    return [Finding(**row) for row in rows]
+
+
+def codes(findings: Iterable[Finding]) -> list[str]:
+    return list(dict.fromkeys(each.code for each in findings))

@@ -1,0 +1,143 @@
+"""Where transcripts may go: a European preset, the owner's own network, or a declared host."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from ipaddress import ip_address, ip_network
+from typing import NamedTuple
+from urllib.parse import SplitResult, urlsplit
+
+from django.utils.translation import gettext as _
+
+from quoting.workshop.errors import Refused
+from quoting.workshop.sections import ModelChoice
+
+
+class Rates(NamedTuple):
+    """Euros per million tokens."""
+
+    input: Decimal
+    output: Decimal
+
+    def cost(self, input_tokens: int, output_tokens: int) -> Decimal:
+        return (self.input * input_tokens + self.output * output_tokens) / 1_000_000
+
+
+class Preset(NamedTuple):
+    url: str
+    place: str
+    model: str = ""
+    rates: Rates | None = None
+
+
+SCALEWAY_RATES = Rates(Decimal("0.15"), Decimal("0.35"))
+PRESETS = {
+    "scaleway": Preset(
+        "https://api.scaleway.ai",
+        "Scaleway (Paris)",
+        "mistral-small-3.2-24b-instruct-2506",
+        SCALEWAY_RATES,
+    ),
+    # No model: OVHcloud announced the removal of its Mistral models.
+    "ovhcloud": Preset("https://oai.endpoints.kepler.ai.cloud.ovh.net", "OVHcloud"),
+    "mistral-eu": Preset(
+        "https://api.eu.mistral.ai",
+        "Mistral (EU/EFTA)",
+        "mistral-small-2603",
+        Rates(Decimal("0.132"), Decimal("0.55")),
+    ),
+}
+GLOBAL_HOST = "api.mistral.ai"
+# The EU with its outermost regions, EFTA, and the United Kingdom.
+EUROPE = frozenset(
+    "AT BE BG CY CZ DE DK EE ES FI FR GR HR HU IE IT LT LU LV MT NL PL PT RO SE SI SK "
+    "GF GP IC MF MQ RE YT CH IS LI NO GB".split()
+)
+# Listed, because `is_private` would also let in link-local metadata addresses.
+OWN_NETWORKS = [
+    ip_network(network)
+    for network in "127.0.0.0/8 10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 ::1/128 fc00::/7".split()
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Host:
+    url: str
+    model: str
+    rates: Rates
+    place: str
+    key: str = field(repr=False)
+
+
+def choose_host(choice: ModelChoice, url: str = "", model: str = "", key: str = "") -> Host | None:
+    """The arguments come from the environment, and override `choice`. None means no model."""
+    chosen_url = PRESETS[choice.host].url if choice.host else choice.url
+    url = url or chosen_url or (PRESETS["scaleway"].url if model or choice.name else "")
+    if not url:
+        if key:
+            # Guessing the host would send this key to a company that did not issue it.
+            raise Refused(_("A model key is set, but no host. Set CHIFFREUR_MODEL_URL too."))
+        return None
+    address = _split(url)
+    preset = _identify(address, choice)
+    name = model or choice.name or preset.model
+    if not name:
+        raise Refused(_("Name the model to use on %s, with CHIFFREUR_MODEL.") % address.hostname)
+    if not (key.isascii() and key.isprintable()):
+        raise Refused(_("The model key holds characters that no key has."))
+    base = address.geturl().rstrip("/").removesuffix("/v1")
+    return Host(base, name, _rates(name, preset, choice), preset.place, key)
+
+
+def _split(url: str) -> SplitResult:
+    try:
+        address = urlsplit(url)
+        is_plain = address.port != 0 and url.isprintable() and set(url).isdisjoint("@?#\\ ")
+    except ValueError:
+        is_plain = False
+    if not (is_plain and address.scheme in ("http", "https") and address.hostname):
+        raise Refused(_("The model's address must look like https://api.scaleway.ai."))
+    return address
+
+
+def _identify(address: SplitResult, choice: ModelChoice) -> Preset:
+    name = (address.hostname or "").rstrip(".")
+    if _is_own(name):
+        # Counted at Scaleway's rates unless told otherwise, so that the limits in euros still bite.
+        return Preset("", name, rates=SCALEWAY_RATES)
+    if name == GLOBAL_HOST:
+        raise Refused(_("api.mistral.ai promises no location. Use https://api.eu.mistral.ai."))
+    preset = next((p for p in PRESETS.values() if urlsplit(p.url).hostname == name), None)
+    if preset is None:
+        declared = next((each for each in choice.declared if each.host == name), None)
+        if declared is None:
+            message = _(
+                "The model host %s is refused: nobody has declared where it runs. "
+                "Add it under [[model.declared]] with its country and operator."
+            )
+            raise Refused(message % name)
+        if declared.country not in EUROPE:
+            raise Refused(_("The model host %s is refused: it is not in Europe.") % name)
+        preset = Preset("", f"{declared.operator} ({declared.country})")
+    if address.scheme != "https":
+        raise Refused(_("The model host %s must be reached over https.") % name)
+    return preset
+
+
+def _is_own(name: str) -> bool:
+    try:
+        return any(ip_address(name) in network for network in OWN_NETWORKS)
+    except ValueError:
+        return name == "localhost"
+
+
+def _rates(model: str, preset: Preset, choice: ModelChoice) -> Rates:
+    priced_for = choice.name or model
+    if choice.input_price is not None and choice.output_price is not None and priced_for == model:
+        return Rates(choice.input_price, choice.output_price)
+    if preset.rates and preset.model in (model, ""):
+        return preset.rates
+    message = _(
+        "The price of %s is unknown, so its cost could not be limited. "
+        "Give name, input_price and output_price under [model]."
+    )
+    raise Refused(message % model)

@@ -1,0 +1,113 @@
+"""Our transcript in the one shape that every host accepts, and their replies in ours."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from quoting.agent.hosted.hosts import Host
+from quoting.agent.transcript import Call, Message, Reply, Usage
+
+MAX_PROSE = 2000
+MAX_ARGUMENTS = 20_000
+
+
+def messages(transcript: Sequence[Message]) -> list[dict[str, Any]]:
+    """`prefix` and `index` are None so that the SDK leaves them out."""
+    sent: list[dict[str, Any]] = []
+    unanswered: list[dict[str, Any]] = []
+    for place, message in enumerate(transcript):
+        if message.calls:
+            # Our own ids: some hosts return ones that they would not take back.
+            calls = [_call(f"c{place:04}{n:04}", call) for n, call in enumerate(message.calls)]
+            sent.append({"role": "assistant", "tool_calls": calls, "prefix": None})
+            unanswered = list(calls)
+        elif message.role == "assistant":
+            content = message.content.strip() or "…"
+            sent.append({"role": "assistant", "content": content, "prefix": None})
+        elif message.role == "tool":
+            call = unanswered.pop(0)
+            answers = {"tool_call_id": call["id"], "name": call["function"]["name"]}
+            sent.append({"role": "tool", "content": message.content, **answers})
+        else:
+            sent.append({"role": message.role, "content": message.content})
+    return sent
+
+
+def _call(call_id: str, call: Call) -> dict[str, Any]:
+    """A host validates the calls that it is replayed, even those that its own model wrote."""
+    name = call.name if re.fullmatch(r"[A-Za-z0-9_-]{1,64}", call.name) else "unknown"
+    arguments = call.arguments if call.parsed is not None else "{}"
+    function = {"name": name, "arguments": arguments}
+    return {"id": call_id, "type": "function", "function": function, "index": None}
+
+
+# The SDK's own types reject replies that hosts really send, such as one without `usage`.
+
+
+class _Function(BaseModel):
+    name: str | None = None
+    arguments: Any = None
+
+
+class _ToolCall(BaseModel):
+    function: _Function
+
+
+class _Chunk(BaseModel):
+    text: str | None = None
+
+
+class _Message(BaseModel):
+    content: str | list[_Chunk] | None = None
+    tool_calls: list[_ToolCall] | None = None
+
+
+class _Choice(BaseModel):
+    message: _Message
+    finish_reason: str | None = None
+
+
+class _Usage(BaseModel):
+    prompt_tokens: int | None = Field(None, le=10**9)
+    completion_tokens: int | None = Field(None, le=10**9)
+
+
+class Completion(BaseModel):
+    model: str | None = None
+    choices: list[_Choice] = Field(min_length=1)
+    usage: _Usage | None = None
+
+    @property
+    def failed(self) -> bool:
+        return self.choices[0].finish_reason == "error"
+
+    def as_reply(self, host: Host, warned: bool) -> Reply:
+        choice = self.choices[0]
+        content = choice.message.content or ""
+        prose = content if isinstance(content, str) else "".join(c.text or "" for c in content)
+        # Calls that were cut short may parse and still lack half the quote.
+        cut = choice.finish_reason in ("length", "model_length")
+        functions = [] if cut else [call.function for call in choice.message.tool_calls or ()]
+        served = (self.model or "")[:200]
+        return Reply(
+            calls=tuple(Call((f.name or "")[:100], _as_text(f.arguments)) for f in functions),
+            prose=prose[:MAX_PROSE],
+            usage=self._usage(host),
+            model=served,
+            rerouted=warned or served.casefold() != host.model.casefold(),
+        )
+
+    def _usage(self, host: Host) -> Usage | None:
+        usage = self.usage or _Usage()
+        read, written = usage.prompt_tokens or 0, usage.completion_tokens or 0
+        if read <= 0 or written < 0:
+            return None
+        return Usage(1, read + written, host.rates.cost(read, written))
+
+
+def _as_text(arguments: object) -> str:
+    text = arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False)
+    return text[:MAX_ARGUMENTS]

@@ -1,0 +1,106 @@
+"""Hiding who the customer is before their words leave the machine.
+
+What they typed in the form is hidden wherever it appears. The rest is found by its shape, or by the
+words that introduce it. Only the model reads the result; the verifier reads the original.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+
+from quoting.workshop.words import fold
+
+NAME, EMAIL, PHONE, ADDRESS, BANK, LINK = (
+    f"[{kind}]" for kind in ("name", "email", "phone", "address", "bank", "link")
+)
+PLACEHOLDER = re.compile(r"\[(?:name|email|phone|address|bank|link)\]")
+
+_UPPER = "A-ZÀ-ÖØ-Þ"
+_WORD = r"[^\W\d_]+(?:['’-][^\W\d_]+)*"
+_PARTICLE = r"(?:de la|de|du|des|le|la|les|sur|en|van|von)"
+_PROPER = rf"(?=[{_UPPER}]){_WORD}"
+_PROPER_NAME = rf"(?:[{_UPPER}]\.[ ]?)*{_PROPER}(?:[ ]+(?:{_PARTICLE}[ ]+|d['’])?{_PROPER}){{0,3}}"
+_STREET = (
+    "rue|ruelle|avenue|av|boulevard|bd|chemin|all[ée]e|impasse|route|place|quai|cours|square"
+    "|sentier|passage|lotissement|r[ée]sidence|cit[ée]|lieu[- ]dit"
+)
+_CLOSING = (
+    r"(?:(?:bien|tr[eè]s)[ ])?(?:cordialement|cdlt|cdt|amicalement|sinc[eè]rement)|bien [aà] vous"
+    r"|(?:meilleures[ ]|sinc[eè]res[ ])?salutations|(?:best[ ]|kind[ ])?regards|sincerely|cheers"
+)
+_THANKS = r"merci(?:[ ]d['’]avance|[ ]beaucoup)?|bonne[ ](?:journ|soir)[ée]e|thanks|thank[ ]you"
+
+_ROAD = "rue|ruelle|avenue|boulevard|impasse|lotissement"  # unlike « route », never a kind of part
+_AT = r"(?:@|[(\[](?:at|arobase)[)\]]|arobase)"
+_OF = rf"(?:{_PARTICLE}[ ]+|de[ ]l['’]|d['’])?"
+_LINE_END = r"(?=[ .,]*(?:$|\n|\[|-))"
+
+# What is hidden, the words that introduce it and stay, and its shape. In order.
+_RULES = [
+    (EMAIL, r"(?<![\w.+'-])", rf"[\w.+'-]+[ ]?{_AT}[ ]?[\w-]+(?:\.[\w-]+)*"),
+    (LINK, "", r"(?:https?://|www\.)\S+"),
+    (BANK, r"\b", r"[A-Za-z]{2}\d{2}[ ]?\d{4}(?:[ ]?[A-Z0-9]{4}){2,6}(?:[ ]?\d{1,3})?\b"),
+    (BANK, r"\b", r"\d{4}(?:[ -]?\d{4}){3}\b"),
+    (PHONE, r"(?<!\d)(?<!\d[.,x-])", r"\(?(?:\+[ ]?|0)\d(?:[ .()/-]{0,3}\d){8,13}(?!\d)"),
+    (PHONE, r"(?<![\w.,])", r"\d{3}(?:[ .-]?\d){6,9}(?![\d.,]?[\dx])"),
+    (
+        ADDRESS,
+        r"\b",
+        rf"\d{{1,4}}[ ]?(?i:bis|ter|[a-d])?,?[ ]+(?i:{_STREET})\b\.?(?:[ ]+{_WORD}){{1,6}}",
+    ),
+    (ADDRESS, r"\b", rf"(?i:{_STREET})[ ]+{_OF}{_PROPER_NAME}"),
+    (ADDRESS, r"\b", rf"(?i:{_ROAD})[ ]+d(?:es?|u)(?:[ ]+{_WORD}){{1,3}}"),
+    (ADDRESS, r"\b", rf"\d{{1,4}}[ ]+(?:{_PROPER}[ ]+){{1,3}}(?i:street|st|road|rd|avenue|lane)\b"),
+    (ADDRESS, r"\b", rf"\d{{5}}[ ]+{_PROPER_NAME}"),
+    (ADDRESS, r"\b", rf"97\d{{3}}\b(?:[ ]+(?i:sainte?|ste?|le|la)[ -]{_WORD})?"),
+    (
+        ADDRESS,
+        r"\b(?i:j['’ ]?habite|mon adresse(?:[ ]est)?|adresse[ ]?:|i live (?:at|in))[ :]+",
+        r"(?:(?![ ](?:et|and)[ ])[^.!?,;\n])+",
+    ),
+    (
+        NAME,
+        r"\b(?i:je m['’ ]?appelle|mon nom est|my name is|(?:pr[ée])?nom[ ]?:)[ ]*",
+        rf"{_WORD}[ ]{_PROPER_NAME}|{_WORD}(?:[ ](?!et\b|and\b){_WORD})?",
+    ),
+    (NAME, r"\b(?:M\.|(?i:mr|mrs|ms|mme|mlle|dr)\b\.?|(?i:monsieur|madame))[ ]+", _PROPER_NAME),
+    (
+        NAME,
+        r"\b(?i:je suis|moi c['’]est|ici|de la part de|au nom de|sign[ée]|i am|i['’]m|this is)[ ]+",
+        _PROPER_NAME,
+    ),
+    (
+        NAME,
+        r"\b(?i:fils|fille|mari|femme|[ée]pouse?|voisine?|amie?|daughter|wife|husband),?[ ]+",
+        _PROPER_NAME,
+    ),
+    (
+        NAME,
+        rf"\b(?i:{_CLOSING})\b[\s,.!-]*",
+        rf"(?:{_PROPER_NAME}|{_WORD}(?:[ ]{_WORD}){{0,2}}){_LINE_END}",
+    ),
+    (NAME, rf"\b(?i:{_THANKS})\b[\s,.!-]*", rf"{_PROPER_NAME}{_LINE_END}"),
+    # A signature: capitalised words alone at the end, or just before the contact details.
+    (
+        NAME,
+        r"[.!?\n][ ]?",
+        rf"(?!(?i:{_THANKS}|{_CLOSING})){_PROPER_NAME}(?=[\s.,-]*(?:$|{PLACEHOLDER.pattern}))",
+    ),
+]
+_PATTERNS = [(label, re.compile(rf"({before})(?:{shape})")) for label, before, shape in _RULES]
+_ANY_WORD = re.compile(r"\[\w+\]|[^\W\d_]+")
+_NOT_NAMES = {"de", "du", "des", "le", "la", "les", "et", "mr", "mme"}
+
+
+def mask(text: str, known_names: Iterable[str], is_trade_talk: Callable[[str], bool]) -> str:
+    """`is_trade_talk` spares a guessed name that is really the request: « Merci. Chaîne »."""
+    text = re.sub(r"[^\S\n]+", " ", unicodedata.normalize("NFKC", text))
+    for label, pattern in _PATTERNS:
+
+        def hide(match: re.Match[str], label: str = label) -> str:
+            spared = label == NAME and is_trade_talk(match[0].removeprefix(match[1]))
+            return match[0] if spared else match[1] + label
+
+        text = pattern.sub(hide, text)
+    names = {fold(word) for name in known_names for word in _ANY_WORD.findall(name)} - _NOT_NAMES
+    return _ANY_WORD.sub(lambda m: NAME if len(m[0]) > 1 and fold(m[0]) in names else m[0], text)

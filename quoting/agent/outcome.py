@@ -1,0 +1,36 @@
+"""How a run ends, and what it remembers on the way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from quoting.agent.findings import Finding
+from quoting.agent.transcript import Call
+from quoting.quotes.estimate import Estimate
+
+
+@dataclass
+class Notes:
+    """The work so far. It is stored at each step, so that a restart forgets no refusal."""
+
+    jobs: list[str] = field(default_factory=list)
+    items: list[str] = field(default_factory=list)  # priced, submitted or named by the model
+    doubts: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class ToolUse:
+    call: Call
+    result: dict[str, Any]
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    kind: Literal["quoted", "asked", "handed_over"]
+    findings: Sequence[Finding] = ()  # with any of these, nothing goes out without a person
+    estimate: Estimate | None = None
+    questions: Sequence[str] = ()
+    note: str = ""
+    # The call that ended the run, to be logged in the same transaction as its effect.
+    last_use: ToolUse | None = None

@@ -1,0 +1,1 @@
+"""What code can tell from a customer's words, for the shortlist, the reader and the verifier."""

@@ -1,0 +1,80 @@
+"""The customer's messages as one run of words, with the pauses between them."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from quoting.agent.reading import language
+from quoting.workshop.words import WORD, Phrase, as_word, fold, singular, words
+
+_SENTENCE_END = re.compile(r"[.!?]|\n\s*\n")
+_PAUSE = re.compile(r"[,;\n]|\s-\s")
+
+
+class Text:
+    """Each word has the number of its message, its sentence, its clause and its segment.
+
+    A clause ends at a comma or at « mais ». A segment also ends at « et », so that it usually
+    speaks of one thing.
+    """
+
+    def __init__(self, messages: Sequence[str]) -> None:
+        found: list[str] = []
+        self.message: list[int] = []
+        self.sentence: list[int] = []
+        self.clause: list[int] = []
+        self.segment: list[int] = []
+        sentence = clause = segment = 0
+        for number, message in enumerate(messages):
+            for gap, word in _words_and_gaps(fold(message)):
+                new_sentence = bool(_SENTENCE_END.search(gap))
+                new_clause = new_sentence or bool(_PAUSE.search(gap)) or word in language.CONTRASTS
+                sentence += new_sentence
+                clause += new_clause
+                segment += new_clause or word in language.CONJUNCTIONS or "+" in gap
+                found.append(word)
+                self.message.append(number)
+                self.sentence.append(sentence)
+                self.clause.append(clause)
+                self.segment.append(segment)
+        self.words: Phrase = tuple(found)
+        self.singulars: Phrase = tuple(map(singular, found))
+        self.joined = " ".join(found)
+
+    def at(self, place: int) -> str:
+        return self.words[place] if 0 <= place < len(self.words) else ""
+
+    def following(self, place: int) -> str:
+        """The next word, unless a pause comes first."""
+        return self.at(place + 1) if place + 1 in self.around(place, self.clause) else ""
+
+    def around(self, place: int, level: list[int]) -> range:
+        """The places of the clause, segment or sentence that holds this one."""
+        return range(bisect_left(level, level[place]), bisect_right(level, level[place]))
+
+    def say(self, start: int, end: int) -> str:
+        return " ".join(self.words[start:end])
+
+    def sentence_of(self, place: int) -> str:
+        sentence = self.around(place, self.sentence)
+        return self.say(sentence.start, sentence.stop)
+
+    def locate(self, quotation: str) -> list[range]:
+        """Where these very words stand, whatever their case, accents or punctuation."""
+        wanted = words(quotation)
+        return [
+            range(start, start + len(wanted))
+            for start in range(len(self.words) if wanted else 0)
+            if self.words[start : start + len(wanted)] == wanted
+        ]
+
+
+def _words_and_gaps(folded: str) -> Iterator[tuple[str, str]]:
+    matches = list(WORD.finditer(folded))
+    if matches:
+        yield ".", as_word(matches[0][0])
+    for before, match in pairwise(matches):
+        gap = folded[before.end() : match.start()]
+        inside_a_number = gap in (".", ",") and before[0].isdigit() and match[0].isdigit()
+        yield "" if inside_a_number else gap, as_word(match[0])

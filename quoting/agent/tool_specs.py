@@ -1,0 +1,62 @@
+"""The tools as a model sees them. Descriptions come from the live rules, so they cannot drift."""
+
+from functools import lru_cache
+from typing import Any
+
+from django.utils import translation
+
+from quoting.agent.prompt import render
+from quoting.agent.questions import askable
+from quoting.agent.transcript import ToolSpec
+from quoting.workshop.configuration import Configuration
+
+_TEXT = {"type": "string"}
+_QUANTITY = {"type": "integer", "minimum": 1}
+
+
+def _object(**properties: object) -> dict[str, Any]:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
+
+
+def _list(items: object) -> dict[str, Any]:
+    return {"type": "array", "items": items}
+
+
+@lru_cache(maxsize=8)
+def tool_specs(config: Configuration) -> tuple[ToolSpec, ...]:
+    entry = _object(
+        job={"type": ["string", "null"]},
+        quantity=_QUANTITY,
+        evidence=_TEXT,
+        parts=_list(_object(item=_TEXT, quantity=_QUANTITY)),
+    )
+    parameters = {
+        "search_catalogue": _object(queries=_list(_TEXT)),
+        "get_price": _object(items=_list(_TEXT)),
+        "submit_quote": _object(jobs=_list(entry)),
+        "ask_customer": _object(questions=_list({**_TEXT, "enum": askable(config)})),
+        "hand_over": _object(reason=_TEXT, items=_list(_TEXT), note=_TEXT),
+    }
+    return tuple(
+        {"name": name, "description": description(name, config), "parameters": schema}
+        for name, schema in parameters.items()
+    )
+
+
+def description(tool: str, config: Configuration) -> str:
+    policy = config.policy
+    # Chosen one by one: the templates must have no way to reach a mark-up or a discount.
+    rules = {
+        "territory": policy.territory.name,
+        "prices_imports": policy.prices_imports,
+        "charges_vat": bool(policy.vat_percent),
+        "vat_included": policy.basis == "gross",
+        "questions": [(fit.key, fit.question) for fit in config.fit if fit.required],
+    }
+    with translation.override("en"):
+        return " ".join(f"{render(f'tools/{tool}', rules)} {getattr(config.tools, tool)}".split())

@@ -1,0 +1,150 @@
+"""The five tools. They are all that a model can do, and none of them writes or sends anything."""
+
+import json
+import re
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+from django.utils import translation
+from pydantic import ValidationError
+
+from quoting.agent import arguments
+from quoting.agent.brief import Brief
+from quoting.agent.findings import Finding, codes, distinct, finding, refusals
+from quoting.agent.outcome import Notes, Outcome, ToolUse
+from quoting.agent.prompt import describe
+from quoting.agent.questions import askable
+from quoting.agent.transcript import Call, Reply
+from quoting.agent.verifier.caution import reasons_to_hold
+from quoting.agent.verifier.verdict import Wrong, verify
+
+MAX_ROUNDS = 2
+MAX_CALLS_PER_REPLY = 8
+MAX_NOTED = 60
+RESULTS_PER_QUERY = 8
+# The most cautious first: of several answers in one reply, it is the one that stands.
+ENDINGS = ("hand_over", "ask_customer", "submit_quote")
+
+Result = dict[str, Any]
+
+
+class Toolbox:
+    def __init__(self, brief: Brief, notes: Notes) -> None:
+        self.brief = brief
+        self.notes = notes
+        self._shown = {offer.item: offer for offer in brief.shortlist.all_offers()}
+
+    def receive(self, reply: Reply) -> tuple[Call, ...]:
+        """The calls to make. Look-ups go first, so that an answer cannot outrun a refusal."""
+        calls = list({call.signature: call for call in reply.calls}.values())
+        endings = sorted(
+            (c for c in calls if c.name in ENDINGS), key=lambda c: ENDINGS.index(c.name)
+        )
+        if reply.rerouted:
+            self._doubt("other_model")
+        if len(endings) > 1 or len(calls) > MAX_CALLS_PER_REPLY:
+            self._doubt("several_answers")
+        for call in endings:
+            self._note_named(call.arguments)
+        lookups = [call for call in calls if call.name not in ENDINGS]
+        return (*lookups[:MAX_CALLS_PER_REPLY], *endings[:1])
+
+    def use(self, call: Call) -> ToolUse | Outcome:
+        started = time.monotonic()
+        with translation.override("en"):
+            result = self._dispatch(call)
+        seconds = time.monotonic() - started
+        if isinstance(result, Outcome):
+            summary = {"outcome": result.kind, "reasons": codes(result.findings)}
+            return replace(result, last_use=ToolUse(call, summary, seconds))
+        if call.name in ("submit_quote", "hand_over"):
+            self._doubt("earlier_objection")
+        return ToolUse(call, result, seconds)
+
+    def stop(self, cause: str, note: str = "") -> Outcome:
+        """Hand over, with each refusal that the model met and each that blocks the request."""
+        shortlist = self.brief.shortlist
+        blocking = [offer for topic in shortlist.offers for offer in shortlist.blocked(topic)]
+        findings = [*self._refusals(), *refusals(blocking), *reasons_to_hold(self.brief.request)]
+        findings += [finding(cause), *map(finding, self.notes.doubts)]
+        return Outcome("handed_over", distinct(findings), note=note)
+
+    def _dispatch(self, call: Call) -> Result | Outcome:
+        if call.name not in arguments.BY_TOOL:
+            return {"error": f"There is no such tool. Use one of: {', '.join(arguments.BY_TOOL)}."}
+        try:
+            given = arguments.BY_TOOL[call.name].model_validate_json(call.arguments)
+        except ValidationError as error:
+            if call.name == "get_price":
+                self._note_named(call.arguments)
+            problems = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}"[:200] for e in error.errors()]
+            return {"error": "Invalid arguments.", "problems": problems[:5]}
+        tool: Callable[[arguments.Arguments], Result | Outcome] = getattr(self, f"_{call.name}")
+        return tool(given)
+
+    def _search_catalogue(self, given: arguments.SearchCatalogue) -> Result:
+        results = []
+        for query in given.queries:
+            offers = self.brief.catalogue.search(query, RESULTS_PER_QUERY)
+            self._shown |= {offer.item: offer for offer in offers}
+            results.append({"query": query, "items": [describe(offer) for offer in offers]})
+        return {"results": results}
+
+    def _get_price(self, given: arguments.GetPrice) -> Result:
+        _add(self.notes.items, given.items)
+        return {"items": [describe(offer) for offer in self.brief.catalogue.offers(given.items)]}
+
+    def _submit_quote(self, given: arguments.SubmitQuote) -> Result | Outcome:
+        _add(
+            self.notes.jobs,
+            (c.job for c in given.jobs if c.job and c.job in self.brief.config.jobs),
+        )
+        _add(self.notes.items, (part.item for chosen in given.jobs for part in chosen.parts))
+        verdict = verify(given, self.brief)
+        if isinstance(verdict, Wrong):
+            objections = [{"code": fault.code, "why": str(fault)} for fault in verdict.faults[:10]]
+            return {"rejected": objections, "next": "Correct the quote, or call hand_over."}
+        doubts = [*verdict.doubts, *map(finding, self.notes.doubts)]
+        if refused := self._refusals():
+            doubts += [finding("earlier_refusal"), *refused]
+        return Outcome("quoted", distinct(doubts), estimate=verdict.estimate)
+
+    def _ask_customer(self, given: arguments.AskCustomer) -> Result | Outcome:
+        allowed = askable(self.brief.config)
+        if not set(given.questions) <= set(allowed):
+            return {"error": f"The only questions are: {', '.join(allowed)}."}
+        if self.brief.conversation.rounds >= MAX_ROUNDS:
+            return self.stop("too_many_questions")
+        doubts = list(reasons_to_hold(self.brief.request))
+        if "other_model" in self.notes.doubts:
+            doubts.append(finding("other_model"))
+        return Outcome("asked", doubts, questions=list(dict.fromkeys(given.questions)))
+
+    def _hand_over(self, given: arguments.HandOver) -> Outcome:
+        for item in given.items:
+            bare = self.brief.catalogue.shelf.with_reference(item)
+            _add(self.notes.items, [part.item for part in bare] or [item])
+        return self.stop("handed_over", "\n".join(filter(None, (given.reason, given.note))))
+
+    def _note_named(self, raw: str) -> None:
+        """Note the items that a call names anywhere, even in a note or in broken arguments."""
+        text = json.dumps(Call("", raw).parsed or raw, ensure_ascii=False).replace("\\n", " ")
+        written = re.findall(r"[\w.-]{1,40}:[\w./+-]{0,79}\w", text)
+        offers = self.brief.catalogue.offers(list(dict.fromkeys(written))[:MAX_NOTED])
+        _add(self.notes.items, (offer.item for offer in offers if offer.source))
+        for item, offer in self._shown.items():
+            reference = re.escape(item.partition(":")[2])
+            if offer.refusal and re.search(rf"(?<![\w:-]){reference}(?![\w-])", text):
+                _add(self.notes.items, [item])
+
+    def _refusals(self) -> list[Finding]:
+        return refusals(self.brief.catalogue.offers(self.notes.items))
+
+    def _doubt(self, code: str) -> None:
+        _add(self.notes.doubts, [code])
+
+
+def _add(known: list[str], new: Iterable[str]) -> None:
+    known[:] = dict.fromkeys((*known, *new))

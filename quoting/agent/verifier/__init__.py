@@ -1,0 +1,1 @@
+"""Decides whether a submitted quote is wrong, doubtful or sound."""

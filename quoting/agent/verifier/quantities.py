@@ -1,0 +1,51 @@
+"""Are the quantities the customer's?"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from quoting.agent.brief import Brief
+from quoting.agent.findings import Finding, finding
+from quoting.agent.verifier.entries import Entry
+from quoting.workshop.words import words
+
+
+def unlikely(entries: Sequence[Entry], brief: Brief) -> Iterator[Finding]:
+    # Totals, so that splitting a line in two hides nothing.
+    jobs: Counter[str] = Counter()
+    parts: Counter[str] = Counter()
+    for entry in entries:
+        jobs[entry.job.key if entry.job else ""] += entry.quantity
+        for offer, quantity in entry.parts:
+            parts[offer.category_key] += quantity
+
+    for entry in entries:
+        if entry.job:
+            total, usual = jobs[entry.job.key], entry.job.max_quantity
+            yield from _against_job(entry)
+        else:
+            total, usual = max(parts[offer.category_key] for offer, _ in entry.parts), 1
+        if total > usual:
+            yield finding("above_max_quantity", item=entry.label, quantity=total)
+        stated = brief.request.counts_for(entry.mentions)
+        if (stated or {1}) != {total} or (not stated and _said_in_the_plural(entry, brief)):
+            yield finding("quantity_unlike_message", item=entry.label, quantity=total)
+
+
+def _against_job(entry: Entry) -> Iterator[Finding]:
+    by_category: Counter[str] = Counter()
+    for offer, quantity in entry.parts:
+        by_category[offer.category_key] += quantity
+    if any(quantity != entry.quantity for quantity in by_category.values()):
+        yield finding("quantity_unlike_job", job=entry.label)
+
+
+def _said_in_the_plural(entry: Entry, brief: Brief) -> bool:
+    """« mes pneus », for a job that the owner words as one tyre."""
+    if not entry.job:
+        return False
+    owners = set(words(" ".join((entry.job.label, *entry.job.keywords))))
+    return any(
+        word[-1] in "sx" and word not in owners and word[:-1] in owners and len(word) > 3
+        for mention in entry.mentions
+        for word in brief.request.text.words[mention.start : mention.end]
+    )

@@ -1,0 +1,57 @@
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from quoting.agent.arguments import SubmitQuote
+from quoting.agent.brief import Brief
+from quoting.agent.findings import Finding, distinct, finding
+from quoting.agent.verifier import caution, intent, parts, quantities
+from quoting.agent.verifier.entries import Entry, faults, resolve
+from quoting.quotes.estimate import Estimate, job_line, part_line
+
+CHECKS = (
+    intent.unsupported,
+    intent.uncovered,
+    intent.fitting,
+    parts.unsuited_to_job,
+    parts.unsure_fit,
+    parts.not_the_one_asked,
+    quantities.unlikely,
+)
+
+
+class Wrong(NamedTuple):
+    faults: list[Finding]
+
+
+class Priced(NamedTuple):
+    """Sound if there is no doubt."""
+
+    estimate: Estimate
+    doubts: list[Finding]
+
+
+def verify(submission: SubmitQuote, brief: Brief) -> Wrong | Priced:
+    if found := distinct(faults(submission, brief)):
+        return Wrong(found)
+    entries = [resolve(chosen, brief) for chosen in submission.jobs]
+    estimate = _estimate(entries, brief)
+
+    doubts = list(caution.reasons_to_hold(brief.request))
+    doubts += [doubt for check in CHECKS for doubt in check(entries, brief)]
+    if brief.conversation.photos:
+        doubts.append(finding("unread_photo"))
+    if brief.conversation.recent_quote:
+        doubts.append(finding("recent_job", number=brief.conversation.recent_quote))
+    if estimate.totals.gross > brief.config.sending.ceiling:
+        doubts.append(finding("above_ceiling"))
+    return Priced(estimate, distinct(doubts))
+
+
+def _estimate(entries: Sequence[Entry], brief: Brief) -> Estimate:
+    lines = []
+    for group, entry in enumerate(entries):
+        if entry.job:
+            lines.append(job_line(group, entry.job, Decimal(entry.quantity), brief.catalogue))
+        lines += [part_line(group, offer, Decimal(quantity)) for offer, quantity in entry.parts]
+    return Estimate(lines, brief.config.policy)
