@@ -1,0 +1,21 @@
+"""The embedded broker: kombu's filesystem transport, with messages that appear whole."""
+
+import time
+import uuid
+from pathlib import Path
+from typing import Any
+
+from kombu.transport import filesystem
+from kombu.utils.json import dumps
+
+
+class Channel(filesystem.Channel):
+    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:
+        # kombu writes in place, so that a worker can read half a message.
+        draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}.tmp")
+        draft.write_text(dumps(message), encoding="utf-8")
+        draft.rename(draft.with_suffix(f".{queue}.msg"))
+
+
+class Transport(filesystem.Transport):
+    Channel = Channel

@@ -1,0 +1,14 @@
+import os
+import sys
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+from django.db import OperationalError
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "quoting.config.settings"
+    try:
+        execute_from_command_line(sys.argv)
+    except (ImproperlyConfigured, OperationalError, OSError) as error:
+        sys.exit(f"chiffreur: {error}")

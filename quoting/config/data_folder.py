@@ -1,0 +1,33 @@
+"""The folder that holds everything an installation owns."""
+
+import contextlib
+import os
+import secrets
+import tempfile
+from pathlib import Path
+
+
+def prepare(folder: Path) -> Path:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    (folder / "broker").mkdir(mode=0o700, exist_ok=True)
+    return folder
+
+
+def database_file(folder: Path) -> Path:
+    """Made here, since SQLite would let every account on the machine read it."""
+    path = folder / "chiffreur.sqlite3"
+    if not path.exists():
+        path.touch(mode=0o600)
+    return path
+
+
+def secret_key(folder: Path) -> str:
+    path = folder / "secret.key"
+    if not path.exists():
+        # A link appears whole and never replaces, so processes that start together agree.
+        with tempfile.NamedTemporaryFile("w", dir=folder) as draft:
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            with contextlib.suppress(FileExistsError):
+                os.link(draft.name, path)
+    return path.read_text().strip()

@@ -1,0 +1,201 @@
+"""Everything that varies comes from the environment; docs/configuration.md lists the variables."""
+
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+
+from quoting.config import data_folder
+
+env = environ.Env()
+PACKAGE = Path(__file__).resolve().parent.parent
+
+DATA_FOLDER = data_folder.prepare(
+    Path(env.str("CHIFFREUR_DATA", "") or platformdirs.user_data_dir("chiffreur"))
+    .expanduser()
+    .resolve()
+)
+SECRET_KEY = data_folder.secret_key(DATA_FOLDER)
+
+# Address
+
+SITE_URL: str = env.str("CHIFFREUR_URL", "").rstrip("/")
+_site = urlsplit(SITE_URL or "http://localhost")
+if _site.scheme not in ("http", "https") or not _site.hostname or _site.path:
+    raise ImproperlyConfigured("CHIFFREUR_URL must look like https://devis.example.org")
+ALLOWED_HOSTS = [_site.hostname, "localhost", "127.0.0.1", "[::1]"]
+CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
+TRUSTED_PROXY: str = env.str("CHIFFREUR_PROXY", "")
+
+# Model host
+
+MODEL_URL: str = env.str("CHIFFREUR_MODEL_URL", "").strip()
+MODEL_NAME: str = env.str("CHIFFREUR_MODEL", "").strip()
+MODEL_KEY: str = env.str("CHIFFREUR_MODEL_KEY", "").strip()
+
+# Django
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_htmx",
+    "axes",
+    "quoting.audit",
+    "quoting.workshop",
+    "quoting.catalogue",
+    "quoting.enquiries",
+    "quoting.quotes",
+    "quoting.flows",
+    "quoting.web",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    # A page is for staff unless it says otherwise.
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "quoting.web.site.workshop_time",
+    "axes.middleware.AxesMiddleware",
+]
+ROOT_URLCONF = "quoting.config.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # Inside the package in a wheel, beside it in a checkout.
+        "DIRS": [PACKAGE / "templates", PACKAGE.parent / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "quoting.web.site.workshop",
+            ],
+            "builtins": ["django.templatetags.i18n", "quoting.web.filters"],
+        },
+    }
+]
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+FORM_RENDERER = "quoting.web.forms.Renderer"
+
+LANGUAGE_CODE = env.str("CHIFFREUR_LANGUAGE", "fr")
+LANGUAGES = [("fr", "Français"), ("en", "English")]
+LOCALE_PATHS = [PACKAGE / "locale"]
+TIME_ZONE = "UTC"
+
+# Database
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": env.db_url("DATABASE_URL")
+    if env.str("DATABASE_URL", "")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": data_folder.database_file(DATA_FOLDER)}
+}
+DATABASES["default"] |= {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["default"]["OPTIONS"] = {
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
+        # Writers queue at BEGIN instead of failing half-way; the audit chain relies on it.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+    }
+
+# Accounts
+
+AUTH_USER_MODEL = "workshop.User"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
+AUTH_PASSWORD_VALIDATORS = [
+    {
+        "NAME": "django.contrib.auth.password_validation.MinimumLengthValidator",
+        "OPTIONS": {"min_length": 10},
+    },
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+LOGIN_REDIRECT_URL = "desk:queue"
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_LOCKOUT_TEMPLATE = "owner/locked.html"
+AXES_USERNAME_FORM_FIELD = "username"
+
+# Public form
+
+FORM_REQUESTS_PER_HOUR: int = env.int("CHIFFREUR_FORM_RATE", 10)
+MAX_REQUEST_BYTES = 64 * 1024 * 1024
+CSRF_FAILURE_VIEW = "quoting.web.site.stale_form"
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+
+# Workers. The database holds the work, so a message is only a wake-up call and may be lost.
+
+WORKER_THREADS: int = env.int("CHIFFREUR_WORKERS", 8)
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BEAT_SCHEDULE = {"sweep": {"task": "sweep", "schedule": 5, "options": {"expires": 30}}}
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
+if redis_url := env.str("REDIS_URL", ""):
+    CELERY_BROKER_URL = redis_url
+    # Without these, a dead Redis would hang the customer's request.
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "socket_timeout": 3,
+        "socket_connect_timeout": 1,
+        "max_retries": 0,
+    }
+else:
+    CELERY_BROKER_URL = "filesystem://"
+    CELERY_BROKER_TRANSPORT = "quoting.config.broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        **dict.fromkeys(
+            ("data_folder_in", "data_folder_out", "control_folder"), str(DATA_FOLDER / "broker")
+        ),
+        "polling_interval": 0.05,
+    }
+    # On a polled transport, a full prefetch window stalls the worker for two seconds.
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        # Their warnings quote the path, and a path can hold a customer's secret link.
+        "django": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

@@ -1,0 +1,16 @@
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import include, path
+from django.views.i18n import set_language
+
+from quoting.web import site
+
+urlpatterns = [
+    path("", include("quoting.web.customer.urls")),
+    path("atelier/", include("quoting.web.desk.urls")),
+    path("atelier/", include("quoting.web.owner.urls")),
+    path("atelier/connexion/", LoginView.as_view(template_name="owner/login.html"), name="login"),
+    path("atelier/deconnexion/", LogoutView.as_view(), name="logout"),
+    path("langue/", login_not_required(set_language), name="set_language"),
+    path("healthz", site.health),
+]

@@ -1,0 +1,1 @@
+"""What spans packages: intake, answering, releasing; tasks and commands."""

@@ -1,0 +1,122 @@
+"""Running the agent on an enquiry. Safe to call twice, at once or after a crash."""
+
+from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
+
+from quoting.agent import loop
+from quoting.agent.brief import Brief
+from quoting.agent.findings import Finding, finding
+from quoting.agent.meter import Meter
+from quoting.agent.outcome import Notes, Outcome
+from quoting.agent.reader import Reader
+from quoting.agent.reading.request import Conversation, Said
+from quoting.agent.toolbox import Toolbox
+from quoting.agent.transcript import HostError, Usage
+from quoting.audit.log import audited
+from quoting.catalogue.catalogue import Catalogue
+from quoting.catalogue.store import current_lists, open_catalogue
+from quoting.enquiries.customers import same_person
+from quoting.enquiries.models import Author, Enquiry, Photo
+from quoting.flows import leases, model_host, outcomes
+from quoting.flows.ledger import BudgetSpent, DatabaseLedger
+from quoting.flows.models import Run
+from quoting.quotes.models import Quote
+from quoting.workshop import versions
+from quoting.workshop.configuration import Configuration
+from quoting.workshop.errors import Refused
+from quoting.workshop.sections import Limits
+
+MAX_ATTEMPTS = 3
+
+
+def answer(run_id: int) -> None:
+    run = leases.claim(run_id)
+    if run is None:
+        return
+    with suppress(leases.LeaseLost), leases.kept_alive(run):
+        if run.attempts > MAX_ATTEMPTS:  # it may be this very request that kills its workers
+            _give_up(run)
+            return
+        try:
+            _work(run)
+        except leases.LeaseLost:
+            raise
+        except Exception:
+            _give_up(run)
+            raise
+
+
+def _work(run: Run) -> None:
+    version = versions.current()
+    catalogue = open_catalogue(version.config)
+    brief = Brief(_conversation(run.enquiry, version.config), catalogue)
+    toolbox = Toolbox(brief, Notes(**run.notes))
+    ledger = DatabaseLedger(run, version, toolbox.notes)
+    outcome, model = _think(run, toolbox, ledger)
+    with audited():
+        ledger.save(due_at=None)
+        if outcome.last_use:
+            ledger.record_tool(outcome.last_use)
+        if outcome.estimate and not _still_in_force(version, catalogue):
+            outcome = _with(outcome, finding("rules_changed"))
+        outcomes.apply(run.enquiry, outcome, version, model)
+
+
+def _think(run: Run, toolbox: Toolbox, ledger: DatabaseLedger) -> tuple[Outcome, str]:
+    """The outcome, and the name of the model that reached it: none if the built-in reader did."""
+    limits = Limits.model_validate(run.limits)
+    fallback: list[Finding] = []
+    try:
+        if host := model_host.configured_host(toolbox.brief.config):
+            model = model_host.connect(host)
+            meter = Meter(limits, ledger, Usage(run.turns, run.tokens, run.cost), run.seconds)
+            return loop.run(model, toolbox, meter), model.name
+    except BudgetSpent:
+        fallback.append(finding("daily_budget"))
+    except (HostError, Refused) as error:
+        fallback.append(finding("host_failed", cause=str(error).rstrip(".")))
+
+    outcome = loop.run(Reader(toolbox.brief), toolbox, Meter(limits, ledger, Usage(), 0))
+    if outcome.kind != "asked":
+        fallback.append(finding("built_in_reader"))
+    return _with(outcome, *fallback), ""
+
+
+def _give_up(run: Run) -> None:
+    with audited():
+        leases.write(run, due_at=None)
+        outcome = Outcome("handed_over", [finding("run_failed")])
+        outcomes.apply(Enquiry.objects.get(pk=run.enquiry_id), outcome, versions.current(), "")
+
+
+def _with(outcome: Outcome, *findings: Finding) -> Outcome:
+    return replace(outcome, findings=[*outcome.findings, *findings])
+
+
+def _still_in_force(version: versions.Version, catalogue: Catalogue) -> bool:
+    return (
+        versions.current().number == version.number
+        and current_lists(version.config) == catalogue.shelf.lists
+        and version.config.today() == catalogue.day
+    )
+
+
+def _conversation(enquiry: Enquiry, config: Configuration) -> Conversation:
+    messages: list[Said] = []
+    asked: tuple[str, ...] = ()
+    for message in enquiry.messages.filter(held=False):
+        if message.author == Author.CUSTOMER:
+            messages.append(Said(message.text, asked))
+        asked = tuple(question["key"] for question in message.questions)
+    since = config.today() - timedelta(days=config.sending.recent_job_days)
+    recent = Quote.objects.filter(
+        enquiry__customer__in=same_person(enquiry.customer), issued_on__gt=since
+    )
+    recent_quote = recent.order_by("pk").last()
+    return Conversation(
+        messages=messages,
+        names=[enquiry.customer.name],
+        photos=Photo.objects.filter(message__enquiry=enquiry).count(),
+        recent_quote=recent_quote.number if recent_quote else "",
+    )

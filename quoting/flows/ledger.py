@@ -1,0 +1,108 @@
+"""A run's record in the database: its usage, the day's budget and the audit log, step by step."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from decimal import Decimal
+
+from django.db.models import F
+
+from quoting.agent.arguments import BY_TOOL
+from quoting.agent.outcome import Notes, ToolUse
+from quoting.agent.transcript import HostError, Message, Model, Reply, ToolSpec, Usage
+from quoting.audit.log import AGENT, audited, record
+from quoting.flows import leases
+from quoting.flows.models import DailySpend, Run
+from quoting.workshop.versions import Version
+
+
+class BudgetSpent(Exception):
+    pass
+
+
+class DatabaseLedger:
+    def __init__(self, run: Run, version: Version, notes: Notes) -> None:
+        self._run, self._version, self._notes = run, version, notes
+        self._started = time.monotonic() - run.seconds
+        self._day = version.config.today()
+        self._logged = 0  # messages of the transcript that the log already holds
+
+    def calling(
+        self, model: Model, transcript: Sequence[Message], tools: Sequence[ToolSpec], held: Usage
+    ) -> None:
+        if not model.name:  # the built-in reader sends nothing and costs nothing
+            return
+        sent: dict[str, object] = {"messages": [asdict(m) for m in transcript[self._logged :]]}
+        if not self._logged:
+            sent["tools"] = tools
+        with audited():
+            self._day = self._version.config.today()
+            spent = DailySpend.objects.get_or_create(day=self._day)[0].cost
+            budget = self._version.config.stop.daily_budget
+            if spent + held.cost > budget or not budget:
+                raise BudgetSpent
+            self._charge(held)
+            self.save(held)
+            facts = {"model": model.name, "tokens_held": held.tokens, "cost_held": held.cost}
+            self._record("model.request", facts, sent)
+        self._logged = len(transcript)
+
+    def called(
+        self, model: Model, result: Reply | HostError, held: Usage, used: Usage, seconds: float
+    ) -> None:
+        facts: dict[str, object] = {"model": model.name, **_measures(seconds, used)}
+        with audited():
+            # Logged even if the run is no longer ours, since the call did take place.
+            if isinstance(result, HostError):
+                self._record("model.failure", facts | {"cause": str(result)})
+            else:
+                facts |= {"served_by": result.model, "rerouted": result.rerouted}
+                said = {"calls": [asdict(call) for call in result.calls], "prose": result.prose}
+                self._record("model.reply" if model.name else "reader.reply", facts, said)
+            if model.name:
+                self._charge(used - held)
+                Run.objects.filter(pk=self._run.pk).update(**_added(used - held))
+
+    def used_tool(self, use: ToolUse) -> None:
+        with audited():
+            self.save()
+            self.record_tool(use)
+
+    def record_tool(self, use: ToolUse) -> None:
+        # An invented name is the model's text, and so is kept out of the lasting facts.
+        tool = use.call.name if use.call.name in BY_TOOL else "unknown"
+        arguments = use.call.parsed or use.call.arguments
+        self._record(
+            "tool.call",
+            {"tool": tool, **_measures(use.seconds, Usage())},
+            {"arguments": arguments, "result": use.result},
+        )
+
+    def save(self, usage: Usage | None = None, **changes: object) -> None:
+        """Store the work so far, or raise LeaseLost."""
+        seconds = time.monotonic() - self._started
+        changes |= _added(usage) if usage else {}
+        leases.write(self._run, notes=asdict(self._notes), seconds=seconds, **changes)
+
+    def _charge(self, usage: Usage) -> None:
+        DailySpend.objects.filter(day=self._day).update(cost=F("cost") + usage.cost)
+
+    def _record(
+        self, kind: str, facts: Mapping[str, object], personal: Mapping[str, object] | None = None
+    ) -> None:
+        record(
+            kind,
+            AGENT,
+            {"run": self._run.pk, **facts},
+            personal=personal,
+            enquiry_id=self._run.enquiry_id,
+            config_version=self._version.number,
+        )
+
+
+def _added(usage: Usage) -> dict[str, object]:
+    return {name: F(name) + amount for name, amount in asdict(usage).items()}
+
+
+def _measures(seconds: float, usage: Usage) -> dict[str, float | Decimal]:
+    return {"duration_ms": round(seconds * 1000, 1), "tokens": usage.tokens, "cost": usage.cost}

@@ -1,0 +1,41 @@
+import json
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.utils.translation import gettext as _
+
+from quoting.workshop.errors import Refused
+
+
+class ChiffreurCommand(BaseCommand):
+    """Turns a refusal into a message and an exit status. Subclasses write `run`."""
+
+    requires_system_checks: list[str] = []
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback"),
+        *("--no-color", "--force-color"),
+    }
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            self.prepare_database()
+            self.run(**options)
+        except Refused as error:
+            raise CommandError(error) from error
+
+    def prepare_database(self) -> None:
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            raise Refused(_("The database is not ready. Run “chiffreur migrate” first."))
+
+    def run(self, **options: Any) -> None:
+        raise NotImplementedError
+
+    def write_json(self, value: object) -> None:
+        self.stdout.write(json.dumps(value, ensure_ascii=False, default=str))
+
+
+def add_json_option(parser: CommandParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object a line")

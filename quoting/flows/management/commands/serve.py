@@ -1,0 +1,53 @@
+from typing import Any
+
+from django.core.management import CommandParser, call_command
+from django.utils.translation import gettext as _
+
+from quoting.audit.log import OPERATOR
+from quoting.flows import installation, links, model_host, services
+from quoting.flows.management.base import ChiffreurCommand
+from quoting.workshop import invitations, versions
+from quoting.workshop.errors import Refused
+
+
+class Command(ChiffreurCommand):
+    help = "Migrate, then run the site, a worker and the scheduler."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--port", type=int, default=links.DEFAULT_PORT)
+        parser.add_argument("--host", default="127.0.0.1", help="the address to listen on")
+        parser.add_argument("--demo", action="store_true", help="install the demo workshop if none")
+
+    def prepare_database(self) -> None:
+        call_command("migrate", verbosity=0)
+
+    def run(self, **options: Any) -> None:
+        port = options["port"]
+        if not 0 < port < 65536:
+            raise Refused(_("A port is a number from 1 to 65535."))
+        try:
+            serve = services.listen(options["host"], port)
+        except (OSError, ValueError) as error:
+            message = _("Cannot listen on port %(port)d: %(cause)s.")
+            raise Refused(message % {"port": port, "cause": error}) from error
+        links.remember_local_port(port)
+        if options["demo"] and not installation.install_demo(OPERATOR):
+            self.stdout.write(_("A workshop is already set up, so the demo was not installed."))
+        self._announce()
+        with services.background():
+            serve()
+
+    def _announce(self) -> None:
+        version = versions.latest()
+        if version and (host := model_host.configured_host(version.config)):
+            self.stdout.write(
+                _("Model: %(model)s, at %(place)s.") % {"model": host.model, "place": host.place}
+            )
+        elif version:
+            self.stdout.write(_("No model is set: the built-in reader will prepare drafts."))
+        self.stdout.write(_("Customers: %s") % links.link("customer:form"))
+        self.stdout.write(_("Staff: %s") % links.link("desk:queue"))
+        if token := invitations.invite_first_owner():
+            self.stdout.write("\n" + _("Create the owner's account with this one-time link:"))
+            self.stdout.write(f"  {links.link('owner:welcome', token)}\n\n")
+        self.stdout.flush()

@@ -1,0 +1,60 @@
+"""Where an enquiry stands, as plain data and plain text."""
+
+from typing import Any
+
+from django.db.models import Sum
+from django.template.loader import render_to_string
+from django.utils import translation
+
+from quoting.agent.findings import codes, restored
+from quoting.enquiries.models import Enquiry, State
+from quoting.flows.links import link
+from quoting.pricing.money import plain
+from quoting.quotes.models import Status
+from quoting.workshop.configuration import Configuration
+
+
+def summary(enquiry: Enquiry, config: Configuration) -> dict[str, Any]:
+    quote = enquiry.quotes.exclude(status=Status.WITHDRAWN).last()
+    last_message = enquiry.messages.last()
+    is_open = enquiry.state in (State.ASKED, State.REVIEW)
+    questions = last_message.questions if last_message and is_open else []
+    lines = list(quote.lines.all()) if quote else []
+    findings = restored(enquiry.findings)
+    page = link("customer:enquiry", enquiry.token)
+    with translation.override(enquiry.language):
+        text = render_to_string(
+            "customer/answer.txt",
+            {
+                "workshop": config.workshop,
+                "quote": quote,
+                "lines": lines,
+                "questions": questions,
+                "link": page,
+            },
+        )
+    return {
+        "outcome": "quoted" if quote else "asked" if questions else "handed_over",
+        "sent": enquiry.state in (State.QUOTED, State.ASKED),
+        "reasons": codes(findings),
+        "questions": [question["key"] for question in questions],
+        "model_calls": enquiry.runs.aggregate(calls=Sum("turns"))["calls"],
+        "lines": [
+            {
+                "item": each.item,
+                "quantity": plain(each.quantity),
+                "unit_price": str(each.unit_price),
+            }
+            for each in lines
+        ],
+        "totals": quote and {name: str(getattr(quote, name)) for name in ("net", "vat", "gross")},
+        "customer_text": text.strip(),
+        "explanations": [str(each) for each in findings],
+        "refused": [
+            {"item": each.details["item"], "refusal": each.code}
+            for each in findings
+            if each.is_refusal
+        ],
+        "enquiry": enquiry.pk,
+        "link": page,
+    }

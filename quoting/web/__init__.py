@@ -1,0 +1,1 @@
+"""Pages. A view parses, authorises, calls one function and renders."""

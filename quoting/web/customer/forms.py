@@ -1,0 +1,127 @@
+import secrets
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.utils.text import format_lazy
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from quoting.agent.questions import Question
+from quoting.enquiries import photos
+from quoting.enquiries.customers import international
+from quoting.flows.intake import MAX_CHARACTERS
+from quoting.workshop.errors import Refused
+
+
+class MessageField(forms.CharField):
+    def __init__(self, rows: int, **options: Any) -> None:
+        widget = forms.Textarea({"rows": rows})
+        super().__init__(max_length=MAX_CHARACTERS, widget=widget, **options)
+
+    def to_python(self, value: Any) -> str:
+        # A browser counts a line break as one character, then sends it as two.
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class PhotosInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class PhotosField(forms.Field):
+    def __init__(self) -> None:
+        limits = format_lazy(
+            _("Up to {count} photos of {size} MB each."),
+            count=photos.MAX_PHOTOS,
+            size=photos.MAX_MEGABYTES,
+        )
+        attributes = {
+            "accept": "image/*",
+            "data-max-files": photos.MAX_PHOTOS,
+            "data-max-megabytes": photos.MAX_MEGABYTES,
+            "data-limits": limits,
+        }
+        super().__init__(
+            label=_("Photos"), help_text=limits, required=False, widget=PhotosInput(attributes)
+        )
+
+    def clean(self, value: Sequence[UploadedFile] | None) -> list[bytes]:
+        files = value or []
+        if len(files) > photos.MAX_PHOTOS:
+            raise forms.ValidationError(str(self.help_text))
+        try:
+            return [photos.redraw(file, file.name or "", file.size or 0) for file in files]
+        except Refused as error:
+            raise forms.ValidationError(str(error)) from error
+
+
+class RequestForm(forms.Form):
+    message = MessageField(
+        rows=5,
+        label=_("What needs repairing?"),
+        help_text=format_lazy(
+            _("Give the model or the size if you know it. Up to {count} characters."),
+            count=MAX_CHARACTERS,
+        ),
+    )
+    photos = PhotosField()
+    name = forms.CharField(
+        label=_("Your name"),
+        max_length=100,
+        required=False,
+        widget=forms.TextInput({"autocomplete": "name"}),
+    )
+    email = forms.EmailField(
+        label=_("Email address"), max_length=254, widget=forms.EmailInput({"autocomplete": "email"})
+    )
+    phone = forms.CharField(
+        label=_("Phone"),
+        max_length=30,
+        required=False,
+        widget=forms.TextInput({"type": "tel", "autocomplete": "tel"}),
+    )
+    nonce = forms.CharField(
+        max_length=64, required=False, initial=secrets.token_hex, widget=forms.HiddenInput
+    )
+
+    def __init__(self, *args: Any, territory: str) -> None:
+        super().__init__(*args)
+        self.fields["nonce"].show_hidden_initial = False
+        self._territory = territory
+
+    def clean_phone(self) -> str:
+        try:
+            return international(self.cleaned_data["phone"], self._territory)
+        except Refused as error:
+            raise forms.ValidationError(str(error)) from error
+
+
+class AnswerForm(forms.Form):
+    all_optional = True  # any one answer will do, so no field is marked
+
+    def __init__(self, *args: Any, questions: Sequence[Question]) -> None:
+        super().__init__(*args)
+        for number, question in enumerate(questions):
+            if question["choices"]:
+                choices = [*question["choices"], gettext("I don't know")]
+                self.fields[f"choice_{number}"] = forms.ChoiceField(
+                    label=question["text"],
+                    choices=[(choice, choice) for choice in choices],
+                    required=False,
+                    widget=forms.RadioSelect({"class": "choices"}),
+                )
+        open_questions = " ".join(q["text"] for q in questions if not q["choices"])
+        self.fields["message"] = MessageField(
+            rows=3, label=open_questions or gettext("Anything to add?"), required=False
+        )
+        self.fields["photos"] = PhotosField()
+
+    def clean(self) -> None:
+        if not self.errors and not any(self.cleaned_data.values()):
+            raise forms.ValidationError(gettext("Choose or write an answer."))
+
+    @property
+    def text(self) -> str:
+        answers = (answer for name, answer in self.cleaned_data.items() if name != "photos")
+        return "\n\n".join(filter(None, answers))

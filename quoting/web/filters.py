@@ -1,0 +1,20 @@
+import json
+
+from django.template import Library
+
+from quoting.agent.findings import restored
+from quoting.catalogue import explain
+
+register = Library()
+register.filter("euros", explain.euros)
+register.filter("figure", explain.figure)
+register.filter("percent", explain.percent)
+register.filter("steps", explain.steps)
+register.filter("findings", restored)
+
+
+@register.filter
+def readable(value: object) -> str:
+    """Text as it is and data as indented JSON; the template still escapes both."""
+    text = value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False)
+    return text.encode(errors="backslashreplace").decode()  # a model can write half a character

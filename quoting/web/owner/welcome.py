@@ -1,0 +1,66 @@
+from django import forms
+from django.contrib.auth import login, password_validation
+from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from quoting.flows import installation
+from quoting.web.site import signed_in
+from quoting.workshop import invitations, versions
+from quoting.workshop.errors import Refused
+
+
+class AccountForm(forms.Form):
+    name = forms.CharField(label=_("Your name"), max_length=100)
+    email = forms.EmailField(
+        label=_("Email address"),
+        max_length=254,
+        widget=forms.EmailInput({"autocomplete": "username"}),
+    )
+    password = forms.CharField(
+        label=_("Password"),
+        help_text=_("At least 10 characters."),
+        strip=False,
+        validators=[password_validation.validate_password],
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+    demo = forms.BooleanField(
+        label=_("Install the demo workshop"),
+        help_text=_("A fictional bicycle workshop in La Réunion, with its jobs and its parts."),
+        required=False,
+        initial=True,
+    )
+
+
+@login_not_required
+@never_cache
+def create_account(request: HttpRequest, token: str) -> HttpResponse:
+    if not invitations.find(token):
+        return render(request, "owner/link_expired.html", status=404)
+    form = AccountForm(request.POST or None)
+    if versions.latest():
+        del form.fields["demo"]
+    if form.is_valid():
+        typed = form.cleaned_data
+        try:
+            user = invitations.accept(token, typed["name"], typed["email"], typed["password"])
+        except Refused:
+            return render(request, "owner/link_expired.html", status=404)
+        login(request, user, "django.contrib.auth.backends.ModelBackend")
+        if typed.get("demo"):
+            installation.install_demo(user.actor)
+        return redirect("desk:queue")
+    return render(request, "owner/welcome.html", {"form": form})
+
+
+@require_POST
+def install_demo(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    if not user.is_owner:
+        raise PermissionDenied
+    installation.install_demo(user.actor)
+    return redirect("desk:queue")

@@ -1,0 +1,42 @@
+"""What every page shares."""
+
+from collections.abc import Callable
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from quoting.workshop import versions
+from quoting.workshop.models import User
+
+View = Callable[[HttpRequest], HttpResponse]
+
+
+def workshop_time(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        version = versions.latest()
+        with timezone.override(version.config.time_zone if version else None):
+            return get_response(request)
+
+    return middleware
+
+
+def workshop(request: HttpRequest) -> dict[str, object]:
+    version = versions.latest()
+    return {"workshop": version and version.config.workshop}
+
+
+def signed_in(request: HttpRequest) -> User:
+    assert isinstance(request.user, User)  # LoginRequiredMiddleware has seen to it
+    return request.user
+
+
+@login_not_required
+def health(request: HttpRequest) -> HttpResponse:
+    versions.latest()  # fails if the database does
+    return HttpResponse("ok\n", content_type="text/plain")
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return render(request, "stale_form.html", {"typed": request.POST.get("message")}, status=403)

@@ -1,0 +1,9 @@
+// Say that photos are too many or too large before a slow upload does. The server checks again.
+document.addEventListener("change", ({ target: input }) => {
+  if (!input.matches("[data-max-files]")) return;
+  const { maxFiles, maxMegabytes, limits } = input.dataset;
+  const files = [...input.files];
+  const tooMuch = files.length > maxFiles || files.some((file) => file.size > maxMegabytes * 2 ** 20);
+  input.setCustomValidity(tooMuch ? limits : "");
+  input.reportValidity();
+});
