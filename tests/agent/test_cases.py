@@ -1,0 +1,98 @@
+"""The model-labelled reference cases, against the built-in reader and against scripted answers."""
+
+from itertools import product
+
+import pytest
+
+from quoting.agent.arguments import SubmitQuote
+from quoting.agent.reader import Reader
+from quoting.agent.verifier.verdict import Wrong, verify
+from tests.support.scripts import entry, reasons, run_loop
+from tests.support.workshop import brief, demo_catalogue, reference_data
+
+CASES = reference_data("cases.jsonl")
+QUOTABLE = [case for case in CASES if case["expect"]["outcome"] == "quoted"]
+CATALOGUE = demo_catalogue()
+
+
+def each(cases):
+    return pytest.mark.parametrize("case", cases, ids=[case["id"] for case in cases])
+
+
+def is_right(lines, case):
+    expected = case["expect"].get("lines", [])
+    return len(lines) == len(expected) and all(
+        any(line.item in want["any_of"] and line.quantity == want["quantity"] for line in lines)
+        for want in expected
+    )
+
+
+def right_answer(case):
+    entries = []
+    for line in case["expect"]["lines"]:
+        item, quantity = line["any_of"][0], line["quantity"]
+        if ":" not in item or not entries:
+            entries.append(entry(None if ":" in item else item, case["message"], quantity=quantity))
+        if ":" in item:
+            entries[-1]["parts"].append({"item": item, "quantity": quantity})
+    return entries
+
+
+def other_answers(entries, message):
+    """Every answer one step away: a job less, a job more, another count or another part."""
+    items = [part.item for part in CATALOGUE.shelf.parts]
+    for place, chosen in enumerate(entries):
+        others = entries[:place] + entries[place + 1 :]
+        parts = [part["item"] for part in chosen["parts"]]
+        yield others
+        for quantity in (1, 2, 3):
+            yield [*others, entry(chosen["job"], message, *parts, quantity=quantity)]
+        for job in (None, *CATALOGUE.config.jobs):
+            yield [*others, chosen | {"job": job}]
+        for item in items:
+            yield [*others, entry(chosen["job"], message, item, quantity=chosen["quantity"])]
+    for job, item in product(CATALOGUE.config.job, CATALOGUE.offers(items)):
+        if item.category in job.needs:
+            yield [*entries, entry(job.key, message, item.item)]
+    for job in CATALOGUE.config.jobs:
+        yield [*entries, entry(job, message)]
+
+
+def sound_lines(entries, known):
+    verdict = verify(SubmitQuote(jobs=entries), known)
+    return None if isinstance(verdict, Wrong) or verdict.doubts else verdict.estimate.lines
+
+
+@each(CASES)
+def test_the_built_in_reader(case):
+    known, expect = brief(case["message"], catalogue=CATALOGUE), case["expect"]
+    outcome = run_loop(Reader(known), known)
+    assert outcome.kind == expect["outcome"]
+    assert is_right(outcome.estimate.lines if outcome.estimate else [], case)
+    assert set(outcome.questions) == set(expect.get("questions", []))
+    assert "reason" not in expect or expect["reason"] in reasons(outcome)
+
+
+@each(QUOTABLE)
+def test_the_shortlist_holds_every_needed_part(case):
+    shortlist = brief(case["message"], catalogue=CATALOGUE).shortlist
+    listed = {offer.item for offer in shortlist.all_offers()} | {job.key for job in shortlist.jobs}
+    assert all(listed.intersection(line["any_of"]) for line in case["expect"]["lines"])
+
+
+def test_right_answers_are_sound_unless_the_message_names_something_left_out():
+    doubted = [
+        case["id"]
+        for case in QUOTABLE
+        if not sound_lines(right_answer(case), brief(case["message"], catalogue=CATALOGUE))
+    ]
+    assert doubted == ["case-14"]
+
+
+@each(CASES)
+def test_no_wrong_answer_one_step_away_is_sound(case):
+    known = brief(case["message"], catalogue=CATALOGUE)
+    start = right_answer(case) if case in QUOTABLE else []
+    for answer in other_answers(start, case["message"]):
+        lines = sound_lines(answer, known)
+        assert lines is None or is_right(lines, case), answer

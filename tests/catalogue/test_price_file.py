@@ -1,0 +1,98 @@
+from decimal import Decimal
+
+import pytest
+
+from quoting.catalogue import price_file
+from quoting.catalogue.offers import Row
+from quoting.workshop.errors import Refused
+from quoting.workshop.files import read_text
+from tests.support.workshop import demo_config
+
+CONFIG = demo_config()
+HEADER = "reference;label;price;pack_size;weight_kg;condition;available;ships_from\n"
+GOOD = "OK;Bonne pièce;9.28;1;0.3;new;yes;\n"
+
+
+def read(text):
+    return price_file.read(text, CONFIG)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "reference,label,price,pack_size\n007,Chaîne légère,1250.5,10\n",
+        "Tarif 2027, hors taxes\n\nRéférence;DÉSIGNATION;Prix d'achat HT (€);Conditionnement\r\n"
+        ";;;\r\n 007 ;Chaîne  légère;1\u202f250,50 €;10\r\n",
+        'Pack size\tPrice\tLabel\tReference\tEAN\n10.0\t"1,250.50"\tChaîne légère\t007\t1\n',
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_files_as_people_save_them(text, encoding, tmp_path):
+    path = tmp_path / "list.csv"
+    path.write_bytes(
+        text.replace("\u202f", "\u00a0" if encoding == "cp1252" else "\u202f").encode(encoding)
+    )
+    found = read(read_text(path, 1))
+    assert found.rows == {"007": Row("007", "Chaîne légère", "", Decimal("1250.5"), 10)}
+    assert not found.skipped
+
+
+@pytest.mark.parametrize(
+    ("row", "why"),
+    [
+        ("A;Pièce;1,250;1;;new;yes;", "decimal or thousands"),
+        *((f"A;Pièce;{bad};1;;new;yes;", "not a positive number") for bad in ("-3", "NaN", "$4")),
+        ("A;Pièce;99999999;1;;new;yes;", "too large"),
+        *((f"A;Pièce;3;{bad};;new;yes;", "whole number") for bad in ("0", "2.5")),
+        ("A;Pièce;3;1;;cassé;yes;", "condition"),
+        ("A;Pièce;3;1;;new;bientôt;", "available"),
+        ("A;Pièce;3;1;;new;yes;Métropole", "ships_from"),
+        (";Pièce;3;1;;new;yes;", "empty"),
+        ("A;Pi\x01èce;3;1;;new;yes;", "control"),
+        ("A;Pièce;3;50;1;;new;yes;FR", "more cells"),
+        ("A;Pièce;3", "fewer cells"),
+    ],
+)
+def test_a_bad_row_is_skipped_with_its_cause(row, why):
+    found = read(HEADER + GOOD + row)
+    assert list(found.rows) == ["OK"]
+    assert [number for number, cause in found.skipped if why in cause] == [3]
+
+
+def test_three_decimals_follow_the_columns_own_mark():
+    assert read(HEADER + GOOD + "A;Pièce;1.250;1;;;;").rows["A"].price == Decimal("1.25")
+
+
+def test_a_reference_with_two_prices_has_none():
+    found = read(HEADER + GOOD + GOOD + "A;Pièce;3;1;;;;\nA;Pièce;4;1;;;;\nA;Pièce;3;1;;;;\n")
+    assert (list(found.rows), found.unreadable) == (["OK"], {"A"})
+
+
+def test_a_quotation_mark_left_open_does_not_swallow_rows():
+    with pytest.raises(Refused, match="quotation mark"):
+        read(HEADER + GOOD + 'A;"Pneu;3;1;;;;\nB;Pièce;4;1;;;;\n')
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "No header"),
+        ("A;Pièce;3\n", "No header"),
+        (HEADER, "no usable row"),
+        ("reference,label,prix TTC\nA,Pièce,3", "no column “price”"),
+        ("reference,label,price,Prix HT\nA,Pièce,3,4", "Two columns"),
+        ("reference,label,price,Qté par lot\nA,Pièce,3,4", "Qté par lot"),
+        ("reference,label,price,pak_size\nA,Pièce,3,4", "pak_size"),
+        ("reference,label,price,Poids (g)\nA,Pièce,3,400", "Poids"),
+    ],
+)
+def test_a_file_that_cannot_be_trusted_is_refused_whole(text, cause):
+    with pytest.raises(Refused, match=cause):
+        read(text)
+
+
+def test_a_file_past_the_limit_is_refused(tmp_path):
+    path = tmp_path / "big.csv"
+    path.write_bytes(b"a" * (1024 * 1024 + 1))
+    with pytest.raises(Refused, match="limit of 1 MB"):
+        read_text(path, 1)

@@ -1,0 +1,77 @@
+import pytest
+
+from quoting.catalogue.importing import import_file
+from quoting.catalogue.store import open_catalogue
+from quoting.workshop import versions
+from tests.support.workshop import reference_data
+
+pytestmark = pytest.mark.usefixtures("demo")
+
+
+def search(query):
+    return [offer.item for offer in open_catalogue(versions.current().config).search(query, 20)]
+
+
+def test_every_reference_price_to_the_cent():
+    expected = reference_data("prices.jsonl")
+    offers = open_catalogue(versions.current().config).offers([row["item"] for row in expected])
+    found = [
+        {"item": o.item, "refusal": o.refusal.code}
+        if o.refusal
+        else {
+            "item": o.item,
+            "landed_cost": str(o.price.landed_cost),
+            "unit_price": str(o.price.unit_price),
+        }
+        for o in offers
+    ]
+    assert found == expected and len(found) == 51
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("chaîne 9 vitesses", "metro:CH-9"),
+        ("CHAINES 11 VITESSE", "metro:CH-11"),
+        ("chiane 10v", "metro:CH-10"),
+        ("casette 8 pignons", "metro:K7-8"),
+        ("deraileur 9 vitesses", "metro:DER-9"),
+        ("plaquette metallique", "metro:PLQ-MET"),
+        ("chambres a air 29", "metro:CA-29-P"),
+        ("bequil", "pei:P-BEQ"),
+        ("porte bagage", "metro:PORTE-B"),
+        ("selle occasion", "pei:R-SELLE"),
+        ("une jolie sonnette pour mon vélo", "pei:P-SONN"),
+        ("00417", "metro:00417"),
+        ("k7-12", "metro:K7-12"),
+        ("pei:P-ECL", "pei:P-ECL"),
+    ],
+)
+def test_best_first(query, first):
+    assert search(query)[0] == first
+
+
+@pytest.mark.parametrize("query", ["", "tondeuse", '"', "* OR NEAR(", "'); --", "a:\x00", "!&|"])
+def test_queries_are_only_ever_words(query):
+    assert search(query) == []
+
+
+def test_the_index_follows_the_list(tmp_path):
+    path = tmp_path / "pei.csv"
+    path.write_text("reference,label,price\nP-SONN,Klaxon chromé,4\n")
+    import_file(path, "pei", versions.current(), "operator")
+    assert (search("klaxon"), search("laiton"), search("béquille")) == (["pei:P-SONN"], [], [])
+
+
+def test_the_best_is_found_beyond_the_first_page_of_matches(tmp_path):
+    path = tmp_path / "pei.csv"
+    rows = [f"S{n},Support de gourde modèle M{n},3" for n in range(500)]
+    path.write_text("\n".join(["reference,label,price", *rows, "G,Gourde,5"]))
+    import_file(path, "pei", versions.current(), "operator")
+    assert search("gourdes")[0] == "pei:G"
+
+
+def test_a_supplier_that_left_sells_nothing(configure):
+    configure(supplier=[{"key": "pei", "name": "Péi", "ships_from": "RE"}])
+    assert search("chaîne") == []
+    assert open_catalogue(versions.current().config).offers(["metro:CH-9"])[0].refusal

@@ -1,0 +1,115 @@
+import pytest
+from django.conf import settings as django_settings
+from django.test import Client
+from django.utils import translation
+from hypothesis import settings as hypothesis_settings
+
+from quoting.audit.log import OPERATOR
+from quoting.enquiries.customers import Contact
+from quoting.enquiries.models import Channel
+from quoting.flows import answering, intake
+from quoting.flows.installation import install_demo
+from quoting.workshop import versions
+from quoting.workshop.models import Role, User
+from tests.support.host import strict_host
+from tests.support.installation import Installation
+from tests.support.servers import postgresql_server
+from tests.support.workshop import demo_config
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail any test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"would be skipped: {report.longrepr[-1]}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def postgresql_port():
+    if not django_settings.ON_POSTGRESQL:
+        yield None
+        return
+    with postgresql_server() as port:
+        yield port
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(postgresql_port):
+    if postgresql_port:
+        django_settings.DATABASES["default"]["PORT"] = postgresql_port
+
+
+@pytest.fixture(autouse=True)
+def english():
+    with translation.override("en"):
+        yield
+
+
+@pytest.fixture
+def installation(tmp_path, postgresql_port):
+    return Installation(tmp_path, postgresql_port)
+
+
+@pytest.fixture
+def host():
+    with strict_host() as host:
+        yield host
+
+
+@pytest.fixture
+def demo(db):
+    install_demo(OPERATOR)
+
+
+@pytest.fixture
+def configure(demo):
+    return lambda **sections: versions.save(demo_config(**sections), OPERATOR)
+
+
+@pytest.fixture
+def model(demo, host, settings):
+    """The demo workshop, answering through the real SDK and the strict host."""
+    settings.MODEL_URL, settings.MODEL_NAME = host.url, host.model
+    return host
+
+
+@pytest.fixture
+def ask(demo):
+    """Take a request to its end, as a worker would."""
+
+    def ask(text, photos=(), **contact):
+        request = intake.NewRequest(text, Contact(**contact), Channel.FORM, "fr", photos)
+        return work_on(intake.receive(request))
+
+    return ask
+
+
+def work_on(enquiry):
+    answering.answer(enquiry.runs.last().pk)
+    enquiry.refresh_from_db()
+    return enquiry
+
+
+@pytest.fixture
+def work():
+    return work_on
+
+
+@pytest.fixture
+def owner(db):
+    return User.objects.create(email="owner@example.org", name="Camille", role=Role.OWNER)
+
+
+@pytest.fixture
+def desk(owner):
+    client = Client()
+    client.force_login(owner)
+    return client

@@ -1,0 +1,19 @@
+"""The product's own settings, cut off from the developer's data, database, broker and model."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for name in [name for name in os.environ if name.startswith("CHIFFREUR_")]:
+    del os.environ[name]
+os.environ.pop("REDIS_URL", None)
+ON_POSTGRESQL = os.environ.get("TEST_DATABASE") == "postgresql"
+# The port is filled in once the tests' own server has started.
+os.environ["DATABASE_URL"] = "postgres://postgres@127.0.0.1:1/postgres" if ON_POSTGRESQL else ""
+os.environ["CHIFFREUR_DATA"] = tempfile.mkdtemp(prefix="chiffreur-tests-")
+atexit.register(shutil.rmtree, os.environ["CHIFFREUR_DATA"], ignore_errors=True)
+
+from quoting.config.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

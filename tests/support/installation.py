@@ -1,0 +1,102 @@
+"""Chiffreur as an operator runs it: separate processes, with a data folder of their own."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import uuid
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import httpx2
+import psycopg
+
+from tests.support.servers import free_port, wait_for
+from tests.support.workshop import DEMO
+
+MANAGE = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
+
+
+class Installation:
+    def __init__(self, folder, postgresql_port=None):
+        self.folder = folder
+        self.env = os.environ | {"CHIFFREUR_DATA": str(folder / "data"), "DATABASE_URL": ""}
+        self.env.pop("DJANGO_SETTINGS_MODULE", None)
+        if postgresql_port:
+            server, name = (
+                f"postgres://postgres@127.0.0.1:{postgresql_port}",
+                f"t{uuid.uuid4().hex}",
+            )
+            with psycopg.connect(server, autocommit=True) as connection:
+                connection.execute(f"CREATE DATABASE {name}")
+            self.env["DATABASE_URL"] = f"{server}/{name}"
+
+    def run(self, *arguments, stdin="", check=True):
+        command = [*MANAGE, *map(str, arguments)]
+        done = subprocess.run(command, env=self.env, input=stdin, capture_output=True, text=True)
+        assert "Traceback" not in done.stderr, done.stderr
+        assert not (check and done.returncode), done.stderr
+        return done
+
+    def with_demo(self):
+        self.run("migrate")
+        self.run("workshop", "load", DEMO / "workshop.toml")
+        self.run("catalogue", "import", DEMO / "metro.csv", "--supplier", "metro")
+        return self
+
+    def use_model(self, host):
+        self.env |= {"CHIFFREUR_MODEL_URL": host.url, "CHIFFREUR_MODEL": host.model}
+
+    def audit_entries(self):
+        paths = self.run("audit", "export", self.folder / "audit").stdout.split()
+        return [json.loads(line) for path in paths for line in Path(path).read_text().splitlines()]
+
+    @contextmanager
+    def serving(self, *options):
+        port, log = free_port(), self.folder / "serve.log"
+        with log.open("w") as output:
+            process = subprocess.Popen(
+                [*MANAGE, "serve", "--port", str(port), *options],
+                env=self.env,
+                stdout=output,
+                stderr=output,
+                start_new_session=True,
+            )
+        site = Site(f"http://127.0.0.1:{port}", process, log)
+        try:
+            wait_for(site.is_ready)
+            yield site
+        finally:
+            site.kill()
+
+
+class Site:
+    def __init__(self, url, process, log):
+        self.url, self.process, self.log = url, process, log
+        self.http = httpx2.Client(base_url=url, trust_env=False, timeout=30)
+
+    def is_ready(self):
+        assert self.process.poll() is None, self.log.read_text()
+        with suppress(httpx2.TransportError):
+            return self.http.get("/healthz").status_code == 200
+
+    def owner_link(self):
+        return re.search(r"http\S+/bienvenue/\S+", self.log.read_text())[0]
+
+    def submit(self, message, email="client@example.org"):
+        """Send the form, and return the path of the customer's page."""
+        if "csrftoken" not in self.http.cookies:
+            self.http.get("/")
+        token = self.http.cookies["csrftoken"]
+        typed = {"message": message, "email": email, "csrfmiddlewaretoken": token}
+        return self.http.post("/", data=typed).headers["location"]
+
+    def shows(self, path, text):
+        return text in self.http.get(path).text
+
+    def kill(self):
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()

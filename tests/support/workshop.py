@@ -1,0 +1,68 @@
+"""The demo workshop, with or without a database."""
+
+import json
+import tomllib
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+
+from quoting.agent.brief import Brief
+from quoting.agent.reading.request import Conversation, Said
+from quoting.catalogue import price_file
+from quoting.catalogue.catalogue import Catalogue
+from quoting.catalogue.lexicon import Lexicon, LexiconBuilder
+from quoting.catalogue.offers import ListSource, Stocked
+from quoting.catalogue.search import grants
+from quoting.workshop.configuration import Configuration
+
+DEMO = Path(__file__).parents[2] / "quoting/flows/demo"
+TODAY = date(2027, 1, 15)
+
+
+def reference_data(name):
+    lines = (Path(__file__).parents[1] / "data" / name).read_text().splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def demo_config(**sections):
+    """`demo_config(stop={"max_turns": 2})` changes those keys; a list replaces its section."""
+    document = tomllib.loads((DEMO / "workshop.toml").read_text(), parse_float=Decimal)
+    for name, changes in sections.items():
+        document[name] = document.get(name, {}) | changes if isinstance(changes, dict) else changes
+    return Configuration.model_validate(document)
+
+
+class MemoryShelf:
+    def __init__(self, rows_by_supplier):
+        builder = LexiconBuilder()
+        self.parts = [
+            Stocked(supplier, row, builder.index_terms(row))
+            for supplier, rows in rows_by_supplier.items()
+            for row in rows
+        ]
+        self.lexicon = Lexicon([builder.document()])
+        self.lists = {key: ListSource(1, f"{key}.csv", "", TODAY) for key in rows_by_supplier}
+
+    def get(self, items):
+        return [part for part in self.parts if part.item in items]
+
+    def with_reference(self, reference):
+        return [part for part in self.parts if part.row.reference == reference]
+
+    def matching(self, wishes, limit):
+        return [part for part in self.parts if all(grants(part, wish) for wish in wishes)][:limit]
+
+
+def demo_catalogue(config=None, extra_rows=()):
+    config = config or demo_config()
+    rows = {
+        key: list(price_file.read((DEMO / f"{key}.csv").read_text(), config).rows.values())
+        for key in config.suppliers
+    }
+    rows["metro"][:0] = extra_rows
+    return Catalogue(config, MemoryShelf(rows), TODAY)
+
+
+def brief(*messages, catalogue=None, **facts):
+    said = [Said(message) if isinstance(message, str) else message for message in messages]
+    return Brief(Conversation(said, **facts), catalogue or demo_catalogue())
