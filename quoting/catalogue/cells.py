@@ -13,6 +13,7 @@ _PLAIN = re.compile(r"[0-9]{1,7}(?:\.[0-9]{1,2})?")
 _TWO_WAYS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _GROUPED = re.compile(r"([0-9]{1,3}([ .,'])[0-9]{3}(?:\2[0-9]{3})*)(?:(?!\2)([.,])([0-9]+))?")
 _SIMPLE = re.compile(r"([0-9]*)(?:([.,])([0-9]+))?")
+_EXPONENT = re.compile(r"[0-9](?:[.,][0-9]+)?[eE][+-][0-9]{1,2}")
 _EUROS = re.compile(r"^(?:€|eur)\s*|\s*(?:€|eur(?:os?)?)(?:\s*ht)?$", re.IGNORECASE)
 _KILOS = re.compile(r"\s*kg$", re.IGNORECASE)
 
@@ -51,6 +52,8 @@ def number(cell: str, mark: str | None) -> Decimal | None:
         raise ValueError(_("it could be a decimal or thousands; write it without ambiguity"))
     if match := _SIMPLE.fullmatch(cell):
         value = Decimal(f"0{match[1]}.{match[3] or 0}")
+    elif _EXPONENT.fullmatch(cell):
+        value = Decimal(cell.replace(",", "."))
     elif match := _GROUPED.fullmatch(cell):
         value = Decimal(f"{match[1].replace(match[2], '')}.{match[4] or 0}")
     else:

@@ -18,7 +18,7 @@ from quoting.workshop.sections import customs_digits
 MAX_MEGABYTES = 100
 HEADER_WITHIN = 30  # rows
 NUMBERS = ("price", "pack_size", "weight_kg")
-_INVISIBLE = str.maketrans("", "", "\u200b\u200e\u200f\ufeff\u00ad")
+_INVISIBLE = str.maketrans("", "", "\u200b\u200d\u200e\u200f\ufeff\u00ad")
 
 
 class Skipped(NamedTuple):

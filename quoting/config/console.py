@@ -1,3 +1,4 @@
+import io
 import os
 import sys
 
@@ -8,6 +9,8 @@ from django.db import OperationalError
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "quoting.config.settings"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # JSON and TOML are UTF-8, whatever the locale
     try:
         execute_from_command_line(sys.argv)
     except (ImproperlyConfigured, OperationalError, OSError) as error:

@@ -1,6 +1,10 @@
 import json
+from datetime import datetime, timedelta
 
 from django.template import Library
+from django.utils import timezone
+from django.utils.timesince import timesince
+from django.utils.translation import gettext as _
 
 from quoting.agent.findings import restored
 from quoting.catalogue import explain
@@ -11,6 +15,12 @@ register.filter("figure", explain.figure)
 register.filter("percent", explain.percent)
 register.filter("steps", explain.steps)
 register.filter("findings", restored)
+
+
+@register.filter
+def age(moment: datetime) -> str:
+    is_fresh = timezone.now() - moment < timedelta(minutes=1)
+    return _("just now") if is_fresh else timesince(moment, depth=1)
 
 
 @register.filter

@@ -34,7 +34,8 @@ def _key(text: str) -> str:
 
 
 def customs_digits(text: str) -> str:
-    digits = re.sub(r"[\s.]", "", text)
+    # `8714.94.90` has dots between its pairs; `87149490.0` went through a spreadsheet.
+    digits = re.sub(r"(?<=[0-9]{7})[.,]00?$|[.,]0$|[\s.]", "", text)
     if not re.fullmatch(r"[0-9]{2,12}", digits):
         raise ValueError(_("a customs code is 2 to 12 digits"))
     return digits

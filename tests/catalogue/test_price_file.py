@@ -63,6 +63,12 @@ def test_three_decimals_follow_the_columns_own_mark():
     assert read(HEADER + GOOD + "A;Pièce;1.250;1;;;;").rows["A"].price == Decimal("1.25")
 
 
+@pytest.mark.parametrize("code", ["8714 94 90", "8714.94.90", "87149490.0"])
+def test_customs_codes_as_they_are_written(code):
+    found = read(f"reference;label;price;customs_code\nA;Pièce;1.275E+01;{code}").rows["A"]
+    assert (found.customs_code, found.price) == ("87149490", Decimal("12.75"))
+
+
 def test_a_reference_with_two_prices_has_none():
     found = read(HEADER + GOOD + GOOD + "A;Pièce;3;1;;;;\nA;Pièce;4;1;;;;\nA;Pièce;3;1;;;;\n")
     assert (list(found.rows), found.unreadable) == (["OK"], {"A"})

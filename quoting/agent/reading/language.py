@@ -49,10 +49,10 @@ COMMON = (
     | CONTRASTS
     | _set(
         "je tu il elle on nous vous ils elles moi qui que quoi dont sur sous dans avec sans par "
-        "pas plus aux votre vos leur faut faudrait faire fait etre avoir suis voudrais aimerais pouvez "
-        "aussi encore comme donc car bonjour bonsoir merci svp plait cordialement prix devis tarif "
-        "combien neuve neuves neufs nouveau nouvelle you have has need needs want would like with "
-        "new how much please thanks hello this that price quote"
+        "pas plus aux votre vos leur faut faudrait faire fait etre avoir suis voudrais aimerais "
+        "pouvez aussi encore comme donc car bonjour bonsoir merci svp plait cordialement prix "
+        "devis tarif combien neuve neuves neufs nouveau nouvelle you have has need needs want "
+        "would like with new how much please thanks hello this that price quote"
     )
 )
 
