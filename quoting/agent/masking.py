@@ -20,17 +20,17 @@ _WORD = r"[^\W\d_]+(?:['’-][^\W\d_]+)*"
 _PARTICLE = r"(?:de la|de|du|des|le|la|les|sur|en|van|von)"
 _PROPER = rf"(?=[{_UPPER}]){_WORD}"
 _PROPER_NAME = rf"(?:[{_UPPER}]\.[ ]?)*{_PROPER}(?:[ ]+(?:{_PARTICLE}[ ]+|d['’])?{_PROPER}){{0,3}}"
-_STREET = (
-    "rue|ruelle|avenue|av|boulevard|bd|chemin|all[ée]e|impasse|route|place|quai|cours|square"
-    "|sentier|passage|lotissement|r[ée]sidence|cit[ée]|lieu[- ]dit"
+_ROAD = (
+    "rue|ruelle|avenue|boulevard|bd|chemin|all[ée]e|impasse|quai|square|sentier|lotissement"
+    "|r[ée]sidence|cit[ée]|lieu[- ]dit"
 )
+_STREET = f"{_ROAD}|route|place|cours|passage|av"  # these also mean other things
 _CLOSING = (
     r"(?:(?:bien|tr[eè]s)[ ])?(?:cordialement|cdlt|cdt|amicalement|sinc[eè]rement)|bien [aà] vous"
     r"|(?:meilleures[ ]|sinc[eè]res[ ])?salutations|(?:best[ ]|kind[ ])?regards|sincerely|cheers"
 )
 _THANKS = r"merci(?:[ ]d['’]avance|[ ]beaucoup)?|bonne[ ](?:journ|soir)[ée]e|thanks|thank[ ]you"
 
-_ROAD = "rue|ruelle|avenue|boulevard|impasse|lotissement"  # unlike « route », never a kind of part
 _AT = r"(?:@|[(\[](?:at|arobase)[)\]]|arobase)"
 _OF = rf"(?:{_PARTICLE}[ ]+|de[ ]l['’]|d['’])?"
 _LINE_END = r"(?=[ .,]*(?:$|\n|\[|-))"
@@ -41,12 +41,15 @@ _RULES = [
     (LINK, "", r"(?:https?://|www\.)\S+"),
     (BANK, r"\b", r"[A-Za-z]{2}\d{2}[ ]?\d{4}(?:[ ]?[A-Z0-9]{4}){2,6}(?:[ ]?\d{1,3})?\b"),
     (BANK, r"\b", r"\d{4}(?:[ -]?\d{4}){3}\b"),
+    (PHONE, r"(?<![\d+])(?<!\d[.,x-])", r"0[1-9](?:[ .-]?\d){8}(?!\d)"),
     (PHONE, r"(?<!\d)(?<!\d[.,x-])", r"\(?(?:\+[ ]?|0)\d(?:[ .()/-]{0,3}\d){8,13}(?!\d)"),
     (PHONE, r"(?<![\w.,])", r"\d{3}(?:[ .-]?\d){6,9}(?![\d.,]?[\dx])"),
     (
         ADDRESS,
         r"\b",
-        rf"\d{{1,4}}[ ]?(?i:bis|ter|[a-d])?,?[ ]+(?i:{_STREET})\b\.?(?:[ ]+{_WORD}){{1,6}}",
+        rf"\d{{1,4}}[ ]?(?i:bis|ter|[a-d])?,?[ ]+"
+        rf"(?:(?i:{_ROAD})|(?i:{_STREET})(?=\.?[ ](?:d[eu'’]|nationale|[{_UPPER}])))"
+        rf"\b\.?(?:[ ]+{_WORD}){{1,6}}",
     ),
     (ADDRESS, r"\b", rf"(?i:{_STREET})[ ]+{_OF}{_PROPER_NAME}"),
     (ADDRESS, r"\b", rf"(?i:{_ROAD})[ ]+d(?:es?|u)(?:[ ]+{_WORD}){{1,3}}"),
@@ -56,7 +59,7 @@ _RULES = [
     (
         ADDRESS,
         r"\b(?i:j['’ ]?habite|mon adresse(?:[ ]est)?|adresse[ ]?:|i live (?:at|in))[ :]+",
-        r"(?:(?![ ](?:et|and)[ ])[^.!?,;\n])+",
+        r"[^.!?;\n]+",
     ),
     (
         NAME,
@@ -80,6 +83,8 @@ _RULES = [
         rf"(?:{_PROPER_NAME}|{_WORD}(?:[ ]{_WORD}){{0,2}}){_LINE_END}",
     ),
     (NAME, rf"\b(?i:{_THANKS})\b[\s,.!-]*", rf"{_PROPER_NAME}{_LINE_END}"),
+    (NAME, rf"\b(?i:{_THANKS})[ ,.!]*\n\s*", rf"{_WORD}(?:[ ]{_WORD})?{_LINE_END}"),
+    (NAME, r"\b", rf"(?=[{_UPPER}][a-zà-ÿ]){_WORD}(?:[ ](?=[{_UPPER}][^\W\d_]){_WORD}){{1,3}}"),
     # A signature: capitalised words alone at the end, or just before the contact details.
     (
         NAME,
@@ -89,6 +94,7 @@ _RULES = [
 ]
 _PATTERNS = [(label, re.compile(rf"({before})(?:{shape})")) for label, before, shape in _RULES]
 _ANY_WORD = re.compile(r"\[\w+\]|[^\W\d_]+")
+_RESUMING = {"ma", "mon", "mes", "je", "j", "il", "et", "pour", "and", "my"}
 _NOT_NAMES = {"de", "du", "des", "le", "la", "les", "et", "mr", "mme"}
 
 
@@ -98,8 +104,14 @@ def mask(text: str, known_names: Iterable[str], is_trade_talk: Callable[[str], b
     for label, pattern in _PATTERNS:
 
         def hide(match: re.Match[str], label: str = label) -> str:
-            spared = label == NAME and is_trade_talk(match[0].removeprefix(match[1]))
-            return match[0] if spared else match[1] + label
+            detail = match[0].removeprefix(match[1])
+            if label == NAME and is_trade_talk(detail):
+                return match[0]
+            # Nothing marks the end of an address, except that the request starts again.
+            for word in _ANY_WORD.finditer(detail if label == ADDRESS else ""):
+                if word[0] in _RESUMING or (word[0].islower() and is_trade_talk(word[0])):
+                    return f"{match[1]}{label} {detail[word.start() :]}"
+            return match[1] + label
 
         text = pattern.sub(hide, text)
     names = {fold(word) for name in known_names for word in _ANY_WORD.findall(name)} - _NOT_NAMES

@@ -118,7 +118,7 @@ class Reader:
 
     def _entry(self, wanted: Wanted) -> dict[str, Any]:
         request, mention = self._request, wanted.mention
-        counts = request.counts_for(request.about({mention.subject, *wanted.topics}))
+        counts = request.counts.stated(request.about({mention.subject, *wanted.topics}))
         quantity = counts.pop() if len(counts) == 1 else 1
         offers = self._brief.shortlist.offers
         return {

@@ -2,8 +2,10 @@
 
 from decimal import Decimal
 
+from quoting.agent.reading import language
 from quoting.agent.reading.mentions import Mention, Subject
 from quoting.agent.reading.request import Request
+from quoting.agent.reading.sizes import misfits
 from quoting.catalogue import search
 from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.lexicon import category_term, head, head_term, stem
@@ -23,6 +25,23 @@ def needs(job: Job) -> list[Subject]:
 
 def topics_of(offer: Offer) -> list[Subject]:
     return [Subject("category", offer.category_key), Subject("part", head(offer.label))]
+
+
+def is_typical(label: str, category: str) -> bool:
+    """« Chaîne 9V » is a chain; « Attache rapide de chaîne » is only filed with them."""
+    return head(label) in category_key(category).split()
+
+
+def clashes(label: str, request: Request, mentions: list[Mention]) -> bool:
+    """The label has another size or side than the message, or something that it turns down."""
+    labelled, sides = words(label), request.counts.sides(mentions)
+    its_sides = {language.SIDES[word] for word in labelled if word in language.SIDES}
+    unwanted = set(map(stem, request.details(mentions)[1]))
+    return (
+        misfits(request.sizes, label)
+        or bool(sides and its_sides and sides.isdisjoint(its_sides))
+        or not unwanted.isdisjoint(map(stem, labelled))
+    )
 
 
 class Shortlist:
@@ -58,7 +77,7 @@ class Shortlist:
     def echoes(self, topic: Subject, label: str) -> set[str]:
         """The customer's details about this topic that the label repeats."""
         stems = set(map(stem, words(label)))
-        details = self._request.details_for(self._mentions.get(topic, []))
+        details = self._request.details(self._mentions.get(topic, []))[0]
         return {word for word in details if stem(word) in stems}
 
     def blocked(self, topic: Subject) -> list[Offer]:
@@ -72,15 +91,20 @@ class Shortlist:
     def _best(self, topic: Subject) -> list[Offer]:
         request, fits = self._request, self._catalogue.fits
         mentions = self._mentions.get(topic, [])
-        details = set(map(stem, request.details_for(mentions)))
+        details = set(map(stem, request.details(mentions)[0]))
         wants_used = request.wants_second_hand(mentions)
 
-        def closeness(part: Stocked) -> tuple[int, bool, int]:
+        def closeness(part: Stocked) -> tuple[int, ...]:
             labelled = fits.values_in(part.row.label)
             asked = {fit.key for fit in fits.for_category(category_key(part.row.category))}
             unconfirmed = (asked & request.stated.keys()) - labelled.keys()
             echoed = details.intersection(map(stem, words(part.row.label)))
-            return len(unconfirmed), part.row.used != wants_used, -len(echoed)
+            return (
+                len(unconfirmed) + clashes(part.row.label, request, mentions),
+                part.row.used != wants_used,
+                -len(echoed),
+                not is_typical(part.row.label, part.row.category),
+            )
 
         fitting = [
             part
@@ -105,7 +129,7 @@ class Shortlist:
         relevant = [fit for fit in fits.for_category(topic.key) if fit.key in stated]
         wish = {fit.key: search.fit_wish(fits, fit.key, stated[fit.key]) for fit in relevant}
         must = [on_topic, *(wish[fit.key] for fit in relevant if fit.required)]
-        details = sorted(filter(shelf.lexicon.holds, self._request.details_for(mentions)))
+        details = sorted(filter(shelf.lexicon.holds, self._request.details(mentions)[0]))
         details.sort(key=shelf.lexicon.frequency)
         wishes = [wish[fit.key] for fit in relevant if not fit.required]
         wishes += [(stem(word),) for word in details if shelf.matching([*must, (stem(word),)], 1)]

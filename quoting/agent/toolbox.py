@@ -118,6 +118,9 @@ class Toolbox:
         if self.brief.conversation.rounds >= MAX_ROUNDS:
             return self.stop("too_many_questions")
         doubts = list(reasons_to_hold(self.brief.request))
+        for topic, offers in self.brief.shortlist.offers.items():
+            if all(offer.refusal for offer in offers):  # no answer could lead to a price
+                doubts += refusals(self.brief.shortlist.blocked(topic))
         if "other_model" in self.notes.doubts:
             doubts.append(finding("other_model"))
         return Outcome("asked", doubts, questions=list(dict.fromkeys(given.questions)))

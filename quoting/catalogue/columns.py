@@ -24,12 +24,14 @@ HEADINGS = {
 }
 # A column with one of these words may change a price, so it is never passed over in silence.
 TELLING_WORDS = {
-    "pack_size": {"pack", "lot", "qt", "qte", "qty", "quantite", "quantity", "pcb", "cdt", "cond"},
+    "pack_size": {"pack", "lot", "qt", "qte", "qty", "quantite", "quantity", "pcb", "cdt", "cond"}
+    | {"unite", "unit", "uv", "vendu"},
     "weight_kg": {"poid", "weight", "kg"},
     "customs_code": {"douane", "douanier", "custom", "nomenclature"},
-    "available": {"stock", "epuise", "discontinued"},
+    "available": {"stock", "epuise", "discontinued", "statut", "statu"},
     "ships_from": {"ship", "expedie", "expedition", "provenance"},
 }
+CHANGES_THE_PRICE = {"devise", "currency", "remise", "discount"}
 
 
 def _squeezed(heading: str) -> str:
@@ -63,6 +65,9 @@ def locate(header: Sequence[str]) -> tuple[dict[str, int], list[str]]:
         message = _("The header has no column “%(field)s”. It holds: %(header)s.")
         raise Refused(message % {"field": missing[0], "header": ", ".join(header)})
     for heading in ignored:
+        if CHANGES_THE_PRICE.intersection(map(singular, words(heading))):
+            message = _("The column “%s” may change the prices. Apply it to them, then remove it.")
+            raise Refused(message % heading)
         if lookalikes := sorted(_might_be(heading) - places.keys()):
             message = _(
                 "Is the column “%(heading)s” the “%(field)s”? If so, rename it; if not, remove it."

@@ -1,5 +1,6 @@
 """Fit: the owner's vocabulary for what must match, read alike in labels and in messages."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
@@ -8,6 +9,9 @@ from typing import NamedTuple
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.sections import Fit
 from quoting.workshop.words import Phrase, category_key, words
+
+# In `26x2.20 x1`, the last x would make a size of the decimals.
+_PACK_AFTER_A_SIZE = re.compile(r"(?<=\d[.,]\d\d) [xX](?= ?\d{1,3}\b(?![.,]))")
 
 Stated = dict[str, set[str]]  # values by fit key
 
@@ -65,7 +69,7 @@ class FitReader:
 
     def values_in(self, label: str) -> Stated:
         values: Stated = {}
-        for match in self.find(words(label)):
+        for match in self.find(words(_PACK_AFTER_A_SIZE.sub("", label))):
             values.setdefault(match.fit, set()).add(match.value)
         return values
 
@@ -84,6 +88,7 @@ class FitReader:
                     and start >= 0
                     and (*text[start:place], "#", *text[place + 1 : end]) == shape
                     and (fit, place) not in listed
+                    and text[start - 1 : start] != ("x",)  # the second half of a size
                     and len(word) in map(len, numbers)
                 ):
                     found.append(FitMatch(fit, " ".join(text[start:end]), start, end))

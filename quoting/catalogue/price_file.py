@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -14,10 +15,12 @@ from quoting.catalogue.offers import Row
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.errors import Refused
 from quoting.workshop.sections import customs_digits
+from quoting.workshop.words import fold
 
 MAX_MEGABYTES = 100
 HEADER_WITHIN = 30  # rows
 NUMBERS = ("price", "pack_size", "weight_kg")
+_MARKER = re.compile(r"(?P<gone>\bepuisee?\b)|\b(?:occasion|reconditionnee?)\b(?!.*epuise)")
 _INVISIBLE = str.maketrans("", "", "\u200b\u200d\u200e\u200f\ufeff\u00ad")
 
 
@@ -123,7 +126,6 @@ class _RowReader:
         self._places = places
         self._width = width
         self._config = config
-        self._last_needed = max(places[name] for name in marks)
         # In the order of Row's fields.
         self._readers: dict[str, Callable[[str], Any]] = {
             "reference": lambda cell: cells.text(cell, 80, required=True),
@@ -146,9 +148,9 @@ class _RowReader:
         return " ".join((cell if cell.isascii() else cell.translate(_INVISIBLE)).split())
 
     def read(self, line: list[str]) -> Row:
-        if any(map(str.strip, line[self._width :])):
+        if len(line) > self._width:
             raise ValueError(_("it has more cells than the header; is a separator inside a value?"))
-        if len(line) <= self._last_needed:
+        if len(line) < self._width:
             raise ValueError(_("it has fewer cells than the header"))
         values = []
         for name, read_cell in self._readers.items():
@@ -157,7 +159,11 @@ class _RowReader:
                 values.append(read_cell(cell))
             except ValueError as error:
                 raise ValueError(f"{name} “{cell[:40]}”: {error}") from error
-        return Row(*values)
+        row = Row(*values)
+        # Some suppliers have no column for these, and say so in the label.
+        if marker := _MARKER.search(fold(row.label)):
+            row = row._replace(available=False) if marker["gone"] else row._replace(used=True)
+        return row
 
     def _place(self, cell: str) -> str:
         if cell and not self._config.knows_place(cell.upper()):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
+from itertools import combinations
 from typing import Literal, Self
 from zoneinfo import ZoneInfo
 
@@ -12,6 +13,7 @@ from babel import Locale
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from pydantic import model_validator
+from rapidfuzz.distance import OSA
 
 from quoting.pricing.levies import LevyRule, Tariff
 from quoting.pricing.terms import Policy, SupplierTerms
@@ -42,11 +44,26 @@ class Configuration(sections.Section):
         _refuse_repeats("category", (category_key(category.name) for category in self.category))
         _refuse_repeats("fit", (fit.key for fit in self.fit))
         _refuse_repeats("job", (job.key for job in self.job))
+        self._refuse_misspelt_categories()
         places = [supplier.ships_from for supplier in self.supplier]
         for place in (*places, *self.policy.territory.customs_union):
             if not self.knows_place(place):
                 raise ValueError(_("“%s” is not the code of a country or territory") % place)
         return self
+
+    def _refuse_misspelt_categories(self) -> None:
+        """A slip in one place would quietly drop a category's fit check or its mark-up."""
+        names = [category.name for category in self.category]
+        names += [name for job in self.job for name in job.needs]
+        names += [name for fit in self.fit for name in fit.categories]
+        by_key = {category_key(name): name for name in names if len(category_key(name)) > 4}
+        for pair in combinations(by_key, 2):
+            if OSA.distance(*pair) == 1 and not self.categories.keys() >= set(pair):
+                message = _(
+                    "“%(one)s” and “%(other)s” look like one category. Spell them alike, or "
+                    "give each its own [[category]]"
+                )
+                raise ValueError(message % {"one": by_key[pair[0]], "other": by_key[pair[1]]})
 
     def knows_place(self, code: str) -> bool:
         return code in (self.workshop.territory, *TERRITORIES) or (

@@ -11,6 +11,8 @@ WORD = re.compile(r"""[a-z]+|[0-9]+|(?<=[0-9]) ?(?:"|'')""")
 _SYMBOLS = str.maketrans({"×": "x", "«": " ", "»": " ", "€": " euros "})
 _PICTOGRAMS = re.compile("[\u2600-\u27bf\U0001f000-\U0001faff]")
 
+_LINKS = {"a", "d", "de", "du", "des", "pour"}
+
 Phrase = tuple[str, ...]
 
 
@@ -39,4 +41,4 @@ def singular(word: str) -> str:
 @lru_cache(maxsize=4096)
 def category_key(name: str) -> str:
     """`Chaînes`, `CHAINES` and `chaine` are one category."""
-    return " ".join(map(singular, words(name)))
+    return " ".join(singular(word) for word in words(name) if word not in _LINKS)

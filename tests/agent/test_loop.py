@@ -151,6 +151,11 @@ def test_a_question_is_held_for_a_complaint_or_another_model():
     assert reasons(run(ScriptedModel(Reply((question,), rerouted=True)))) == ["other_model"]
 
 
+def test_no_question_goes_out_about_a_part_that_cannot_be_priced():
+    outcome = run(ScriptedModel(call("ask_customer", questions=["photo"])), "Ma batterie")
+    assert set(reasons(outcome)) == {"REFUS_TERRITOIRE"}
+
+
 def test_descriptions_follow_the_rules_and_the_owner():
     assert "before VAT" in description("get_price", demo_config())
     changed = demo_config(

@@ -32,6 +32,10 @@ def sent(message, **facts):
         ("Cordialement,\nC. Exemple\n06 39 98 00 01", "Exemple 39"),
         ("Merci d'avance, Noémie Rivière", "Noémie Rivière"),
         ("\n\nJean-Marc de Villèle", "Marc Villèle"),
+        ("Bonjour, c'est Marie Hoarau, merci", "Marie Hoarau"),
+        ("merci\njean payet", "jean payet"),
+        ("\nJean-Luc PAYET\nEnvoyé de mon iPhone", "Luc PAYET"),
+        ("Adresse : Appt 12, les Flamboyants, Sainte-Clotilde", "Appt Flamboyants Clotilde"),
         ("IBAN FR76 3000 6000 0112 3456 7890 189", "FR76 3456 189"),
     ],
 )
@@ -53,11 +57,18 @@ def test_the_name_from_the_form_is_hidden_however_it_is_typed():
         "Pneu 26x1.75-2.10, cassette 11-34, 700 x 28 c",
         "Un vélo de route 10 vitesses sur place",
         "Bonjour.\nRévision",
+        "Vélo 700 route pneu usé à changer",
+        "BONJOUR MON VELO FAIT DU BRUIT",
         "Chaîne à changer. Merci",
     ],
 )
 def test_the_request_itself_is_left_alone(message):
     assert message.replace("\n", "\\n") in sent(message)
+
+
+def test_the_request_after_an_address_or_a_number_is_kept():
+    assert "[address] ma chaîne est cassée" in sent("J'habite à Cilaos ma chaîne est cassée")
+    assert "[phone] 9 vitesses" in sent("tel 0692123456 9 vitesses")
 
 
 def test_evidence_may_quote_the_masked_text():

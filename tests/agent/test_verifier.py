@@ -47,6 +47,11 @@ def chain(evidence="chaîne", item="metro:CH-9", **quantities):
             "2 pneus en 700x28 et une chaîne 9v",
             [entry("pneu", "2 pneus", TYRE, quantity=2), chain()],
         ),
+        ("Je pense qu'il faut changer ma chaîne 9v. Quel est le prix et le délai ?", [chain()]),
+        ("Chaîne 9v, elle saute quand je pédale. Trek FX 2. Je passe le 12.", [chain()]),
+        ("Mon pneu arrière est foutu, 700x28", [entry("pneu", "pneu", TYRE)]),
+        ("Pneu usé 700x28 x2", [entry("pneu", "Pneu usé", TYRE, quantity=2)]),
+        ("J'ai crevé en 700x38", [entry("crevaison", "crevé", "metro:CA-700-S")]),
         (["Ma chaîne est usée", Said("9", ("vitesses",))], [chain()]),
         (["Ma chaîne est usée", Said("Il y en a neuf pignons", ("vitesses",))], [chain()]),
     ],
@@ -160,13 +165,17 @@ def test_an_optional_fit_must_not_be_contradicted():
                 ". Pouvez-vous remplacer mes poignées ?",
                 ". Le garde-boue est cassé.",
                 " après un accident",
+                " + plateaux",
+                " :\n- plateau\n- poignées",
+                ". Les freins grincent.",
+                ", le cadre est fendu",
             )
         ),
         ("Chaîne 9 vitesses et un antivol", [CHAIN], "REFUS_TERRITOIRE"),
         ("Ne changez pas la chaîne 9 vitesses", [CHAIN], "maybe_declined"),
         ("La chaîne 9 vitesses est encore bonne", [CHAIN], "maybe_declined"),
-        ("Graisser la chaîne 9 vitesses", [CHAIN], "maybe_upkeep"),
-        ("Ma chaîne 9 vitesses grince. Pouvez-vous la nettoyer ?", [CHAIN], "maybe_upkeep"),
+        ("Graisser la chaîne 9 vitesses", [CHAIN], "maybe_other_work"),
+        ("Ma chaîne 9 vitesses grince. Pouvez-vous la nettoyer ?", [CHAIN], "maybe_other_work"),
         ("Une chaîne 9 vitesses, je la monte moi-même", [CHAIN], "fitting_unclear"),
         ("Un pneu 700x28", [entry(None, "pneu", TYRE)], "fitting_unclear"),
         ("Une sonnette, posée", [entry(None, "sonnette", "pei:P-SONN")], "fitting_unclear"),
@@ -180,6 +189,56 @@ def test_an_optional_fit_must_not_be_contradicted():
 def test_doubtful(message, entries, doubt):
     kind, doubts = verdict(message, *entries)
     assert kind == "doubtful" and doubt in doubts
+
+
+@pytest.mark.parametrize(
+    ("message", "job", "item", "doubt"),
+    [
+        ("Mon dérailleur 9v est déréglé", "derailleur", "metro:DER-9", "maybe_other_work"),
+        ("Mon pneu est crevé, 700x28", "pneu", TYRE, "maybe_other_work"),
+        ("La patte de dérailleur est cassée, 9v", "derailleur", "metro:DER-9", "maybe_other_work"),
+        ("Ma tige de selle est cassée", "selle", "metro:SEL-GEL", "maybe_other_work"),
+        ("Mon câble est cassé", "cable_vitesses", "pei:P-CBL-D", "weak_evidence"),
+        ("Chaîne sur un vélo neuf, vitesses Shimano", "chaine", "metro:CH-9", "fit_not_stated"),
+        ("Changer le pneu, 27,5 kg le vélo", "pneu", "metro:PN-275", "fit_not_stated"),
+        ("Changer le pneu. Dispo le 27.5", "pneu", "metro:PN-275", "fit_not_stated"),
+        ("Dérailleur cassé à l'avant, 9v", "derailleur", "metro:DER-9", "label_clashes"),
+        ("Plaquettes, pas de métalliques", "plaquettes", "metro:PLQ-MET", "label_clashes"),
+        ("J'ai crevé en 700x38", "crevaison", "metro:CA-700-P", "label_clashes"),
+        ("Changer le pneu 26x4.0", "pneu", "metro:PN-26-VTT", "label_clashes"),
+        ("Changer ma selle d'occasion par une neuve", "selle", "pei:R-SELLE", "used_not_asked"),
+        ("Une selle, d'occasion si possible", "selle", "metro:SEL-GEL", "used_asked"),
+        ("J'ai acheté une chaîne 9v, à monter", "chaine", "metro:CH-9", "own_part"),
+        ("Vous avez changé ma chaîne 9v et elle saute", "chaine", "metro:CH-9", "past_work"),
+        ("J'annule ma révision", "revision", None, "maybe_declined"),
+        ("Je ne veux plus de révision", "revision", None, "maybe_declined"),
+        *(
+            (f"Révision pour {whose}", "revision", None, "quantity_unlike_message")
+            for whose in ("25 vélos", "neuf vélos", "nos vélos", "mon vélo et celui de Léa")
+        ),
+        ("Purge des freins", "purge", None, "quantity_unlike_message"),
+        ("Changer toutes les plaquettes", "plaquettes", PADS, "quantity_unlike_message"),
+        ("Changer le pneu 700x28 (2)", "pneu", TYRE, "quantity_unlike_message"),
+        ("Je voudrais des sonnettes", None, "pei:P-SONN", "quantity_unlike_message"),
+    ],
+)
+def test_a_keyword_read_too_quickly(message, job, item, doubt):
+    assert doubt in verdict(message, entry(job, message, *filter(None, [item])))[1]
+
+
+def test_two_pads_on_one_brake_are_not_two_jobs():
+    pads = entry("plaquettes", "plaquettes", PADS, quantity=2)
+    assert verdict("Les deux plaquettes du frein avant", pads)[1] == {"quantity_unlike_message"}
+
+
+def test_a_date_is_not_an_answer_about_size():
+    messages = ["Changer le pneu", Said("Je ne sais pas\n\nJe peux passer le 26", ("roue",))]
+    assert "fit_not_stated" in verdict(messages, entry("pneu", "pneu", "metro:PN-26-VTT"))[1]
+
+
+def test_an_accessory_filed_with_the_chains_is_not_a_chain():
+    catalogue = demo_catalogue(extra_rows=[Row("A", "Attache chaîne 9v", "Chaînes", 1, 1, 1)])
+    assert verdict(RUSTY_CHAIN, chain(item="metro:A"), catalogue=catalogue)[1] == {"closer_part"}
 
 
 def test_photos_and_a_recent_quote_are_doubts():

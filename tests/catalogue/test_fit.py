@@ -9,6 +9,7 @@ from tests.support.workshop import demo_config
     [
         ("Pneu 700x28C", {"roue": {"700"}, "largeur": {"28"}}),
         ("700 × 28", {"roue": {"700"}, "largeur": {"28"}}),
+        ("Pneu 26x2.20 x1", {"roue": {"26"}}),
         ("un 11V", {"vitesses": {"11"}}),
         ("un 111v", {}),
         ("le 26", {}),

@@ -50,7 +50,8 @@ def test_files_as_people_save_them(text, encoding, tmp_path):
         (";Pièce;3;1;;new;yes;", "empty"),
         ("A;Pi\x01èce;3;1;;new;yes;", "control"),
         ("A;Pièce;3;50;1;;new;yes;FR", "more cells"),
-        ("A;Pièce;3", "fewer cells"),
+        ("A;Pièce;9;28;1;;;;", "more cells"),
+        ("A;Pièce;3;1;", "fewer cells"),
     ],
 )
 def test_a_bad_row_is_skipped_with_its_cause(row, why):
@@ -67,6 +68,11 @@ def test_three_decimals_follow_the_columns_own_mark():
 def test_customs_codes_as_they_are_written(code):
     found = read(f"reference;label;price;customs_code\nA;Pièce;1.275E+01;{code}").rows["A"]
     assert (found.customs_code, found.price) == ("87149490", Decimal("12.75"))
+
+
+def test_a_label_can_say_that_a_part_is_gone_or_used():
+    rows = read("reference;label;price\nA;Selle EPUISE;3\nB;Selle d'occasion;3").rows
+    assert (rows["A"].available, rows["B"].used) == (False, True)
 
 
 def test_a_reference_with_two_prices_has_none():
@@ -88,6 +94,8 @@ def test_a_quotation_mark_left_open_does_not_swallow_rows():
         ("reference,label,prix TTC\nA,Pièce,3", "no column “price”"),
         ("reference,label,price,Prix HT\nA,Pièce,3,4", "Two columns"),
         ("reference,label,price,Qté par lot\nA,Pièce,3,4", "Qté par lot"),
+        ("reference,label,price,Devise\nA,Pièce,3,USD", "Devise"),
+        ("reference,label,price,Unité de vente\nA,Pièce,3,100", "Unité de vente"),
         ("reference,label,price,pak_size\nA,Pièce,3,4", "pak_size"),
         ("reference,label,price,Poids (g)\nA,Pièce,3,400", "Poids"),
     ],

@@ -50,6 +50,7 @@ def test_an_owner_can_describe_another_territory():
         ("price = 59", "", r"job\[revision\]: give minutes"),
         ("refuse = true, ", "", r"levy\[6\]: give either rates"),
         ('key = "valve"', 'key = "photo"', "reserved"),
+        ('["Chaînes", "Cassettes"', '["Chianes", "Cassettes"', "look like one category"),
         ("format = 1", "format = 2", "format: must be 1"),
     ],
 )

@@ -1,5 +1,6 @@
 """How many the customer wants: « mes deux pneus », « avant et arrière », « x2 »."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,93 +9,125 @@ from quoting.agent.reading import language
 from quoting.agent.reading.mentions import Mention
 from quoting.agent.reading.text import Text
 
-LARGEST = 20
+SEVERAL = "several"
 
 
 class Count(NamedTuple):
-    value: int | str  # a number, or a side
-    place: int
-    targets: frozenset[Mention]
+    value: int | str  # a number, a side, or SEVERAL
+    targets: Collection[Mention]
     # Otherwise it may count something else: « J'ai deux enfants. Une révision, svp. »
     firm: bool
 
 
-def find_counts(text: Text, mentions: Sequence[Mention], taken: Collection[int]) -> list[Count]:
-    """`taken` holds the places that are part of a fit, where a number counts nothing."""
+class Counts:
+    def __init__(self, text: Text, mentions: Sequence[Mention], fits: Collection[int]) -> None:
+        """`fits` holds the places that are part of a fit, where a number counts nothing."""
+        self._text, self._everything = text, set(mentions)
+        self._named = {place for mention in mentions for place in range(mention.start, mention.end)}
+        self._levels = (text.segment, text.clause, text.sentence)
+        self._by_level: dict[tuple[int, int], set[Mention]] = defaultdict(set)
+        for mention in mentions:
+            for depth, level in enumerate(self._levels):
+                self._by_level[depth, level[mention.start]].add(mention)
 
-    def count(value: int | str, place: int, whole_clause: bool, firm: bool) -> Count:
-        levels = (text.segment, text.clause, text.sentence)[whole_clause:]
-        for level in levels:
-            if near := frozenset(m for m in mentions if level[m.start] == level[place]):
-                is_close = level is not text.sentence or isinstance(value, str)
-                return Count(value, place, near, firm and is_close)
-        return Count(value, place, frozenset(mentions), firm=False)
+        numbers = dict(self._numbers(fits))
+        self.places = set(numbers)
+        self._counts = [self._number(place, value) for place, value in numbers.items()]
+        sides = [
+            place
+            for place, word in enumerate(text.words)
+            if word in language.SIDES and text.following(place) not in language.AFTER_A_PREPOSITION
+        ]
+        pairs = self._pairs_of_sides(sides)
+        for place, word in enumerate(text.words):
+            if place in sides:
+                side = language.SIDES[word]
+                self._counts.append(self._count(side, place, place in pairs, firm=place in pairs))
+            elif word in language.ONLY_ONE:
+                self._counts.append(self._count(1, place, whole_clause=False, firm=True))
+            elif place not in fits and self._says_several(place):
+                self._counts.append(self._count(SEVERAL, place, whole_clause=True, firm=True))
 
-    counts = []
-    for place, value in _numbers(text, taken):
+    def sides(self, mentions: Collection[Mention]) -> set[str]:
+        return {str(count.value) for count in self._about(mentions)} & set(language.SIDES.values())
+
+    def stated(self, mentions: Collection[Mention]) -> set[int]:
+        """Every quantity that the message may mean for these; none if it gives no count."""
+        counts, sides = self._about(mentions), self.sides(mentions)
+        firm = {count.value for count in counts if count.firm}
+        stated = {count.value for count in counts if isinstance(count.value, int)}
+        # « les deux plaquettes du frein avant » may well be one job.
+        if stated and (not stated <= firm or len(sides) == 1):
+            stated.add(1)
+        for pair in language.OPPOSITE_SIDES:
+            if pair <= sides:
+                stated |= {2} if pair <= firm else {2, 1}
+        return {1, 2} if SEVERAL in firm and not stated and not sides else stated
+
+    def _about(self, mentions: Collection[Mention]) -> list[Count]:
+        return [count for count in self._counts if any(m in count.targets for m in mentions)]
+
+    def _count(self, value: int | str, place: int, whole_clause: bool, firm: bool) -> Count:
+        """It applies to the nearest mentions: in its segment, its clause, or its sentence."""
+        for depth in range(whole_clause, len(self._levels)):
+            if near := self._by_level.get((depth, self._levels[depth][place])):
+                is_close = depth < 2 or value in language.SIDES.values()
+                return Count(value, near, firm and is_close)
+        return Count(value, self._everything, firm=False)
+
+    def _number(self, place: int, value: int) -> Count:
         # « deux pneus et une chaîne » counts the tyres alone; « sur mes deux vélos » counts all.
-        attached = any(m.start - 2 <= place <= m.end + 1 for m in mentions)
-        one_of_them = language.ONE_OF.search(text.say(max(0, place - 3), place))
-        counts.append(count(value, place, whole_clause=not attached, firm=not one_of_them))
-    pairs = _pairs_of_sides(text, mentions)
-    for place, word in enumerate(text.words):
-        if word in language.SIDES:
-            counts.append(count(language.SIDES[word], place, place in pairs, place in pairs))
-        elif word in language.ONLY_ONE:
-            counts.append(count(1, place, whole_clause=False, firm=True))
-    return counts
+        attached = not self._named.isdisjoint(range(place - 2, place + 3))
+        one_of_them = language.ONE_OF.search(self._text.before(place))
+        firm = not one_of_them and self._text.words[place] != "neuf"
+        return self._count(value, place, whole_clause=not attached, firm=firm)
 
+    def _says_several(self, place: int) -> bool:
+        text = self._text
+        word, noun = text.words[place], text.following(place)
+        if word in ("nos", "mes", "our"):
+            return place + 1 not in self._named and noun.endswith(("s", "x"))
+        counted = text.following(place + 1) if noun in language.ARTICLES else noun
+        return word in language.SEVERAL and counted not in language.UNITS
 
-def stated_for(counts: Sequence[Count], mentions: Collection[Mention]) -> set[int]:
-    """Every quantity that the message may mean for these mentions; none if it gives no count."""
-    relevant = [count for count in counts if not count.targets.isdisjoint(mentions)]
-    stated = set()
-    for count in relevant:
-        if isinstance(count.value, int):
-            stated |= {count.value} if count.firm else {count.value, 1}
-    for pair in language.OPPOSITE_SIDES:
-        if pair <= {count.value for count in relevant}:
-            stated |= {2} if pair <= {count.value for count in relevant if count.firm} else {2, 1}
-    return stated
+    def _pairs_of_sides(self, sides: list[int]) -> set[int]:
+        """« avant et arrière », but not « l'arrière est mort, l'avant est bon »."""
+        text, pairs = self._text, set()
+        for first, second in pairwise(sides):
+            between = (text.words[p] for p in range(first + 1, second) if p not in self._named)
+            if (
+                {language.SIDES[text.words[p]] for p in (first, second)} in language.OPPOSITE_SIDES
+                and text.clause[first] == text.clause[second]
+                and language.JOINERS.issuperset(between)
+                and not language.DECLINED_AFTER.match(text.after(second + 1))
+            ):
+                pairs |= {first, second}
+        return pairs
 
-
-def _pairs_of_sides(text: Text, mentions: Sequence[Mention]) -> set[int]:
-    """« avant et arrière », but not « l'arrière est mort, l'avant est bon »."""
-    named = {place for mention in mentions for place in range(mention.start, mention.end)}
-    sides = [place for place, word in enumerate(text.words) if word in language.SIDES]
-    pairs = set()
-    for first, second in pairwise(sides):
-        if (
-            {language.SIDES[text.words[p]] for p in (first, second)} in language.OPPOSITE_SIDES
-            and text.clause[first] == text.clause[second]
-            and all(
-                p in named or text.words[p] in language.JOINERS for p in range(first + 1, second)
-            )
-            and not language.DECLINED_AFTER.match(text.say(second + 1, second + 6))
-        ):
-            pairs |= {first, second}
-    return pairs
-
-
-def _numbers(text: Text, taken: Collection[int]) -> Iterator[tuple[int, int]]:
-    for place, word in enumerate(text.words):
-        if place in taken or word == "neuf":  # far more often "new" than "nine"
-            continue
-        if word.isdigit() and len(word) <= 2 and word[0] != "0":
-            if not _stands_alone(text, place):
+    def _numbers(self, fits: Collection[int]) -> Iterator[tuple[int, int]]:
+        text = self._text
+        for place, word in enumerate(text.words):
+            after = text.following(place)
+            if place in fits or after in language.UNITS:
                 continue
-            value = int(word)
-        else:
-            value = language.NUMBERS.get(word, 0)
-        if 2 <= value <= LARGEST and text.following(place) not in language.UNITS:
-            yield place, value
+            if word.isdigit() and len(word) <= 2 and int(word) > 1 and self._is_a_count(place):
+                yield place, int(word)
+            elif word in language.NUMBERS and (word != "neuf" or after.endswith("s")):
+                yield place, language.NUMBERS[word]
 
-
-def _stands_alone(text: Text, place: int) -> bool:
-    """Not a piece of `11-34`, `3x9`, `26"`, a date or a phone number."""
-    clause = text.around(place, text.clause)
-    for step in (-1, 1):
-        beside = place + step * (2 if text.at(place + step) == "x" else 1)
-        if beside in clause and not text.words[beside].isalpha():
+    def _is_a_count(self, place: int) -> bool:
+        """Not a piece of `11-34`, `3x9`, `26"`, a date, a phone number or a model's name."""
+        text = self._text
+        before, after = text.preceding(place), text.following(place)
+        beside = (
+            text.preceding(place - 1) if before == "x" else before,
+            text.following(place + 1) if after == "x" else after,
+        )
+        if before == "x" and text.preceding(place - 1) and text.preceding(place - 2) == "x":
+            return True  # `700x28 x2`
+        if text.words[place][0] == "0" or before == "le":
             return False
-    return True
+        ends_a_name = not after and before not in language.BEFORE_A_COUNT
+        return all(word.isalpha() for word in beside if word) and not (
+            ends_a_name and place - 1 not in self._named
+        )

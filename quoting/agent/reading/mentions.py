@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import permutations
 from typing import Literal, NamedTuple
 
 from quoting.agent.reading import language
@@ -54,18 +55,24 @@ class Vocabulary:
         stems = tuple(map(self._meaning, text.words))
         found = set(self._matches(text, stems))
         found -= {m for m in found if not m.exact and m._replace(exact=True) in found}
-        things = [mention for mention in found if mention.subject.kind != "hold"]
+        by_place: dict[int, list[Mention]] = defaultdict(list)
+        for mention in (mention for mention in found if mention.subject.kind != "hold"):
+            for place in range(mention.start, mention.end):
+                by_place[place].append(mention)
         found -= {
             inner
-            for inner in things
-            for outer in things
+            for rivals in by_place.values()
+            for inner, outer in permutations(rivals, 2)
             if outer.holds(inner) and not inner.holds(outer) and outer.exact >= inner.exact
         }
-        taken = {place for mention in things for place in range(mention.start, mention.end)}
+        for place, rivals in by_place.items():
+            is_a_noun = any(m.subject.kind == "category" and m.start == place for m in rivals)
+            if is_a_noun and text.preceding(place) in language.SUBJECTS:  # « quand je pédale »
+                found -= set(rivals)
         found |= {
             Mention(Subject("part", word), place, place + 1, exact=True)
             for place, word in enumerate(text.singulars)
-            if word in self._heads and place not in taken
+            if word in self._heads and place not in by_place
         }
         return sorted(found, key=lambda mention: (mention.start, mention.subject, mention.end))
 
@@ -94,8 +101,7 @@ class Vocabulary:
                 if places := _follow(text, stems, phrase, start):
                     said = [text.singulars[place] for place in places]
                     exact = said == [singular(word) for word in phrase]
-                    is_a_verb = text.at(start - 1) in language.SUBJECTS  # « quand je pédale »
-                    yield Mention(subject, start, places[-1] + 1, exact and not is_a_verb)
+                    yield Mention(subject, start, places[-1] + 1, exact)
 
 
 def _follow(text: Text, stems: Phrase, phrase: Phrase, start: int) -> list[int] | None:

@@ -1,15 +1,16 @@
 """A customer's request, read once."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from quoting.agent.reading import counts, language
+from quoting.agent.reading import language
+from quoting.agent.reading.counts import Counts
 from quoting.agent.reading.mentions import Mention, Subject, vocabulary
+from quoting.agent.reading.sizes import sizes_in
+from quoting.agent.reading.stated_fit import StatedFit
 from quoting.agent.reading.text import Text
 from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.fit import FitMatch, Stated
-from quoting.workshop.sections import Fit
-from quoting.workshop.words import words
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,105 +37,76 @@ class Conversation:
 
 class Request:
     def __init__(self, conversation: Conversation, catalogue: Catalogue) -> None:
-        self.conversation = conversation
-        self.text = text = Text([said.text for said in conversation.messages])
+        messages, fits = conversation.messages, catalogue.config.fits
+        self.text = text = Text([said.text for said in messages])
         known = vocabulary(catalogue.config, catalogue.shelf.lexicon)
         self.category_names = known.category_names
         found = known.mentions(text)
         self.mentions = [mention for mention in found if mention.subject.kind != "hold"]
         self.hold_phrases = sorted({m.subject.key for m in found if m.subject.kind == "hold"})
 
-        figures = tuple(map(self._as_figure, range(len(text.words))))
-        self.fit_matches = [m for m in catalogue.fits.find(figures) if self._in_one_sentence(m)]
-        self.fit_matches += self._bare_answers(catalogue.config.fits, figures)
-        self.unlisted = [m for m in catalogue.fits.unlisted(figures) if self._in_one_sentence(m)]
+        asked = [[fits[key] for key in said.in_answer_to if key in fits] for said in messages]
+        self.fit = StatedFit(text, catalogue.fits, asked)
         self.stated: Stated = {}
-        for match in self.fit_matches:
+        for match in self.fit.matches:
             self.stated.setdefault(match.fit, set()).add(match.value)
+        self.sizes = sizes_in("\n".join(said.text for said in messages))
 
-        in_a_fit = _places(self.fit_matches + self.unlisted)
-        self._counts = counts.find_counts(text, self.mentions, in_a_fit)
-        numbers = {count.place for count in self._counts if isinstance(count.value, int)}
-        self._explained = _places(self.fit_matches) | _places(self.mentions) | numbers
+        self.counts = Counts(text, self.mentions, places(self.fit.matches + self.fit.unlisted))
+        self._explained = places(self.fit.matches) | places(self.mentions) | self.counts.places
 
     def about(self, subjects: Collection[Subject]) -> list[Mention]:
         return [mention for mention in self.mentions if mention.subject in subjects]
 
-    def counts_for(self, mentions: Collection[Mention]) -> set[int]:
-        return counts.stated_for(self._counts, mentions)
-
-    def details_for(self, mentions: Collection[Mention]) -> set[str]:
-        """The words that may tell one part from another, less those said of something else."""
+    def context(self, mentions: Collection[Mention]) -> list[int]:
+        """Every place, except the segments that speak only of something else."""
         segment = self.text.segment
         elsewhere = {segment[m.start] for m in self.mentions} - {segment[m.start] for m in mentions}
-        return {
-            word
-            for place, word in enumerate(self.text.words)
-            if place not in self._explained
-            and segment[place] not in elsewhere
-            and word not in language.COMMON
-            and (len(word) > 2 or word.isdigit())
-            and self.text.at(place + 1) not in language.MONEY_OR_DISTANCE
-        }
+        return [place for place, number in enumerate(segment) if number not in elsewhere]
 
-    def beside(self, mention: Mention | FitMatch) -> set[str]:
-        """The words of its segment."""
-        return set(" ".join(self._before_and_after(mention)).split())
+    def details(self, mentions: Collection[Mention]) -> tuple[set[str], set[str]]:
+        """The words that may tell one part from another: those wanted, and those turned down."""
+        text = self.text
+        wanted: set[str] = set()
+        unwanted: set[str] = set()
+        for place in self.context(mentions):
+            word = text.words[place]
+            if (
+                place not in self._explained
+                and word not in language.COMMON
+                and (len(word) > 2 or word.isdigit())
+                and text.following(place) not in language.NEVER_A_FIT
+            ):
+                is_declined = language.DECLINED_BEFORE.search(text.before(place))
+                (unwanted if is_declined and text.at(place - 1) != "anti" else wanted).add(word)
+        return wanted, unwanted
 
-    def declines(self, mention: Mention | FitMatch) -> bool:
-        before, after = self._before_and_after(mention)
-        return bool(language.DECLINED_BEFORE.search(before) or language.DECLINED_AFTER.match(after))
+    def beside(self, mention: Mention) -> set[str]:
+        """The words around it in its segment."""
+        return set(f"{self.text.before(mention.start)} {self.text.after(mention.end)}".split())
 
-    def wants_second_hand(self, mentions: Collection[Mention]) -> bool:
-        """Said of the part itself: « un vélo d'occasion » asks for no used part."""
-        return any(
-            language.SECOND_HAND_BEFORE.search(before) or language.SECOND_HAND_AFTER.match(after)
-            for before, after in map(self._before_and_after, mentions)
+    def declines(self, span: Mention | FitMatch) -> bool:
+        return bool(
+            language.DECLINED_BEFORE.search(self.text.before(span.start))
+            or language.DECLINED_AFTER.match(self.text.after(span.end))
         )
 
-    def _before_and_after(self, span: Mention | FitMatch) -> tuple[str, str]:
+    def wants_second_hand(self, mentions: Collection[Mention]) -> bool:
+        """Said of the part to come: neither « un vélo d'occasion » nor « ma selle d'occasion »."""
         text = self.text
-        start = text.around(span.start, text.segment).start
-        end = text.around(span.end - 1, text.segment).stop
-        return text.say(start, span.start), text.say(span.end, end)
-
-    def _as_figure(self, place: int) -> str:
-        """For fit, « neuf vitesses » is 9, and « un vélo de 700 euros » has no wheel size."""
-        word = self.text.words[place]
-        if word.isdigit() and self.text.following(place) in language.MONEY_OR_DISTANCE:
-            return ""
-        return str(language.NUMBERS.get(word, word))
-
-    def _in_one_sentence(self, match: FitMatch) -> bool:
-        return self.text.sentence[match.start] == self.text.sentence[match.end - 1]
-
-    def _bare_answers(self, fits: dict[str, Fit], figures: tuple[str, ...]) -> list[FitMatch]:
-        """Asked how many speeds, people answer « 9 »."""
-        taken = _places(self.fit_matches)
-        return [
-            match
-            for number, said in enumerate(self.conversation.messages)
-            for key in said.in_answer_to
-            if key in fits
-            for match in self._ending_a_segment(fits[key], figures)
-            if self.text.message[match.start] == number and match.start not in taken
-        ]
-
-    def _ending_a_segment(self, fit: Fit, figures: tuple[str, ...]) -> Iterator[FitMatch]:
-        text = self.text
-        for value in fit.values:
-            wanted = words(value)
-            for start in range(len(figures)):
-                end = start + len(wanted)
-                if figures[start:end] != wanted:
-                    continue
-                segment = text.around(start, text.segment)
-                if text.words[start] == "neuf" and len(segment) > 1:  # « il est neuf »
-                    continue
-                after_a_number = start - 1 in segment and text.words[start - 1].isdigit()
-                if (end == segment.stop or text.at(end) in ("ou", "or")) and not after_a_number:
-                    yield FitMatch(fit.key, value, start, end)
+        if any(
+            language.SECOND_HAND_ALONE.match(f"{text.words[place]} {text.after(place + 1)}")
+            for place in self.context(mentions)
+            if not text.before(place) or text.singulars[place] == "piece"
+        ):
+            return True
+        return any(
+            language.SECOND_HAND_BEFORE.search(text.before(mention.start))
+            or language.SECOND_HAND_AFTER.match(text.after(mention.end))
+            for mention in mentions
+            if text.at(mention.start - 1) not in language.POSSESSIVES
+        )
 
 
-def _places(spans: Sequence[Mention] | Sequence[FitMatch]) -> set[int]:
+def places(spans: Sequence[Mention] | Sequence[FitMatch]) -> set[int]:
     return {place for span in spans for place in range(span.start, span.end)}

@@ -9,7 +9,9 @@ from quoting.agent.reading import language
 from quoting.workshop.words import WORD, Phrase, as_word, fold, singular, words
 
 _SENTENCE_END = re.compile(r"[.!?]|\n\s*\n")
-_PAUSE = re.compile(r"[,;\n]|\s-\s")
+_PAUSE = re.compile(r"[,;()\n]|\s-\s")
+_LIST_MARK = re.compile(r"\+|\n\s*[-*]")
+NEARBY = 12  # words
 
 
 class Text:
@@ -25,6 +27,7 @@ class Text:
         self.sentence: list[int] = []
         self.clause: list[int] = []
         self.segment: list[int] = []
+        self.list_items: set[int] = set()  # the places that follow a bullet or a plus sign
         sentence = clause = segment = 0
         for number, message in enumerate(messages):
             for gap, word in _words_and_gaps(fold(message)):
@@ -33,6 +36,8 @@ class Text:
                 sentence += new_sentence
                 clause += new_clause
                 segment += new_clause or word in language.CONJUNCTIONS or "+" in gap
+                if _LIST_MARK.search(gap):
+                    self.list_items.add(len(found))
                 found.append(word)
                 self.message.append(number)
                 self.sentence.append(sentence)
@@ -49,12 +54,26 @@ class Text:
         """The next word, unless a pause comes first."""
         return self.at(place + 1) if place + 1 in self.around(place, self.clause) else ""
 
+    def preceding(self, place: int) -> str:
+        return self.at(place - 1) if place - 1 in self.around(place, self.clause) else ""
+
+    def before(self, start: int) -> str:
+        """The words just before this place, in its segment."""
+        return self.say(max(self.around(start, self.segment).start, start - NEARBY), start)
+
+    def after(self, end: int) -> str:
+        """The words from this place on, in the segment of the word before."""
+        return self.say(end, min(self.around(end - 1, self.segment).stop, end + NEARBY))
+
     def around(self, place: int, level: list[int]) -> range:
         """The places of the clause, segment or sentence that holds this one."""
         return range(bisect_left(level, level[place]), bisect_right(level, level[place]))
 
     def say(self, start: int, end: int) -> str:
         return " ".join(self.words[start:end])
+
+    def segment_of(self, place: int) -> str:
+        return f"{self.before(place)} {self.words[place]} {self.after(place + 1)}".strip()
 
     def sentence_of(self, place: int) -> str:
         sentence = self.around(place, self.sentence)

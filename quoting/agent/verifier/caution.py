@@ -12,5 +12,7 @@ def reasons_to_hold(request: Request) -> Iterator[Finding]:
         yield finding("hold_phrase", phrase=phrase)
     if language.WANTS_A_PERSON.search(request.text.joined):
         yield finding("wants_a_person")
+    if language.PAST_WORK.search(request.text.joined):
+        yield finding("past_work")
     if language.INSTRUCTS_THE_AGENT.search(request.text.joined):
         yield finding("instructions")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from quoting.agent.arguments import ChosenJob, SubmitQuote
@@ -10,6 +11,7 @@ from quoting.agent.findings import Finding, finding, refusals
 from quoting.agent.masking import PLACEHOLDER
 from quoting.agent.reading.mentions import Mention, Subject
 from quoting.agent.shortlist import needs, topics_of
+from quoting.catalogue.lexicon import stem
 from quoting.catalogue.offers import Offer
 from quoting.workshop.sections import Job
 from quoting.workshop.words import words
@@ -35,6 +37,16 @@ class Entry:
     @property
     def label(self) -> str:
         return self.job.label if self.job else self.parts[0].offer.label
+
+    @cached_property
+    def job_words(self) -> set[str]:
+        return set(words(" ".join((self.job.label, *self.job.keywords)))) if self.job else set()
+
+    @cached_property
+    def stems(self) -> set[str]:
+        """Of every word that the owner or a supplier uses for this job and these parts."""
+        labels = words(" ".join(offer.label for offer, _ in self.parts))
+        return set(map(stem, (*self.job_words, *labels)))
 
 
 def faults(submission: SubmitQuote, brief: Brief) -> Iterator[Finding]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from quoting.agent.brief import Brief
 from quoting.agent.findings import Finding, finding, refusals
 from quoting.agent.reading import language
-from quoting.agent.shortlist import topics_of
+from quoting.agent.reading.mentions import Subject
+from quoting.agent.shortlist import clashes, is_typical, topics_of
 from quoting.agent.verifier.entries import Entry
 from quoting.catalogue.offers import Offer
 from quoting.workshop.words import category_key
@@ -30,8 +31,8 @@ def unsure_fit(entries: Sequence[Entry], brief: Brief) -> Iterator[Finding]:
     for offer in (offer for entry in entries for offer, _ in entry.parts):
         labelled = fits.values_in(offer.label)
         for fit in fits.for_category(offer.category_key):
-            matches = [match for match in request.fit_matches if match.fit == fit.key]
-            unlisted = [match for match in request.unlisted if match.fit == fit.key]
+            matches = [match for match in request.fit.matches if match.fit == fit.key]
+            unlisted = [match for match in request.fit.unlisted if match.fit == fit.key]
             hedged = any(
                 request.declines(match)
                 or language.UNSURE.search(request.text.sentence_of(match.start))
@@ -55,6 +56,18 @@ def not_the_one_asked(entries: Sequence[Entry], brief: Brief) -> Iterator[Findin
             if rival := _closer(offer, brief):
                 yield finding("closer_part", part=offer.label, other=rival.label)
                 yield from refusals([rival])
+
+
+def unlike_the_message(entries: Sequence[Entry], brief: Brief) -> Iterator[Finding]:
+    for entry in entries:
+        for offer, _ in entry.parts:
+            if clashes(offer.label, brief.request, entry.mentions):
+                yield finding("label_clashes", part=offer.label)
+            rivals = brief.shortlist.offers.get(Subject("category", offer.category_key), [])
+            typical = [rival for rival in rivals if is_typical(rival.label, rival.category)]
+            is_named = any(mention.subject.kind == "part" for mention in entry.mentions)
+            if typical and not is_named and not is_typical(offer.label, offer.category):
+                yield finding("closer_part", part=offer.label, other=typical[0].label)
 
 
 def _closer(offer: Offer, brief: Brief) -> Offer | None:

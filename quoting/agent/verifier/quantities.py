@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from quoting.agent.brief import Brief
 from quoting.agent.findings import Finding, finding
+from quoting.agent.reading import language
 from quoting.agent.verifier.entries import Entry
-from quoting.workshop.words import words
 
 
 def unlikely(entries: Sequence[Entry], brief: Brief) -> Iterator[Finding]:
@@ -21,12 +21,13 @@ def unlikely(entries: Sequence[Entry], brief: Brief) -> Iterator[Finding]:
     for entry in entries:
         if entry.job:
             total, usual = jobs[entry.job.key], entry.job.max_quantity
-            yield from _against_job(entry)
         else:
             total, usual = max(parts[offer.category_key] for offer, _ in entry.parts), 1
+        if entry.job or entry.quantity > 1:
+            yield from _against_job(entry)
         if total > usual:
             yield finding("above_max_quantity", item=entry.label, quantity=total)
-        stated = brief.request.counts_for(entry.mentions)
+        stated = brief.request.counts.stated(entry.mentions)
         if (stated or {1}) != {total} or (not stated and _said_in_the_plural(entry, brief)):
             yield finding("quantity_unlike_message", item=entry.label, quantity=total)
 
@@ -40,12 +41,15 @@ def _against_job(entry: Entry) -> Iterator[Finding]:
 
 
 def _said_in_the_plural(entry: Entry, brief: Brief) -> bool:
-    """« mes pneus », for a job that the owner words as one tyre."""
+    """« mes pneus » or « purge des freins », where the owner words the job for one."""
+    request, text = brief.request, brief.request.text
     if not entry.job:
-        return False
-    owners = set(words(" ".join((entry.job.label, *entry.job.keywords))))
+        some = any(text.preceding(mention.start) == "des" for mention in entry.mentions)
+        return some and not language.ONE_OF_THESE.search(text.joined)
+    said = {word for m in entry.mentions for word in text.words[m.start : m.end]}
+    if not request.counts.sides(entry.mentions):
+        said |= {word for mention in entry.mentions for word in request.beside(mention)}
     return any(
-        word[-1] in "sx" and word not in owners and word[:-1] in owners and len(word) > 3
-        for mention in entry.mentions
-        for word in brief.request.text.words[mention.start : mention.end]
+        word[-1] in "sx" and word[:-1] in entry.job_words and len(word) > 3
+        for word in said - entry.job_words - language.COMMON
     )

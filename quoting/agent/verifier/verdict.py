@@ -5,17 +5,19 @@ from typing import NamedTuple
 from quoting.agent.arguments import SubmitQuote
 from quoting.agent.brief import Brief
 from quoting.agent.findings import Finding, distinct, finding
-from quoting.agent.verifier import caution, intent, parts, quantities
+from quoting.agent.verifier import caution, coverage, intent, parts, quantities
 from quoting.agent.verifier.entries import Entry, faults, resolve
 from quoting.quotes.estimate import Estimate, job_line, part_line
 
 CHECKS = (
     intent.unsupported,
-    intent.uncovered,
+    intent.misread,
+    coverage.uncovered,
     intent.fitting,
     parts.unsuited_to_job,
     parts.unsure_fit,
     parts.not_the_one_asked,
+    parts.unlike_the_message,
     quantities.unlikely,
 )
 

@@ -1,3 +1,4 @@
+import os
 import sys
 from typing import Any
 
@@ -28,7 +29,7 @@ class Command(ChiffreurCommand):
         config = versions.current().config
         model_host.configured_host(config)  # a refused host is the operator's to hear of
         phone = international(options["phone"], config.workshop.territory)
-        contact = Contact(options["name"], options["email"], phone)
+        contact = Contact(as_text(os.fsencode(options["name"]), "--name"), options["email"], phone)
         request = intake.NewRequest(_message(), contact, Channel.COUNTER, options["language"])
         enquiry = intake.receive(request, wake_worker=False)
         answering.answer(enquiry.runs.get().pk)
