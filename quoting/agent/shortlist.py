@@ -24,12 +24,12 @@ def needs(job: Job) -> list[Subject]:
 
 
 def topics_of(offer: Offer) -> list[Subject]:
-    return [Subject("category", offer.category_key), Subject("part", head(offer.label))]
+    return [Subject("category", offer.category_key), Subject("part", head(words(offer.label)))]
 
 
 def is_typical(label: str, category: str) -> bool:
     """« Chaîne 9V » is a chain; « Attache rapide de chaîne » is only filed with them."""
-    return head(label) in category_key(category).split()
+    return head(words(label)) in category_key(category).split()
 
 
 def clashes(label: str, request: Request, mentions: list[Mention]) -> bool:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from django.db import connection, transaction
+from django.db.backends.utils import CursorWrapper
+from django.db.models import Model
 from django.utils import timezone
 
 from quoting.audit.chain import GENESIS, canonical, entry_hash, keyed_digest
@@ -36,7 +38,7 @@ def record(
     personal: Mapping[str, object] | None = None,
     enquiry_id: int | None = None,
     config_version: int | None = None,
-) -> Entry:
+) -> None:
     """Append an entry, inside `audited()`.
 
     `facts` stay for ever. Anything that a customer, a model or a member of staff wrote goes in
@@ -44,24 +46,34 @@ def record(
     """
     if not connection.in_atomic_block:
         raise RuntimeError("an entry is written in the transaction of its effect")
-    number, previous = Entry.objects.values_list("number", "hash").last() or (0, GENESIS)
-    entry = Entry(
-        number=number + 1,
-        at=timezone.now(),
-        kind=kind,
-        actor=actor,
-        enquiry_id=enquiry_id,
-        config_version=config_version,
-        facts=canonical(facts or {}),
-    )
     key, text = secrets.token_hex(32), canonical(personal)
-    if personal:
-        entry.personal_digest = keyed_digest(key, text)
-    entry.hash = entry_hash(entry, previous)
-    entry.save(force_insert=True)
-    if personal:
-        PersonalText.objects.create(entry=entry, key=key, text=text)
-    return entry
+    # Plain SQL: this runs for every call, and building ORM queries would be most of its time.
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT number, hash FROM audit_entry ORDER BY number DESC LIMIT 1")
+        last, previous = cursor.fetchone() or (0, GENESIS)
+        entry = Entry(
+            number=last + 1,
+            at=timezone.now(),
+            kind=kind,
+            actor=actor,
+            enquiry_id=enquiry_id,
+            config_version=config_version,
+            facts=canonical(facts or {}),
+            personal_digest=keyed_digest(key, text) if personal else "",
+        )
+        entry.hash = entry_hash(entry, previous)
+        _insert(cursor, entry)
+        if personal:
+            _insert(cursor, PersonalText(entry_id=entry.number, key=key, text=text))
+
+
+def _insert(cursor: CursorWrapper, row: Model) -> None:
+    fields = row._meta.concrete_fields
+    cursor.execute(
+        f"INSERT INTO {row._meta.db_table} ({', '.join(str(field.column) for field in fields)}) "
+        f"VALUES ({', '.join(['%s'] * len(fields))})",
+        [field.get_db_prep_save(getattr(row, field.attname), cursor.db) for field in fields],
+    )
 
 
 def erase_personal_text(enquiry_id: int, actor: str) -> None:

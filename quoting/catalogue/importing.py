@@ -21,13 +21,7 @@ from quoting.workshop.files import read_text
 from quoting.workshop.versions import Version
 
 _WRITTEN = (*Row._fields, "vanished", "fingerprint", "terms")
-# Plain SQL, because building a model instance per row would be most of an import's time.
-_UPSERT = (
-    f"INSERT INTO catalogue_part (supplier, {', '.join(_WRITTEN)}) "
-    f"VALUES (%s{', %s' * len(_WRITTEN)}) ON CONFLICT (supplier, reference) DO UPDATE SET "
-    + ", ".join(f"{name} = excluded.{name}" for name in _WRITTEN[1:])
-)
-_BATCH = 5000
+_BATCH = 2000  # rows a statement, within SQLite's limit of 32,766 values
 _VANISHED, _UNREADABLE = "vanished", "unreadable"  # fingerprints that no row can have
 
 
@@ -99,15 +93,27 @@ def _write_rows(
 ) -> LexiconBuilder:
     lexicon = LexiconBuilder()
     rows = list(listed.rows.values())
-    with connection.cursor() as cursor:
-        for start in range(0, len(rows), _BATCH):
-            batch = []
-            for row in rows[start : start + _BATCH]:
-                terms, fingerprint = lexicon.index_terms(row), fingerprints[row.reference]
-                if known.get(row.reference) != fingerprint:
-                    batch.append((supplier, *row, False, fingerprint, terms))
-            cursor.executemany(_UPSERT, batch)
+    for start in range(0, len(rows), _BATCH):
+        batch: list[tuple[object, ...]] = []
+        for row in rows[start : start + _BATCH]:
+            terms, fingerprint = lexicon.index_terms(row), fingerprints[row.reference]
+            if known.get(row.reference) != fingerprint:
+                batch.append((supplier, *row, False, fingerprint, terms))
+        if batch:
+            _upsert(batch)
     return lexicon
+
+
+def _upsert(batch: list[tuple[object, ...]]) -> None:
+    """One plain statement, since SQLite's index writes a segment for each and models are slow."""
+    slots = ", ".join([f"(%s{', %s' * len(_WRITTEN)})"] * len(batch))
+    changes = ", ".join(f"{name} = excluded.{name}" for name in _WRITTEN[1:])
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO catalogue_part (supplier, {', '.join(_WRITTEN)}) VALUES {slots} "
+            f"ON CONFLICT (supplier, reference) DO UPDATE SET {changes}",
+            [value for row in batch for value in row],
+        )
 
 
 def _retire_others(supplier: str, listed: PriceFile, known: dict[str, str]) -> int:

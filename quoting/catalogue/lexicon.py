@@ -10,7 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from quoting.catalogue.offers import Row
-from quoting.workshop.words import INCH, category_key, singular, words
+from quoting.workshop.words import INCH, Phrase, category_key, singular, words
 
 _FRENCH = Stemmer.Stemmer("french", 0)
 
@@ -20,6 +20,7 @@ def stem(word: str) -> str:
     return "zzinch" if word == INCH else str(_FRENCH.stemWord(singular(word)))
 
 
+@lru_cache(maxsize=4096)
 def category_term(key: str) -> str:
     """A word that no label holds, so that the index can filter as well as search."""
     return "zzc" + "".join(filter(str.isalnum, key))
@@ -29,9 +30,9 @@ def head_term(word: str) -> str:
     return "zzh" + singular(word)
 
 
-def head(label: str) -> str:
+def head(label: Phrase) -> str:
     """What the part is: in French, the first real word of its label."""
-    return next((singular(word) for word in words(label) if len(word) > 2 and word.isalpha()), "")
+    return next((singular(word) for word in label if len(word) > 2 and word.isalpha()), "")
 
 
 def respell(word: str, known: Collection[str]) -> list[str]:
@@ -52,7 +53,8 @@ class LexiconBuilder:
         self._categories: set[str] = set()
 
     def index_terms(self, row: Row) -> str:
-        found, first = words(f"{row.label} {row.category} {row.reference}"), head(row.label)
+        label = words(row.label)
+        found, first = (*label, *words(f"{row.category} {row.reference}")), head(label)
         self._words.update(found)
         self._heads.add(first)
         self._categories.add(row.category)

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -21,7 +22,7 @@ MAX_MEGABYTES = 100
 HEADER_WITHIN = 30  # rows
 NUMBERS = ("price", "pack_size", "weight_kg")
 _MARKER = re.compile(r"(?P<gone>\bepuisee?\b)|\b(?:occasion|reconditionnee?)\b(?!.*epuise)")
-_INVISIBLE = str.maketrans("", "", "\u200b\u200d\u200e\u200f\ufeff\u00ad")
+_INVISIBLE = re.compile("[\u200b\u200d\u200e\u200f\ufeff\u00ad]")
 
 
 class Skipped(NamedTuple):
@@ -66,7 +67,7 @@ def read(text: str, config: Configuration) -> PriceFile:
 
 
 def _take(result: PriceFile, reader: "_RowReader", number: int, line: list[str]) -> None:
-    reference = reader.cell(line, "reference")
+    reference = reader.reference(line)
     try:
         row = reader.read(line)
         if reference in result.unreadable or result.rows.get(reference, row) != row:
@@ -127,7 +128,7 @@ class _RowReader:
         self._width = width
         self._config = config
         # In the order of Row's fields.
-        self._readers: dict[str, Callable[[str], Any]] = {
+        readers: dict[str, Callable[[str], Any]] = {
             "reference": lambda cell: cells.text(cell, 80, required=True),
             "label": lambda cell: cells.text(cell, 300, required=True),
             "category": lambda cell: cells.text(cell, 120),
@@ -141,11 +142,11 @@ class _RowReader:
             "available": lambda cell: cells.choice(cell, cells.AVAILABLE),
             "ships_from": self._place,
         }
+        self._plan = [(name, places.get(name), _memo(read)) for name, read in readers.items()]
 
-    def cell(self, line: list[str], name: str) -> str:
-        place = self._places.get(name, len(line))
-        cell = line[place] if place < len(line) else ""
-        return " ".join((cell if cell.isascii() else cell.translate(_INVISIBLE)).split())
+    def reference(self, line: list[str]) -> str:
+        place = self._places["reference"]
+        return _tidy(line[place]) if place < len(line) else ""
 
     def read(self, line: list[str]) -> Row:
         if len(line) > self._width:
@@ -153,12 +154,12 @@ class _RowReader:
         if len(line) < self._width:
             raise ValueError(_("it has fewer cells than the header"))
         values = []
-        for name, read_cell in self._readers.items():
-            cell = self.cell(line, name)
+        for name, place, read_cell in self._plan:
+            cell = "" if place is None else line[place]
             try:
                 values.append(read_cell(cell))
             except ValueError as error:
-                raise ValueError(f"{name} “{cell[:40]}”: {error}") from error
+                raise ValueError(f"{name} “{_tidy(cell)[:40]}”: {error}") from error
         row = Row(*values)
         # Some suppliers have no column for these, and say so in the label.
         if marker := _MARKER.search(fold(row.label)):
@@ -169,3 +170,12 @@ class _RowReader:
         if cell and not self._config.knows_place(cell.upper()):
             raise ValueError(_("it is not the code of a country or territory, such as FR or RE"))
         return cell.upper()
+
+
+def _memo(read: Callable[[str], Any]) -> Callable[[str], Any]:
+    """Most columns repeat a few values."""
+    return lru_cache(maxsize=10_000)(lambda cell: read(_tidy(cell)))
+
+
+def _tidy(cell: str) -> str:
+    return " ".join(_INVISIBLE.sub("", cell).split())

@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from functools import lru_cache
 
+from django.db import connection
 from django.utils.translation import gettext as _
 
 from quoting.audit.log import audited, record
@@ -19,7 +20,9 @@ class Version:
 
 
 def latest() -> Version | None:
-    row = ConfigVersion.objects.values_list("number", "digest").last()
+    with connection.cursor() as cursor:  # every page and every run starts here
+        cursor.execute("SELECT number, digest FROM workshop_configversion ORDER BY 1 DESC LIMIT 1")
+        row = cursor.fetchone()
     return _read(*row) if row else None
 
 

@@ -8,19 +8,26 @@ from anyascii import anyascii
 INCH = '"'
 # Runs of letters, runs of digits, and the inch sign, which is a quote mark after a digit.
 WORD = re.compile(r"""[a-z]+|[0-9]+|(?<=[0-9]) ?(?:"|'')""")
-_SYMBOLS = str.maketrans({"×": "x", "«": " ", "»": " ", "€": " euros "})
-_PICTOGRAMS = re.compile("[\u2600-\u27bf\U0001f000-\U0001faff]")
-
 _LINKS = {"a", "d", "de", "du", "des", "pour"}
 
 Phrase = tuple[str, ...]
 
 
+class _Ascii(dict[int, str]):
+    """A table for `str.translate` that learns each character once."""
+
+    def __missing__(self, code: int) -> str:
+        # A pictogram would be spelt out as English words.
+        is_pictogram = 0x2600 <= code <= 0x27BF or 0x1F000 <= code <= 0x1FAFF
+        return self.setdefault(code, " " if is_pictogram else anyascii(chr(code)))
+
+
+_ASCII = _Ascii(str.maketrans({"×": "x", "«": " ", "»": " ", "€": " euros "}))
+
+
 def fold(text: str) -> str:
-    """Lower-case ASCII. Pictograms go first, or they would be spelt out as English words."""
-    if not text.isascii():
-        text = anyascii(_PICTOGRAMS.sub(" ", text).translate(_SYMBOLS))
-    return text.lower()
+    """Lower-case ASCII."""
+    return (text if text.isascii() else text.translate(_ASCII)).lower()
 
 
 def as_word(match: str) -> str:
@@ -28,7 +35,8 @@ def as_word(match: str) -> str:
 
 
 def words(text: str) -> Phrase:
-    return tuple(map(as_word, WORD.findall(fold(text))))
+    found = WORD.findall(folded := fold(text))
+    return tuple(map(as_word, found) if '"' in folded or "''" in folded else found)
 
 
 def singular(word: str) -> str:
