@@ -50,6 +50,8 @@ DOUBTS = {
     "recent_job": _("This customer had quote %(number)s recently: it may be a warranty claim."),
     "above_ceiling": _("The total is above the ceiling for automatic quotes."),
     "rules_changed": _("The prices or the rules changed while the agent was working."),
+    "trial": _("This is a trial: nothing is sent."),
+    "paused": _("The agent is paused."),
     "built_in_reader": _("No model was used: the built-in reader matched keywords."),
 }
 STOPS = {

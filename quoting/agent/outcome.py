@@ -16,6 +16,7 @@ class Notes:
     jobs: list[str] = field(default_factory=list)
     items: list[str] = field(default_factory=list)  # priced, submitted or named by the model
     doubts: list[str] = field(default_factory=list)
+    uses: dict[str, int] = field(default_factory=dict)  # by tool
 
 
 @dataclass(frozen=True, slots=True)

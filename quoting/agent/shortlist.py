@@ -108,7 +108,7 @@ class Shortlist:
 
         fitting = [
             part
-            for part in self._fetch(topic, mentions)
+            for part in self._fetch(topic, mentions) + self._ask_live(topic)
             if not fits.contradictions(
                 category_key(part.row.category), part.row.label, request.stated
             )
@@ -116,6 +116,14 @@ class Shortlist:
         ranks = {part.item: closeness(part) for part in fitting}
         offers = self._catalogue.priced(fitting)
         return sorted(offers, key=lambda o: (ranks[o.item], _cost(o), o.item))[:PER_TOPIC]
+
+    def _ask_live(self, topic: Subject) -> list[Stocked]:
+        if topic.kind != "category":
+            return []
+        name = self._request.category_names[topic.key]
+        first, *others = name.split()
+        answer = self._catalogue.shelf.consult(" ".join((first.removesuffix("s"), *others)), name)
+        return [part for part in answer if category_key(part.row.category) == topic.key]
 
     def _fetch(self, topic: Subject, mentions: list[Mention]) -> list[Stocked]:
         shelf, fits, stated = self._catalogue.shelf, self._catalogue.fits, self._request.stated

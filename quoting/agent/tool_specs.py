@@ -45,7 +45,12 @@ def tool_specs(config: Configuration) -> tuple[ToolSpec, ...]:
     return tuple(
         {"name": name, "description": description(name, config), "parameters": schema}
         for name, schema in parameters.items()
+        if cap(name, config) != 0
     )
+
+
+def cap(tool: str, config: Configuration) -> int | None:
+    return next((limit for name, limit in config.tools.max_calls.items() if name == tool), None)
 
 
 def description(tool: str, config: Configuration) -> str:
@@ -56,6 +61,12 @@ def description(tool: str, config: Configuration) -> str:
         "prices_imports": policy.prices_imports,
         "charges_vat": bool(policy.vat_percent),
         "vat_included": policy.basis == "gross",
+        "suppliers": [
+            (each.key, each.price_is, each.price_is_not)
+            for each in config.supplier
+            if each.enabled and (each.price_is or each.price_is_not)
+        ],
+        "cap": cap(tool, config),
         "questions": [(fit.key, fit.question) for fit in config.fit if fit.required],
     }
     with translation.override("en"):

@@ -16,6 +16,7 @@ from quoting.agent.findings import Finding, codes, distinct, finding, refusals
 from quoting.agent.outcome import Notes, Outcome, ToolUse
 from quoting.agent.prompt import describe
 from quoting.agent.questions import askable
+from quoting.agent.tool_specs import cap
 from quoting.agent.transcript import Call, Reply
 from quoting.agent.verifier.caution import reasons_to_hold
 from quoting.agent.verifier.verdict import Wrong, verify
@@ -74,6 +75,9 @@ class Toolbox:
     def _dispatch(self, call: Call) -> Result | Outcome:
         if call.name not in arguments.BY_TOOL:
             return {"error": f"There is no such tool. Use one of: {', '.join(arguments.BY_TOOL)}."}
+        uses = self.notes.uses[call.name] = self.notes.uses.get(call.name, 0) + 1
+        if (limit := cap(call.name, self.brief.config)) is not None and uses > limit:
+            return {"error": "This tool is not available. Use what you have, or call hand_over."}
         try:
             given = arguments.BY_TOOL[call.name].model_validate_json(call.arguments)
         except ValidationError as error:

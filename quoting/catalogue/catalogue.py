@@ -6,7 +6,7 @@ from datetime import date
 from quoting.catalogue import search
 from quoting.catalogue.fit import fit_reader
 from quoting.catalogue.offers import Offer, Stocked
-from quoting.pricing.parts import price_part
+from quoting.pricing.parts import PartPrice, price_part
 from quoting.pricing.refusals import Cause, Refusal, RefusalCode
 from quoting.pricing.terms import PartFacts
 from quoting.workshop.configuration import Configuration
@@ -33,14 +33,14 @@ class Catalogue:
         return self.priced(search.search(self.shelf, self.fits, query, limit))
 
     def priced(self, parts: Iterable[Stocked]) -> list[Offer]:
-        return [self._offers.get(part.item) or self._price(part) for part in parts]
+        return [self._offers.get(part.item) or self._offer(part) for part in parts]
 
-    def _price(self, part: Stocked) -> Offer:
-        row, source = part.row, self.shelf.lists[part.supplier]
+    def facts(self, part: Stocked) -> PartFacts:
+        row = part.row
         category = self.config.categories.get(category_key(row.category))
-        facts = PartFacts(
+        return PartFacts(
             price=row.price,
-            listed_on=source.listed_on,
+            listed_on=self.shelf.lists[part.supplier].listed_on,
             pack_size=row.pack_size,
             weight_kg=row.weight_kg or (category.weight_kg if category else None),
             customs_code=row.customs_code or (category.customs_code if category else None) or "",
@@ -48,15 +48,21 @@ class Catalogue:
             markup_percent=category.markup_percent if category else None,
             available=row.available,
             vanished=part.vanished,
+            withheld=Cause(part.withheld) if part.withheld else None,
         )
+
+    def price(self, part: Stocked) -> PartPrice | Refusal:
         terms = self.config.supplier_terms[part.supplier]
+        return price_part(self.facts(part), terms, self.config.policy, self.day)
+
+    def _offer(self, part: Stocked) -> Offer:
         offer = self._offers[part.item] = Offer(
             item=part.item,
-            price=price_part(facts, terms, self.config.policy, self.day),
-            label=row.label,
-            category=row.category,
-            used=row.used,
+            price=self.price(part),
+            label=part.row.label,
+            category=part.row.category,
+            used=part.row.used,
             lead_days=self.config.suppliers[part.supplier].lead_days,
-            source=source,
+            source=self.shelf.lists[part.supplier],
         )
         return offer

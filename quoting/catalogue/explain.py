@@ -20,6 +20,9 @@ CAUSES = {
     Cause.VANISHED: gettext_lazy("it is no longer in the supplier's list"),
     Cause.NO_PRICE: gettext_lazy("the supplier's list gives no usable price"),
     Cause.STALE_PRICE: gettext_lazy("the supplier's price list is too old"),
+    Cause.PRICE_JUMP: gettext_lazy("its price has jumped and awaits approval"),
+    Cause.SOURCE_DOWN: gettext_lazy("the supplier's service does not answer"),
+    Cause.SOURCE_CAPPED: gettext_lazy("the supplier was asked too often for one request"),
     Cause.IMPORTS_REFUSED: gettext_lazy("the workshop does not price imported parts by rule"),
     Cause.NO_FREIGHT: gettext_lazy("the supplier's freight is unknown"),
     Cause.NO_WEIGHT: gettext_lazy("its weight is missing"),
@@ -89,7 +92,8 @@ def _part_steps(facts: Derivation) -> Iterator[Step]:
             "code": facts["customs_code"],
         }
         since = ", " + _("in force since %s") % _day(rule["from"]) if rule["from"] else ""
-        yield Step(_("Import levies"), how + since, euros(facts["levies"]))
+        origin = f" ({rule['source']})" if rule["source"] else ""
+        yield Step(_("Import levies"), how + since + origin, euros(facts["levies"]))
     vat = percent(facts["territory_vat_percent"])
     if not facts["vat_registered"]:
         yield Step(_("VAT not recovered"), vat, euros(facts["lost_vat"]))

@@ -12,9 +12,18 @@ class PriceList(models.Model):
     listed_on = models.DateField()
     imported_at = models.DateTimeField(default=timezone.now)
     is_current = models.BooleanField(default=True)
+    is_undone = models.BooleanField(default=False)
     lexicon = models.JSONField(default=dict)
+    # What the owner said of this supplier's files. The next import starts from it.
+    layout = models.JSONField(default=dict)
+    families = models.JSONField(default=dict)
+    family_sizes = models.JSONField(default=dict)
+    # The references whose price jumped and awaits approval, with their former price of a unit.
+    held = models.JSONField(default=dict)
+    rows = models.BinaryField(default=b"")  # see lists/archive.py
 
     class Meta:
+        ordering = ["pk"]
         constraints = [
             models.UniqueConstraint(
                 fields=["supplier"], condition=models.Q(is_current=True), name="one_current_list"
@@ -35,6 +44,7 @@ class Part(models.Model):
     available = models.BooleanField()
     ships_from = models.CharField(max_length=8, blank=True)
     vanished = models.BooleanField()
+    withheld = models.CharField(max_length=20, blank=True)
     # Tells a changed row from an unchanged one without loading it.
     fingerprint = models.CharField(max_length=32)
     # What the full-text index reads; see lexicon.index_terms.
@@ -44,3 +54,11 @@ class Part(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["supplier", "reference"], name="one_part_per_item")
         ]
+
+
+class LiveAnswer(models.Model):
+    """What a live supplier said, shared between workers until it expires."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    lines = models.JSONField()
+    until = models.DateTimeField(db_index=True)

@@ -23,12 +23,17 @@ class Row(NamedTuple):
     available: bool = True
     ships_from: str = ""
 
+    @property
+    def unit_price(self) -> Decimal | None:
+        return self.price / self.pack_size if self.price else None
+
 
 class Stocked(NamedTuple):
     supplier: str
     row: Row
     terms: str
     vanished: bool = False
+    withheld: str = ""  # a Cause, when the price is there but must not be used
 
     @property
     def item(self) -> str:
@@ -65,6 +70,10 @@ class Offer:
             raise ValueError(f"{self.item} has no price")
         return {
             "category": self.category,
-            "list": {"name": self.source.name, "digest": self.source.digest},
+            "list": {
+                "number": self.source.number,
+                "name": self.source.name,
+                "digest": self.source.digest,
+            },
             **derive(self.price),
         }

@@ -32,6 +32,9 @@ class Shelf(Protocol):
 
     def matching(self, wishes: Sequence[Wish], limit: int) -> list[Stocked]: ...
 
+    def consult(self, query: str, category: str = "") -> list[Stocked]:
+        """What the live suppliers answer to these words."""
+
 
 def fit_wish(fits: FitReader, fit: str, values: set[str]) -> Wish:
     phrases = (phrase for value in sorted(values) for phrase in fits.phrases(fit, value))
@@ -47,7 +50,7 @@ def search(shelf: Shelf, fits: FitReader, query: str, limit: int) -> list[Stocke
     wishes = [meanings for word in others if (meanings := shelf.lexicon.meanings(word))]
     wishes += [fit_wish(fits, match.fit, {match.value}) for match in matches]
     wishes = list(dict.fromkeys(wishes))[:MAX_WISHES]
-    found = gather(shelf, (), wishes, enough=1)
+    found = gather(shelf, (), wishes, enough=1) + (shelf.consult(query) if text else [])
 
     as_typed = (" ".join(map(stem, text)),)
     heads = {term for wish in wishes for term in wish}

@@ -4,41 +4,68 @@ from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.db import connection
 
 from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.lexicon import Lexicon
+from quoting.catalogue.live.shelf import LiveShelf
 from quoting.catalogue.models import PriceList
 from quoting.catalogue.offers import ListSource, Row, Stocked
 from quoting.catalogue.search import Wish
+from quoting.workshop import versions
 from quoting.workshop.configuration import Configuration
+from quoting.workshop.versions import Version
 
-_COLUMNS = ", ".join(f"part.{name}" for name in ("supplier", "terms", "vanished", *Row._fields))
+_COLUMNS = ", ".join(
+    f"part.{name}" for name in ("supplier", "terms", "vanished", "withheld", *Row._fields)
+)
 
 
 def open_catalogue(config: Configuration) -> Catalogue:
     return Catalogue(config, DatabaseShelf(config), config.today())
 
 
+def is_still_in_force(catalogue: Catalogue, version: Version) -> bool:
+    """Prices are worked out without the lock; this says whether their grounds have moved."""
+    stored = {key: source for key, source in catalogue.shelf.lists.items() if source.number}
+    return (
+        versions.current().number == version.number
+        and current_lists(version.config) == stored
+        and version.config.today() == catalogue.day
+    )
+
+
 def current_lists(config: Configuration) -> dict[str, ListSource]:
-    """A supplier that has left the configuration keeps its rows, but sells nothing."""
-    rows = PriceList.objects.filter(is_current=True, supplier__in=config.suppliers).order_by("pk")
+    """A supplier that is removed, switched off or now live keeps its rows, but sells none."""
+    selling = [each.key for each in config.supplier if each.enabled and not each.is_live]
+    rows = PriceList.objects.filter(is_current=True, supplier__in=selling).order_by("pk")
     fields = ("supplier", "pk", "name", "digest", "listed_on")
     return {supplier: ListSource(*source) for supplier, *source in rows.values_list(*fields)}
 
 
 class DatabaseShelf:
     def __init__(self, config: Configuration) -> None:
-        self.lists = current_lists(config)
-        self.lexicon = _lexicon(tuple(self.lists.values()))
+        self._stored = current_lists(config)
+        self._live = LiveShelf(config)
+        self.lexicon = _lexicon(tuple(self._stored.values()))
+        self.lists = self._stored | {
+            key: ListSource(0, urlsplit(source.url).netloc, "", config.today())
+            for key, source in self._live.sources.items()
+        }
+
+    def consult(self, query: str, category: str = "") -> list[Stocked]:
+        return self._live.consult(query, category)
 
     def get(self, items: Sequence[str]) -> list[Stocked]:
         found = []
         for item in items:
             supplier, _, reference = item.partition(":")
-            if supplier in self.lists:
+            if supplier in self._stored:
                 found += self.with_reference(reference, [supplier])
+            elif supplier in self._live.sources:
+                found += self._live.get(supplier, reference)
         return found
 
     def with_reference(self, reference: str, suppliers: Sequence[str] = ()) -> list[Stocked]:
@@ -66,7 +93,7 @@ class DatabaseShelf:
     def _select(
         self, source: str, value: str, suppliers: Sequence[str], limit: int = 100
     ) -> list[Stocked]:
-        suppliers = suppliers or list(self.lists)
+        suppliers = suppliers or list(self._stored)
         if not suppliers:
             return []
         slots = ", ".join(["%s"] * len(suppliers))
@@ -78,10 +105,10 @@ class DatabaseShelf:
             return [_stocked(*values) for values in cursor.fetchall()]
 
 
-def _stocked(supplier: str, terms: str, vanished: bool, *values: Any) -> Stocked:
+def _stocked(supplier: str, terms: str, vanished: bool, withheld: str, *values: Any) -> Stocked:
     row = Row(*values)
     row = row._replace(price=_decimal(row.price), weight_kg=_decimal(row.weight_kg))
-    return Stocked(supplier, row, terms, vanished)
+    return Stocked(supplier, row, terms, vanished, withheld)
 
 
 def _decimal(number: object) -> Decimal | None:

@@ -38,6 +38,10 @@ MODEL_URL: str = env.str("CHIFFREUR_MODEL_URL", "").strip()
 MODEL_NAME: str = env.str("CHIFFREUR_MODEL", "").strip()
 MODEL_KEY: str = env.str("CHIFFREUR_MODEL_KEY", "").strip()
 
+# Suppliers
+
+PRIVATE_SOURCES: bool = env.bool("CHIFFREUR_PRIVATE_SOURCES", False)
+
 # Django
 
 INSTALLED_APPS = [
@@ -54,6 +58,7 @@ INSTALLED_APPS = [
     "quoting.catalogue",
     "quoting.enquiries",
     "quoting.quotes",
+    "quoting.margins",
     "quoting.flows",
     "quoting.web",
 ]
@@ -138,6 +143,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
     {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
 ]
+PASSWORD_RESET_TIMEOUT = 24 * 3600
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "desk:queue"
 AXES_FAILURE_LIMIT = 10
@@ -148,6 +154,7 @@ AXES_USERNAME_FORM_FIELD = "username"
 # Public form
 
 FORM_REQUESTS_PER_HOUR: int = env.int("CHIFFREUR_FORM_RATE", 10)
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # a wholesaler has hundreds of families
 MAX_REQUEST_BYTES = 64 * 1024 * 1024
 CSRF_FAILURE_VIEW = "quoting.web.site.stale_form"
 CONTENT_SECURITY_POLICY = {
@@ -167,7 +174,10 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_BEAT_SCHEDULE = {"sweep": {"task": "sweep", "schedule": 5, "options": {"expires": 30}}}
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": seconds, "options": {"expires": 30}}
+    for task, seconds in {"sweep": 5, "watch_folders": 15}.items()
+}
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if redis_url := env.str("REDIS_URL", ""):
     CELERY_BROKER_URL = redis_url

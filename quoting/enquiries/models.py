@@ -20,6 +20,7 @@ class Customer(models.Model):
 class Channel(models.TextChoices):
     FORM = "form", _("Form")
     COUNTER = "counter", _("Counter")
+    TRIAL = "trial", _("Trial")
 
 
 class State(models.TextChoices):
@@ -37,7 +38,8 @@ class Enquiry(models.Model):
     channel = models.CharField(max_length=10, choices=Channel)
     language = models.CharField(max_length=2)
     state = models.CharField(max_length=20, choices=State, default=State.WORKING)
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    answered_at = models.DateTimeField(null=True)  # when a quote or a question first went out
     state_since = models.DateTimeField(default=timezone.now)
     # Why a person is needed: a list of {"code", "details"}.
     findings = models.JSONField(default=list)

@@ -23,6 +23,8 @@ def move(enquiry: Enquiry, state: State) -> None:
         raise changed_meanwhile()
     if not (enquiry.state in WAITING_FOR_STAFF and state in WAITING_FOR_STAFF):
         enquiry.state_since = timezone.now()  # it keeps its place within the queue
+    if state in (State.ASKED, State.QUOTED) and not enquiry.answered_at:
+        enquiry.answered_at = timezone.now()
     enquiry.state = state
     enquiry.save()
 

@@ -49,6 +49,7 @@ def _part(price: PartPrice) -> Derivation:
             "rates": {name: _text(rate) for name, rate in rule.rates.items()},
             "from": _text(rule.since),
             "until": _text(rule.until),
+            "source": rule.source,
         },
         "goods": _text(price.goods),
         "freight": _text(price.freight),

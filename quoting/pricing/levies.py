@@ -16,6 +16,7 @@ class LevyRule:
     refuse: bool = False
     since: date | None = None
     until: date | None = None
+    source: str = ""
 
     @property
     def percent(self) -> Decimal:

@@ -41,6 +41,8 @@ def price_part(
         return Refusal(RefusalCode.STOCK, (Cause.VANISHED,))
     if not part.available:
         return Refusal(RefusalCode.STOCK, (Cause.UNAVAILABLE,))
+    if part.withheld:
+        return Refusal(RefusalCode.PRICE, (part.withheld,))
     if part.price is None or part.price <= 0:
         return Refusal(RefusalCode.PRICE, (Cause.NO_PRICE,))
     if supplier.max_age_days is not None and (day - part.listed_on).days > supplier.max_age_days:

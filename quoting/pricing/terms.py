@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from quoting.pricing.levies import Tariff
 from quoting.pricing.money import Basis
+from quoting.pricing.refusals import Cause
 from quoting.pricing.territories import Territory
 
 
@@ -48,3 +49,4 @@ class PartFacts:
     markup_percent: Decimal | None = None
     available: bool = True
     vanished: bool = False
+    withheld: Cause | None = None  # why the price, though listed, must not be used

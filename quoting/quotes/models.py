@@ -33,8 +33,9 @@ class Quote(models.Model):
 
     sequence = models.PositiveIntegerField(null=True)
     year = models.PositiveIntegerField(null=True)
-    issued_on = models.DateField(null=True)
+    issued_on = models.DateField(null=True, db_index=True)
     valid_until = models.DateField(null=True)
+    accepted_on = models.DateField(null=True)
     issued_by = models.CharField(max_length=40, blank=True)
 
     class Meta:

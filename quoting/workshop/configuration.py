@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import fields, replace
 from datetime import date
 from functools import cached_property
 from itertools import combinations
@@ -53,10 +53,7 @@ class Configuration(sections.Section):
 
     def _refuse_misspelt_categories(self) -> None:
         """A slip in one place would quietly drop a category's fit check or its mark-up."""
-        names = [category.name for category in self.category]
-        names += [name for job in self.job for name in job.needs]
-        names += [name for fit in self.fit for name in fit.categories]
-        by_key = {category_key(name): name for name in names if len(category_key(name)) > 4}
+        by_key = {key: name for key, name in self.category_names.items() if len(key) > 4}
         for pair in combinations(by_key, 2):
             if OSA.distance(*pair) == 1 and not self.categories.keys() >= set(pair):
                 message = _(
@@ -87,7 +84,14 @@ class Configuration(sections.Section):
             markup_percent=self.workshop.markup_percent,
             prices_imports=self.territory.imported_parts == "compute",
             tariff=Tariff(
-                LevyRule(levy.customs_code, levy.rates or {}, levy.refuse, levy.since, levy.until)
+                LevyRule(
+                    levy.customs_code,
+                    levy.rates or {},
+                    levy.refuse,
+                    levy.since,
+                    levy.until,
+                    levy.source or "",
+                )
                 for levy in self.territory.levy
             ),
         )
@@ -99,7 +103,9 @@ class Configuration(sections.Section):
     @cached_property
     def supplier_terms(self) -> dict[str, SupplierTerms]:
         return {
-            supplier.key: SupplierTerms(**supplier.model_dump(exclude={"key", "name", "lead_days"}))
+            supplier.key: SupplierTerms(
+                **supplier.model_dump(include={term.name for term in fields(SupplierTerms)})
+            )
             for supplier in self.supplier
         }
 
@@ -107,6 +113,14 @@ class Configuration(sections.Section):
     def categories(self) -> dict[str, sections.Category]:
         """By `category_key`."""
         return {category_key(category.name): category for category in self.category}
+
+    @cached_property
+    def category_names(self) -> dict[str, str]:
+        """Every category that the configuration speaks of, by `category_key`."""
+        names = [name for fit in self.fit for name in fit.categories]
+        names += [name for job in self.job for name in job.needs]
+        names += [category.name for category in self.category]
+        return {category_key(name): name for name in names}
 
     @cached_property
     def fits(self) -> dict[str, sections.Fit]:

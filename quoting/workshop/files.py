@@ -1,4 +1,4 @@
-"""Opening the text files that people give us."""
+"""Opening the files that people give us."""
 
 from pathlib import Path
 
@@ -11,6 +11,10 @@ MEGABYTE = 1024 * 1024
 
 
 def read_text(path: Path, max_megabytes: int) -> str:
+    return as_text(read_bytes(path, max_megabytes), str(path))
+
+
+def read_bytes(path: Path, max_megabytes: int) -> bytes:
     limit = max_megabytes * MEGABYTE
     try:
         with path.open("rb") as file:
@@ -21,7 +25,7 @@ def read_text(path: Path, max_megabytes: int) -> str:
     if len(content) > limit:
         message = _("%(path)s is larger than the limit of %(limit)d MB.")
         raise Refused(message % {"path": path, "limit": max_megabytes})
-    return as_text(content, str(path))
+    return content
 
 
 def as_text(content: bytes, name: str) -> str:

@@ -19,12 +19,23 @@ def invite_first_owner() -> str | None:
     with audited():
         if User.objects.filter(role=Role.OWNER).exists():
             return None
-        token = secrets.token_urlsafe(32)
         Invitation.objects.filter(role=Role.OWNER).delete()
-        Invitation.objects.create(
-            digest=_digest(token), role=Role.OWNER, expires_at=timezone.now() + LIFETIME
-        )
-        return token
+        return _create(Role.OWNER, "")
+
+
+def invite(email: str, role: Role, actor: str) -> str:
+    with audited():
+        if User.objects.filter(email__iexact=email).exists():
+            raise Refused(_("This person already has an account."))
+        Invitation.objects.filter(email=email.lower()).delete()
+        record("account.invited", actor, {"role": role})
+        return _create(role, email.lower())
+
+
+def withdraw(number: int, actor: str) -> None:
+    with audited():
+        if Invitation.objects.filter(pk=number).delete()[0]:
+            record("account.invitation_withdrawn", actor)
 
 
 def find(token: str) -> Invitation | None:
@@ -38,11 +49,18 @@ def accept(token: str, name: str, email: str, password: str) -> User:
         invitation = find(token)
         if invitation is None:
             raise Refused(_("This link has expired or has already been used."))
-        user.role = invitation.role
+        user.role, user.email = invitation.role, invitation.email or user.email
         user.save()
         invitation.delete()
         record("account.created", user.actor, {"role": user.role})
     return user
+
+
+def _create(role: Role, email: str) -> str:
+    token = secrets.token_urlsafe(32)
+    until = timezone.now() + LIFETIME
+    Invitation.objects.create(digest=_digest(token), role=role, email=email, expires_at=until)
+    return token
 
 
 def _digest(token: str) -> str:

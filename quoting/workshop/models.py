@@ -7,8 +7,8 @@ from django.utils.translation import gettext_lazy as _
 
 
 class Role(models.TextChoices):
-    OWNER = "owner"
-    STAFF = "staff"
+    OWNER = "owner", _("Owner")
+    STAFF = "staff", _("Staff")
 
 
 class UserManager(BaseUserManager["User"]):
@@ -40,6 +40,7 @@ class Invitation(models.Model):
 
     digest = models.CharField(max_length=64, unique=True)
     role = models.CharField(max_length=10, choices=Role)
+    email = models.EmailField(blank=True)  # if given, the account must have it
     expires_at = models.DateTimeField()
 
 
@@ -49,4 +50,10 @@ class ConfigVersion(models.Model):
     number = models.PositiveIntegerField(primary_key=True)
     document = models.TextField()
     digest = models.CharField(max_length=64)
+    actor = models.CharField(max_length=40)
     created_at = models.DateTimeField(default=timezone.now)
+
+
+class Secret(models.Model):
+    name = models.CharField(max_length=400, primary_key=True)
+    sealed = models.TextField()

@@ -18,6 +18,7 @@ from pydantic import (
 )
 
 from quoting.pricing.money import Basis
+from quoting.workshop.problems import FieldError
 from quoting.workshop.words import words
 
 
@@ -58,6 +59,12 @@ Count = Annotated[int, Field(ge=1, le=10_000_000, strict=True)]
 Days = Annotated[int, Field(ge=0, le=3650, strict=True)]
 
 
+SourceField = Literal[
+    "reference", "label", "price", "category", "pack_size", "weight_kg", "weight_g",
+    "customs_code", "condition", "available", "ships_from",
+]  # fmt: skip
+
+
 class Section(BaseModel):
     model_config = ConfigDict(
         extra="forbid", frozen=True, str_strip_whitespace=True, defer_build=True
@@ -73,6 +80,7 @@ class Identity(Section):
     siren: Text = ""
     vat_number: Text = ""
     mediator: Text = ""
+    responsible: Text = ""  # the person who answers for the agent's decisions
     payment_terms: Text = ""
     vat_exempt_wording: Text = "TVA non applicable, art. 293 B du CGI"
     territory: Place
@@ -85,6 +93,7 @@ class Identity(Section):
 
 class Sending(Section):
     mode: Literal["review", "auto"] = "review"
+    paused: StrictBool = False
     ceiling: Amount = Decimal(150)
     hold_phrases: tuple[Wording, ...] = ()
     recent_job_days: Days = 90
@@ -104,13 +113,14 @@ class Levy(Section):
     refuse: StrictBool = False
     since: date | None = Field(None, alias="from")
     until: date | None = None
+    source: Text | None = None
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
         if bool(self.rates) == self.refuse:
-            raise ValueError(_("give either rates or refuse = true"))
+            raise FieldError("rates", _("give either rates or refuse = true"))
         if self.since and self.until and self.until < self.since:
-            raise ValueError(_("“until” comes before “from”"))
+            raise FieldError("until", _("“until” comes before “from”"))
         return self
 
 
@@ -124,6 +134,36 @@ class TerritoryRules(Section):
     levy: tuple[Levy, ...] = ()
 
 
+class Source(Section):
+    """Where a supplier's prices come from, when it is not a file given by hand."""
+
+    kind: Literal["folder", "http", "mcp"]
+    url: Text = ""
+    header: Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9-]{1,60}$")] = "Authorization"
+    tool: Text = ""
+    argument: Wording = "query"
+    rows_path: Text = ""
+    fields: dict[SourceField, Wording] = {}
+    families: dict[Text, Annotated[Wording, StringConstraints(max_length=120)]] = {}
+    timeout_seconds: Annotated[Count, Field(le=20)] = 5
+    cache_minutes: Annotated[int, Field(ge=0, le=1440, strict=True)] = 60
+    max_calls: Annotated[Count, Field(le=50)] = 5
+
+    @model_validator(mode="after")
+    def _can_be_asked(self) -> Self:
+        if self.kind == "folder":
+            return self
+        if not re.fullmatch(r"https?://[\w.:\[\]-]+(/\S*)?", self.url):
+            raise FieldError("url", _("write an address like https://example.org/parts"))
+        if self.kind == "http" and "{query}" not in self.url:
+            raise FieldError("url", _("put {query} where the words or the reference go"))
+        if self.kind == "mcp" and not self.tool:
+            raise FieldError("tool", _("name the tool"))
+        if not self.fields.keys() >= {"reference", "label", "price"}:
+            raise FieldError("fields", _("name the fields of the reference, label and price"))
+        return self
+
+
 class Supplier(Section):
     key: Key
     name: Wording
@@ -134,10 +174,20 @@ class Supplier(Section):
     handling_percent: Percent = Decimal(0)
     lead_days: Days | None = None
     max_age_days: Days = 365
+    max_jump_percent: Percent = Decimal(40)
+    enabled: StrictBool = True
+    # The owner's own words, which the model reads.
+    price_is: Text = ""
+    price_is_not: Text = ""
+    source: Source | None = None
+
+    @property
+    def is_live(self) -> bool:
+        return self.source is not None and self.source.kind != "folder"
 
 
 class Category(Section):
-    name: Wording
+    name: Annotated[Wording, StringConstraints(max_length=120)]
     customs_code: CustomsCode | None = None
     weight_kg: Amount | None = None
     markup_percent: Percent | None = None
@@ -174,7 +224,7 @@ class Job(Section):
     @model_validator(mode="after")
     def _can_be_priced(self) -> Self:
         if self.price is None and self.minutes is None and not self.inspect:
-            raise ValueError(_("give minutes, a price, or inspect = true"))
+            raise FieldError("minutes", _("give minutes, a price, or inspect = true"))
         return self
 
 
@@ -197,19 +247,22 @@ class ModelChoice(Section):
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         if (self.input_price is None) != (self.output_price is None):
-            raise ValueError(_("give both input_price and output_price"))
+            raise FieldError("input_price", _("give both input_price and output_price"))
         if self.host and self.url:
             raise ValueError(_("give either host or url"))
         if self.url and re.search(r"[@?#]", self.url):
-            raise ValueError(_("the address cannot hold a password or a query"))
+            raise FieldError("url", _("the address cannot hold a password or a query"))
         return self
 
 
 class ToolNotes(Section):
-    """What the owner adds to each tool's description."""
+    """What the owner adds to each tool's description, and how often a run may look things up."""
 
     search_catalogue: Text = ""
     get_price: Text = ""
     submit_quote: Text = ""
     ask_customer: Text = ""
     hand_over: Text = ""
+    max_calls: dict[
+        Literal["search_catalogue", "get_price"], Annotated[int, Field(ge=0, le=100)]
+    ] = {}  # 0 switches it off

@@ -7,10 +7,10 @@ from typing import Any
 import tomli_w
 from django.utils.translation import gettext as _
 from pydantic import ValidationError
-from pydantic_core import ErrorDetails
 
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.errors import Refused
+from quoting.workshop.problems import Invalid
 
 
 def parse(text: str) -> Configuration:
@@ -23,13 +23,7 @@ def parse(text: str) -> Configuration:
     try:
         return Configuration.model_validate(document)
     except ValidationError as error:
-        problems = (
-            f"{_where(problem, document)}{_what(problem)}"
-            for problem in error.errors()
-            # A list whose items are wrong is also reported as too short.
-            if problem["type"] != "too_short" or not problem["input"]
-        )
-        raise Refused("\n".join(problems)) from error
+        raise Invalid(error, document) from error
 
 
 def dump(configuration: Configuration) -> str:
@@ -40,42 +34,9 @@ def _tidy(value: Any) -> Any:
     """Write 48 rather than 48.0, and leave out empty lists so that tables can be appended."""
     match value:
         case dict():
-            return {key: _tidy(inner) for key, inner in value.items() if inner != ()}
+            return {key: _tidy(inner) for key, inner in value.items() if inner not in ((), {})}
         case tuple():
             return [_tidy(inner) for inner in value]
         case Decimal() if value == int(value):
             return int(value)
     return value
-
-
-def _where(problem: ErrorDetails, document: Any) -> str:
-    """`job[chaine].minutes: `, naming a table by its key where it has one."""
-    path = ""
-    for step in problem["loc"]:
-        if isinstance(step, int):
-            document = document[step]
-            name = document.get("key", document.get("name")) if isinstance(document, dict) else None
-            path += f"[{name or step + 1}]"
-        else:
-            document = document.get(step) if isinstance(document, dict) else None
-            path += f".{step}"
-    return f"{path[1:]}: " if path else ""
-
-
-def _what(problem: ErrorDetails) -> str:
-    known = {
-        "missing": _("this key is required"),
-        "extra_forbidden": _("unknown key"),
-        "value_error": "%(error)s",
-        "literal_error": _("must be %(expected)s"),
-        "greater_than": _("must be above %(gt)s"),
-        "greater_than_equal": _("must be at least %(ge)s"),
-        "less_than": _("must be below %(lt)s"),
-        "less_than_equal": _("must be at most %(le)s"),
-        "decimal_parsing": _("must be a number, such as 6.5"),
-        "int_type": _("must be a whole number"),
-        "bool_type": _("must be true or false"),
-        "string_type": _("must be text between quotes"),
-    }
-    wording = known.get(problem["type"])
-    return wording % problem.get("ctx", {}) if wording else problem["msg"]

@@ -46,7 +46,7 @@ def save(config: Configuration, actor: str) -> Version:
         if before and not changed:
             return before
         number = before.number + 1 if before else 1
-        ConfigVersion.objects.create(number=number, document=document, digest=digest)
+        ConfigVersion.objects.create(number=number, document=document, digest=digest, actor=actor)
         facts = {"digest": digest, "sections": changed}
         record("configuration.saved", actor, facts, config_version=number)
         for declared in config.model.declared:

@@ -62,6 +62,19 @@ class HostedModel:
             raise HostError(_("generation error"), retry=True, billed=True)
         return completion.as_reply(self._host, warned="x-warning" in response.headers)
 
+    def served_models(self, seconds: float) -> list[str]:
+        """Not through the SDK, which fails on a list in OpenAI's style."""
+        headers = {"authorization": f"Bearer {self._host.key}"} if self._host.key else {}
+        try:
+            response = self._http.get(
+                f"{self._host.url}/v1/models", headers=headers, timeout=seconds
+            )
+            return sorted(
+                model.id for model in wire.Models.model_validate_json(response.content).data
+            )
+        except (httpx2.HTTPError, ValidationError):
+            return []
+
     def _post_within(self, request: dict[str, Any], seconds: float) -> httpx2.Response:
         """Waiting on a thread bounds what no timeout does, such as name lookup or slow headers."""
         future: Future[httpx2.Response] = Future()

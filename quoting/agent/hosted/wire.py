@@ -75,6 +75,14 @@ class _Usage(BaseModel):
     completion_tokens: int | None = Field(None, le=10**9)
 
 
+class _Served(BaseModel):
+    id: str
+
+
+class Models(BaseModel):
+    data: list[_Served]
+
+
 class Completion(BaseModel):
     model: str | None = None
     choices: list[_Choice] = Field(min_length=1)

@@ -10,7 +10,7 @@ from quoting.agent.reading import language
 from quoting.agent.reading.text import Text
 from quoting.catalogue.lexicon import Lexicon, respell, stem
 from quoting.workshop.configuration import Configuration
-from quoting.workshop.words import Phrase, category_key, singular, words
+from quoting.workshop.words import Phrase, singular, words
 
 MAX_FILLERS = 3
 
@@ -39,9 +39,7 @@ class Vocabulary:
         self._spellings: dict[str, set[str]] = defaultdict(set)  # by first letter
         self._stems: set[str] = set()
 
-        named = [name for job in config.job for name in job.needs]
-        named += [category.name for category in config.category]
-        self.category_names = lexicon.categories | {category_key(name): name for name in named}
+        self.category_names = lexicon.categories | config.category_names
         for key, name in self.category_names.items():
             described = config.categories.get(key)
             self._learn(Subject("category", key), name, *(described.keywords if described else ()))

@@ -9,6 +9,14 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="LiveAnswer",
+            fields=[
+                ("key", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("lines", models.JSONField()),
+                ("until", models.DateTimeField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Part",
             fields=[
                 (
@@ -29,6 +37,7 @@ class Migration(migrations.Migration):
                 ("available", models.BooleanField()),
                 ("ships_from", models.CharField(blank=True, max_length=8)),
                 ("vanished", models.BooleanField()),
+                ("withheld", models.CharField(blank=True, max_length=20)),
                 ("fingerprint", models.CharField(max_length=32)),
                 ("terms", models.TextField()),
             ],
@@ -55,9 +64,16 @@ class Migration(migrations.Migration):
                 ("listed_on", models.DateField()),
                 ("imported_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("is_current", models.BooleanField(default=True)),
+                ("is_undone", models.BooleanField(default=False)),
                 ("lexicon", models.JSONField(default=dict)),
+                ("layout", models.JSONField(default=dict)),
+                ("families", models.JSONField(default=dict)),
+                ("family_sizes", models.JSONField(default=dict)),
+                ("held", models.JSONField(default=dict)),
+                ("rows", models.BinaryField(default=b"")),
             ],
             options={
+                "ordering": ["pk"],
                 "constraints": [
                     models.UniqueConstraint(
                         condition=models.Q(("is_current", True)),

@@ -43,7 +43,8 @@ class Migration(migrations.Migration):
                 (
                     "channel",
                     models.CharField(
-                        choices=[("form", "Form"), ("counter", "Counter")], max_length=10
+                        choices=[("form", "Form"), ("counter", "Counter"), ("trial", "Trial")],
+                        max_length=10,
                     ),
                 ),
                 ("language", models.CharField(max_length=2)),
@@ -62,7 +63,11 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "created_at",
+                    models.DateTimeField(db_index=True, default=django.utils.timezone.now),
+                ),
+                ("answered_at", models.DateTimeField(null=True)),
                 ("state_since", models.DateTimeField(default=django.utils.timezone.now)),
                 ("findings", models.JSONField(default=list)),
                 ("agent_note", models.TextField(blank=True)),

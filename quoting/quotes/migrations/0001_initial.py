@@ -45,8 +45,9 @@ class Migration(migrations.Migration):
                 ("terms", models.JSONField()),
                 ("sequence", models.PositiveIntegerField(null=True)),
                 ("year", models.PositiveIntegerField(null=True)),
-                ("issued_on", models.DateField(null=True)),
+                ("issued_on", models.DateField(db_index=True, null=True)),
                 ("valid_until", models.DateField(null=True)),
+                ("accepted_on", models.DateField(null=True)),
                 ("issued_by", models.CharField(blank=True, max_length=40)),
                 (
                     "enquiry",

@@ -45,6 +45,7 @@ class Migration(migrations.Migration):
                 ("number", models.PositiveIntegerField(primary_key=True, serialize=False)),
                 ("document", models.TextField()),
                 ("digest", models.CharField(max_length=64)),
+                ("actor", models.CharField(max_length=40)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
@@ -64,7 +65,15 @@ class Migration(migrations.Migration):
                         choices=[("owner", "Owner"), ("staff", "Staff")], max_length=10
                     ),
                 ),
+                ("email", models.EmailField(blank=True, max_length=254)),
                 ("expires_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Secret",
+            fields=[
+                ("name", models.CharField(max_length=400, primary_key=True, serialize=False)),
+                ("sealed", models.TextField()),
             ],
         ),
     ]

@@ -15,10 +15,20 @@ _GROUPED = re.compile(r"([0-9]{1,3}([ .,'])[0-9]{3}(?:\2[0-9]{3})*)(?:(?!\2)([.,
 _SIMPLE = re.compile(r"([0-9]*)(?:([.,])([0-9]+))?")
 _EXPONENT = re.compile(r"[0-9](?:[.,][0-9]+)?[eE][+-][0-9]{1,2}")
 _EUROS = re.compile(r"^(?:€|eur)\s*|\s*(?:€|eur(?:os?)?)(?:\s*ht)?$", re.IGNORECASE)
-_KILOS = re.compile(r"\s*kg$", re.IGNORECASE)
+_UNITS = {
+    "price": _EUROS,
+    "pack_size": re.compile(r"^(?:x|par|lot de)\s*|\s*(?:pcs?|pi[eè]ces?)$", re.IGNORECASE),
+    "weight_kg": re.compile(r"\s*kg$", re.IGNORECASE),
+    "weight_g": re.compile(r"\s*gr?$", re.IGNORECASE),
+}
+_INVISIBLE = re.compile("[\u200b\u200d\u200e\u200f\ufeff\u00ad]")
+
+Marks = dict[str, bool]  # whether `,` or `.` before exactly three digits is a decimal mark
 
 AVAILABLE = {
     **dict.fromkeys(("", "yes", "y", "oui", "o", "true", "vrai", "1", "disponible"), True),
+    **dict.fromkeys(("en stock", "in stock", "available", "dispo"), True),
+    **dict.fromkeys(("rupture", "out of stock", "discontinued", "arrete"), False),
     **dict.fromkeys(("no", "n", "non", "false", "faux", "0", "epuise", "indisponible"), False),
 }
 USED = {
@@ -30,26 +40,36 @@ USED = {
 def without_unit(field: str, cell: str) -> str:
     if cell[:1].isdigit() and cell[-1].isdigit():
         return cell
-    return {"price": _EUROS, "weight_kg": _KILOS}.get(field, _KILOS).sub("", cell)
+    return _UNITS[field].sub("", cell)
 
 
-def decimal_mark(column: Iterable[str]) -> str | None:
-    """The mark that a column's unambiguous cells agree on."""
+def tidy(cell: str) -> str:
+    return " ".join(_INVISIBLE.sub("", cell).split())
+
+
+def evident_mark(column: Iterable[str]) -> Marks:
+    """The decimal mark that a column's unambiguous cells agree on."""
     marks = {
         match[2]
         for cell in column
         if (match := _SIMPLE.fullmatch(cell)) and match[2] and not _TWO_WAYS.fullmatch(cell)
     }
-    return marks.pop() if len(marks) == 1 else None
+    return {marks.pop(): True} if len(marks) == 1 else {}
 
 
-def number(cell: str, mark: str | None) -> Decimal | None:
+def is_unclear(cell: str, marks: Marks) -> bool:
+    return bool(_TWO_WAYS.fullmatch(cell)) and cell[-4] not in marks
+
+
+def number(cell: str, marks: Marks) -> Decimal | None:
     if not cell:
         return None
     if _PLAIN.fullmatch(cell):
         return Decimal(cell)
-    if _TWO_WAYS.fullmatch(cell) and cell[-4] != mark:
+    if is_unclear(cell, marks):
         raise ValueError(_("it could be a decimal or thousands; write it without ambiguity"))
+    if _TWO_WAYS.fullmatch(cell) and not marks[cell[-4]]:
+        return Decimal(cell[:-4] + cell[-3:])
     if match := _SIMPLE.fullmatch(cell):
         value = Decimal(f"0{match[1]}.{match[3] or 0}")
     elif _EXPONENT.fullmatch(cell):
@@ -63,8 +83,8 @@ def number(cell: str, mark: str | None) -> Decimal | None:
     return round(value, 6)  # beyond that is a spreadsheet's floating-point noise
 
 
-def pack_size(cell: str, mark: str | None) -> int:
-    size = number(cell or "1", mark)
+def pack_size(cell: str, marks: Marks) -> int:
+    size = number(without_unit("pack_size", cell) or "1", marks)
     if not size or size != int(size):
         raise ValueError(_("it is not a positive whole number"))
     return int(size)

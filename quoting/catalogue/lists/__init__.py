@@ -1,0 +1,1 @@
+"""Price lists: reading suppliers' files, and putting them in force."""

@@ -1,0 +1,93 @@
+"""What a list would change, worked out before anything is written."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Mapping
+from decimal import Decimal
+
+from quoting.catalogue.lists.families import category_of
+from quoting.catalogue.lists.price_file import PriceFile
+from quoting.catalogue.models import Part, PriceList
+from quoting.catalogue.offers import Row
+from quoting.pricing.money import plain
+from quoting.workshop.configuration import Configuration
+
+VANISHED, UNREADABLE = "vanished", "unreadable"  # fingerprints that no row can have
+
+
+def current_list(supplier: str) -> PriceList | None:
+    return PriceList.objects.defer("rows").filter(supplier=supplier, is_current=True).first()
+
+
+def fingerprint(row: Row) -> str:
+    text = "\t".join([plain(cell) if type(cell) is Decimal else str(cell) for cell in row])
+    return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
+
+
+class Changes:
+    def __init__(
+        self,
+        supplier: str,
+        file: PriceFile,
+        config: Configuration,
+        families: Mapping[str, str] | None = None,
+    ) -> None:
+        self.supplier, self.file = supplier, file
+        self.base = current_list(supplier)
+        self.families = dict(families if families is not None else self._remembered())
+        self.family_sizes = Counter(row.category for row in file.rows.values())
+        categories = {name: category_of(name, self.families, config) for name in self.family_sizes}
+
+        self.rows: dict[str, Row] = {}
+        self.fingerprints: dict[str, str] = {}
+        as_sent = []
+        for reference, row in file.rows.items():
+            as_sent.append(mark := fingerprint(row))
+            if categories[row.category] != row.category:
+                row = row._replace(category=categories[row.category])
+                mark = fingerprint(row)
+            self.rows[reference], self.fingerprints[reference] = row, mark
+        self.digest = hashlib.sha256("".join(sorted(as_sent)).encode()).hexdigest()
+
+        self.changed: dict[str, Decimal | None] = {}  # with the former price of a unit
+        self.vanished: dict[str, str] = {}  # with the label
+        self.unreadable: set[str] = set()
+        self.unchanged: set[str] = set()
+        self._compare()
+        self.added = [
+            ref for ref in self.rows if ref not in self.unchanged and ref not in self.changed
+        ]
+        self.jumps = self._jumps(config.suppliers[supplier].max_jump_percent)
+
+    def counts(self) -> dict[str, int]:
+        kinds = ("added", "changed", "unchanged", "vanished")
+        return {kind: len(getattr(self, kind)) for kind in kinds}
+
+    def _remembered(self) -> Mapping[str, str]:
+        return self.base.families if self.base else {}
+
+    def _compare(self) -> None:
+        parts = Part.objects.filter(supplier=self.supplier)
+        fields = ("reference", "fingerprint", "label", "price", "pack_size")
+        for reference, known, label, price, pack_size in parts.values_list(*fields).iterator():
+            if self.fingerprints.get(reference) == known:
+                self.unchanged.add(reference)
+            elif reference in self.rows:
+                self.changed[reference] = price / pack_size if price else None
+            elif known != VANISHED and reference in self.file.unreadable:
+                self.unreadable.add(reference)
+            elif known != VANISHED:
+                self.vanished[reference] = label
+
+    def _jumps(self, percent: Decimal) -> dict[str, Decimal]:
+        """Measured from the last price that a person or the rule accepted."""
+        waiting = {ref: Decimal(old) for ref, old in (self.base.held if self.base else {}).items()}
+        jumps = {}
+        for reference, former in (self.changed | waiting).items():
+            price = self.rows[reference].unit_price if reference in self.rows else None
+            if not former:
+                continue
+            # A waiting price that drops out for a while must not come back unchecked.
+            if abs(price - former) * 100 > former * percent if price else reference in waiting:
+                jumps[reference] = former
+        return jumps

@@ -1,0 +1,159 @@
+"""Putting a supplier's list in force, all at once or not at all; and taking it back."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import asdict
+from datetime import date
+from pathlib import Path
+
+from django.utils.translation import gettext as _
+
+from quoting.audit.log import audited, record
+from quoting.catalogue.lists import archive, price_file, tables, writing
+from quoting.catalogue.lists.changes import Changes, current_list
+from quoting.catalogue.lists.layout import Layout
+from quoting.catalogue.lists.price_file import NO_LAYOUT, PriceFile
+from quoting.catalogue.models import PriceList
+from quoting.workshop.configuration import Configuration
+from quoting.workshop.errors import Refused
+from quoting.workshop.files import read_bytes
+from quoting.workshop.versions import Version
+
+
+def import_file(path: Path, supplier: str, version: Version, actor: str) -> Changes:
+    content = read_bytes(path, tables.MAX_MEGABYTES)
+    changes = compare(content, path.name, supplier, version.config)
+    apply(changes, version, actor)
+    return changes
+
+
+def compare(
+    content: bytes,
+    name: str,
+    supplier: str,
+    config: Configuration,
+    answers: Layout = NO_LAYOUT,
+    progress: Callable[[float], None] = lambda share: None,
+) -> Changes:
+    _check_supplier(supplier, config)
+    current = current_list(supplier)
+    last = Layout(**current.layout) if current else NO_LAYOUT
+    return Changes(
+        supplier, price_file.read(content, name, config, last, answers, progress), config
+    )
+
+
+def apply(
+    changes: Changes,
+    version: Version,
+    actor: str,
+    listed_on: date | None = None,
+    approved: Collection[str] = (),
+    then: Callable[[], None] = lambda: None,
+) -> PriceList:
+    """A jump that is not `approved` is refused until it is. `then` shares the transaction."""
+    today = version.config.today()
+    if listed_on and listed_on > today:
+        raise Refused(_("A price list cannot be dated in the future."))
+    held = {ref: str(old) for ref, old in changes.jumps.items() if ref not in approved}
+    writer, packed = writing.Writer(changes), archive.pack(changes.file)
+    with audited():
+        _step_down(changes)
+        same = PriceList.objects.filter(supplier=changes.supplier, digest=changes.digest)
+        known_date = same.filter(is_undone=False).values_list("listed_on", flat=True).last()
+        writer.write(held)
+        stored = PriceList.objects.create(
+            supplier=changes.supplier,
+            name=changes.file.name[:255],
+            digest=changes.digest,
+            listed_on=listed_on or known_date or today,
+            lexicon=writer.lexicon,
+            layout=asdict(changes.file.layout),
+            families=changes.families,
+            family_sizes=changes.family_sizes,
+            held=held,
+            rows=packed,
+        )
+        archive.prune(changes.supplier)
+        facts = {
+            **changes.counts(),
+            "skipped": len(changes.file.skipped),
+            "held": len(held),
+            "jumps_approved": len(changes.jumps) - len(held),
+            "families": changes.families,
+        }
+        _record("catalogue.imported", stored, version, actor, facts)
+        then()
+    return stored
+
+
+def resort(supplier: str, families: Mapping[str, str], config: Configuration) -> Changes:
+    """The list in force, under another choice of categories."""
+    _check_supplier(supplier, config)
+    return Changes(supplier, archive.unpack(_in_force(supplier)), config, families)
+
+
+def undo(supplier: str, number: int, version: Version, actor: str) -> None:
+    """Put back the list before this one, with its date, its choices and its waiting prices."""
+    _check_supplier(supplier, version.config)
+    current = _in_force(supplier)
+    if current.pk != number:
+        raise _overtaken()
+    earlier = PriceList.objects.filter(supplier=supplier, is_undone=False, pk__lt=number).last()
+    if earlier and not earlier.rows:
+        raise Refused(_("The list before this one is too old to have been kept."))
+    file = archive.unpack(earlier) if earlier else PriceFile("")
+    changes = Changes(supplier, file, version.config, earlier.families if earlier else {})
+    writer = writing.Writer(changes)
+    with audited():
+        _step_down(changes)
+        PriceList.objects.filter(pk=number).update(is_undone=True)
+        writer.write(earlier.held if earlier else ())
+        if earlier:
+            PriceList.objects.filter(pk=earlier.pk).update(is_current=True, lexicon=writer.lexicon)
+        archive.prune(supplier)
+        _record("catalogue.undone", current, version, actor, {})
+
+
+def approve_jumps(number: int, references: Collection[str], version: Version, actor: str) -> None:
+    with audited():
+        stored = PriceList.objects.defer("rows").filter(pk=number, is_current=True).first()
+        if stored is None:
+            raise _overtaken()
+        approved = sorted(stored.held.keys() & references)
+        stored.held = {ref: old for ref, old in stored.held.items() if ref not in references}
+        stored.save(update_fields=["held"])
+        writing.release_jumps(stored.supplier, approved)
+        _record("catalogue.jumps_approved", stored, version, actor, {"references": approved})
+
+
+def _check_supplier(supplier: str, config: Configuration) -> None:
+    if supplier not in config.suppliers:
+        message = _("There is no supplier “%(key)s”. The workshop has: %(known)s.")
+        raise Refused(message % {"key": supplier, "known": ", ".join(config.suppliers) or "—"})
+    if config.suppliers[supplier].is_live:
+        raise Refused(_("This supplier is asked live, so it takes no file."))
+
+
+def _in_force(supplier: str) -> PriceList:
+    if current := current_list(supplier):
+        return current
+    raise _overtaken()
+
+
+def _step_down(changes: Changes) -> None:
+    """The changes were worked out without the lock, so their starting point must still stand."""
+    if current_list(changes.supplier) != changes.base:
+        raise _overtaken()
+    PriceList.objects.filter(supplier=changes.supplier, is_current=True).update(is_current=False)
+
+
+def _overtaken() -> Refused:
+    return Refused(_("This supplier's list has changed in the meantime. Nothing was done."))
+
+
+def _record(
+    kind: str, stored: PriceList, version: Version, actor: str, facts: Mapping[str, object]
+) -> None:
+    source = {"supplier": stored.supplier, "file": stored.name, "digest": stored.digest}
+    facts = {**source, "list": stored.pk, "date": stored.listed_on, **facts}
+    record(kind, actor, facts, config_version=version.number)

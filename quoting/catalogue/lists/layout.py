@@ -1,0 +1,136 @@
+"""Settling how a file is laid out: by its header, by what was said last time, or by asking."""
+
+import re
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from django.utils.translation import gettext as _
+
+from quoting.catalogue.lists import cells, columns
+from quoting.catalogue.lists.tables import Table
+from quoting.workshop.errors import Refused
+
+NUMBERS = ("price", "pack_size", "weight_kg", "weight_g")
+HEAVIEST_USUAL_KG = 40
+# A French bicycle wholesaler's list, which has no header: its columns, and how to know it.
+WHOLESALER = {
+    "reference": 0, "label": 1, "price": 2, "category": 3, "subcategory": 4, "weight_kg": 11
+}  # fmt: skip
+_WHOLESALER_SHAPE = {2: r"\d+(\.\d+)?", 7: r"\d{8,14}|0?", 10: r"\d+(,\d+)?", 11: r"\d*(,\d+)?"}
+
+
+@dataclass(frozen=True)
+class Layout:
+    """As answers, it may be partial; a column given as None is not in the file."""
+
+    sheet: str = ""
+    columns: dict[str, int | None] = field(default_factory=dict)
+    # By field: whether `,` or `.` before three digits is a decimal mark.
+    marks: dict[str, cells.Marks] = field(default_factory=dict)
+    signature: str = ""  # of the header, to know the same layout again
+
+    @property
+    def places(self) -> dict[str, int]:
+        return {name: place for name, place in self.columns.items() if place is not None}
+
+
+class Question(Refused):
+    """The file can be read in more than one way."""
+
+    def __init__(
+        self, cause: str, table: Table, guess: Layout, number: tuple[str, str] = ("", "")
+    ) -> None:
+        super().__init__(cause)
+        self.table = table
+        self.guess = guess
+        self.number = number  # the field and the cell, when a number is the cause
+        self.sheets: list[str] = []
+
+
+def settle(tables: Sequence[Table], last: Layout, answers: Layout) -> tuple[Table, Layout]:
+    try:
+        table = _choose_sheet(tables, last, answers)
+        return table, _lay_out(table, last, answers)
+    except Question as question:
+        question.sheets = [table.sheet for table in tables]
+        raise
+
+
+def _lay_out(table: Table, last: Layout, answers: Layout) -> Layout:
+    signature = "|".join(map(columns.squeezed, table.header)) or str(table.width)
+    is_known = last.signature == signature
+    guessed = last.places if is_known else columns.guess(table.header) or _known_shape(table)
+    kept = {name: at for name, at in guessed.items() if at not in answers.columns.values()}
+    layout = Layout(table.sheet, {**kept, **answers.columns}, signature=signature)
+
+    places = layout.places
+    if answers.columns or is_known or not table.header:
+        cause = _incomplete(table, places)
+    else:
+        cause = columns.doubt(table.header, places)
+    if not (cause or answers.columns or is_known):
+        cause = _weighed_in_grams(table, places)
+    if cause:
+        raise Question(cause, table, layout)
+    marks = {name: _marks(table, layout, name, answers) for name in NUMBERS if name in places}
+    return replace(layout, marks=marks)
+
+
+def _choose_sheet(tables: Sequence[Table], last: Layout, answers: Layout) -> Table:
+    by_name = {table.sheet: table for table in tables}
+    if answers.sheet and answers.sheet not in by_name:
+        raise Refused(_("There is no sheet “%s” in this file.") % answers.sheet)
+    for name in (answers.sheet, "B01_COMMERCE"):
+        if name in by_name:
+            return by_name[name]
+    lists = [t for t in tables if columns.recognised(t.header).issuperset(columns.REQUIRED)]
+    if len(lists) > 1 and last.sheet not in (table.sheet for table in lists):
+        names = ", ".join(table.sheet for table in lists)
+        guess = Layout(lists[0].sheet, {**columns.guess(lists[0].header)})
+        raise Question(
+            _("Several sheets hold prices: %s. Only one is read.") % names, lists[0], guess
+        )
+    return by_name[last.sheet] if len(lists) > 1 else (lists or tables)[0]
+
+
+def _known_shape(table: Table) -> dict[str, int]:
+    sample = [line for _row, line in islice(table.rows(), 50) if len(line) == 12]
+    alike = sum(
+        all(re.fullmatch(shape, line[at].strip()) for at, shape in _WHOLESALER_SHAPE.items())
+        for line in sample
+    )
+    return WHOLESALER if table.width == 12 and alike > 0.8 * len(sample) else {}
+
+
+def _incomplete(table: Table, places: dict[str, int]) -> str:
+    if table.width < len(columns.REQUIRED):
+        raise Refused(_("This file holds no table with a reference, a label and a price."))
+    if not places:
+        return _("The file has no header that we know, so its columns must be named.")
+    if missing := [name for name in columns.REQUIRED if name not in places]:
+        return _("Which column holds “%s”?") % columns.NAMES[missing[0]]
+    if max(places.values()) >= table.width:
+        return _("The file has only %d columns.") % table.width
+    return ""
+
+
+def _weighed_in_grams(table: Table, places: dict[str, int]) -> str:
+    if "weight_kg" not in places:
+        return ""
+    wholes = (re.match(r"\d{1,9}", cell) for cell in islice(table.column(places["weight_kg"]), 500))
+    weights = [int(whole[0]) for whole in wholes if whole]
+    if weights and statistics.median(weights) > HEAVIEST_USUAL_KG:
+        return _("The weights look like grams, not kilograms.")
+    return ""
+
+
+def _marks(table: Table, layout: Layout, name: str, answers: Layout) -> cells.Marks:
+    column = {cells.without_unit(name, cell) for cell in set(table.column(layout.places[name]))}
+    marks = {**answers.marks.get(name, {}), **cells.evident_mark(column)}
+    if unclear := sorted(cell for cell in column if cells.is_unclear(cell, marks)):
+        message = _("In “%(field)s”, “%(cell)s” could be a decimal or thousands.")
+        cause = message % {"field": columns.NAMES[name], "cell": unclear[0]}
+        raise Question(cause, table, replace(layout, marks=answers.marks), (name, unclear[0]))
+    return marks

@@ -1,0 +1,81 @@
+"""From a supplier's file to rows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from quoting.catalogue.lists import columns
+from quoting.catalogue.lists.layout import Layout, settle
+from quoting.catalogue.lists.rows import RowReader
+from quoting.catalogue.lists.tables import Table, read_tables
+from quoting.catalogue.offers import Row
+from quoting.workshop.configuration import Configuration
+from quoting.workshop.errors import Refused
+
+NO_LAYOUT = Layout()
+PROGRESS_EVERY = 5000  # rows
+
+
+class Skipped(NamedTuple):
+    row: int
+    why: str
+
+    def __str__(self) -> str:
+        return _("Row %(row)d was skipped: %(why)s") % self._asdict()
+
+
+@dataclass
+class PriceFile:
+    name: str
+    layout: Layout = NO_LAYOUT
+    rows: dict[str, Row] = field(default_factory=dict)
+    skipped: list[Skipped] = field(default_factory=list)
+    unreadable: set[str] = field(default_factory=set)  # references whose row was skipped
+    ignored_columns: list[str] = field(default_factory=list)
+
+    def take(self, number: int, line: Sequence[str], reader: RowReader, width: int) -> None:
+        reference = reader.reference(line)
+        try:
+            # A missing or extra cell shifts the others: `9,28` would be 9 € for a pack of 28.
+            if len(line) != width:
+                message = _("it has %(found)d cells instead of %(expected)d")
+                raise ValueError(message % {"found": len(line), "expected": width})
+            row = reader.read(line)
+            if reference in self.unreadable or self.rows.get(reference, row) != row:
+                raise ValueError(_("“%s” is listed more than once, differently") % reference)
+        except ValueError as error:
+            self.skipped.append(Skipped(number, str(error)))
+            self.unreadable.add(reference)
+            self.rows.pop(reference, None)  # neither of two rival rows can be trusted
+        else:
+            self.rows[reference] = row
+
+
+def tables_of(content: bytes, name: str) -> list[Table]:
+    return read_tables(content, name, columns.recognised)
+
+
+def read(
+    content: bytes,
+    name: str,
+    config: Configuration,
+    last: Layout = NO_LAYOUT,
+    answers: Layout = NO_LAYOUT,
+    progress: Callable[[float], None] = lambda share: None,
+) -> PriceFile:
+    """Raises Question if the file can be read in more than one way."""
+    table, layout = settle(tables_of(content, name), last, answers)
+    used = layout.places.values()
+    ignored = [heading for at, heading in enumerate(table.header) if at not in used and heading]
+    result = PriceFile(name, layout, ignored_columns=ignored)
+    reader = RowReader(layout.places, layout.marks, config)
+    for number, line in table.rows():
+        result.take(number, line, reader, table.width)
+        if number % PROGRESS_EVERY == 0:
+            progress(min(1, number / table.size))
+    if not result.rows:
+        causes = map(str, result.skipped[:5])
+        raise Refused("\n".join([_("The file holds no usable row."), *causes]))
+    return result

@@ -1,0 +1,62 @@
+"""Writing parts in bulk."""
+
+from collections.abc import Collection, Sequence
+
+from django.db import connection
+
+from quoting.catalogue.lexicon import LexiconBuilder
+from quoting.catalogue.lists.changes import UNREADABLE, VANISHED, Changes
+from quoting.catalogue.models import Part
+from quoting.catalogue.offers import Row
+from quoting.pricing.refusals import Cause
+
+_WRITTEN = (*Row._fields, "vanished", "withheld", "fingerprint", "terms")
+_BATCH = 2000  # rows a statement, within SQLite's limit of 32,766 values
+
+
+class Writer:
+    """Prepares everything when made, so that `write` holds the lock for as little as it can."""
+
+    def __init__(self, changes: Changes) -> None:
+        self._changes = changes
+        lexicon = LexiconBuilder()
+        self._values = []
+        for reference, row in changes.rows.items():
+            terms = lexicon.index_terms(row)
+            if reference not in changes.unchanged:
+                self._values.append((row, changes.fingerprints[reference], terms))
+        self.lexicon = lexicon.document()
+
+    def write(self, held: Collection[str]) -> None:
+        changes, supplier = self._changes, self._changes.supplier
+        for start in range(0, len(self._values), _BATCH):
+            _upsert(supplier, self._values[start : start + _BATCH])
+        # No part may keep an old price under the new list's date.
+        update(supplier, changes.vanished, vanished=True, terms="", fingerprint=VANISHED)
+        update(supplier, changes.unreadable, withheld=Cause.NO_PRICE, fingerprint=UNREADABLE)
+        Part.objects.filter(supplier=supplier, withheld=Cause.PRICE_JUMP).update(withheld="")
+        update(supplier, changes.rows.keys() & held, withheld=Cause.PRICE_JUMP)
+
+
+def update(supplier: str, references: Collection[str], **changes: object) -> None:
+    ordered = list(references)
+    for start in range(0, len(ordered), _BATCH):
+        batch = ordered[start : start + _BATCH]
+        Part.objects.filter(supplier=supplier, reference__in=batch).update(**changes)
+
+
+def release_jumps(supplier: str, references: Collection[str]) -> None:
+    held = Part.objects.filter(supplier=supplier, withheld=Cause.PRICE_JUMP)
+    update(supplier, set(held.values_list("reference", flat=True)) & set(references), withheld="")
+
+
+def _upsert(supplier: str, batch: Sequence[tuple[Row, str, str]]) -> None:
+    """One plain statement, since SQLite's index writes a segment for each and models are slow."""
+    slots = ", ".join([f"(%s{', %s' * len(_WRITTEN)})"] * len(batch))
+    changes = ", ".join(f"{name} = excluded.{name}" for name in _WRITTEN[1:])
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO catalogue_part (supplier, {', '.join(_WRITTEN)}) VALUES {slots} "
+            f"ON CONFLICT (supplier, reference) DO UPDATE SET {changes}",
+            [value for row, *index in batch for value in (supplier, *row, False, "", *index)],
+        )

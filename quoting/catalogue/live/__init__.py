@@ -1,0 +1,1 @@
+"""Suppliers that are asked at the time of the quote, over HTTP or MCP."""

@@ -1,0 +1,68 @@
+"""Why a configuration is not valid, in plain words and with the place of each problem."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from quoting.workshop.errors import Refused
+
+
+class FieldError(ValueError):
+    """For a rule over several fields, the one beside which to show it."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+class Invalid(Refused):
+    def __init__(self, error: ValidationError, document: object) -> None:
+        # A list whose items are wrong is also reported as too short.
+        found = [
+            each for each in error.errors() if each["type"] != "too_short" or not each["input"]
+        ]
+        super().__init__("\n".join(f"{_where(each, document)}{_what(each)}" for each in found))
+        self.problems = [(_path(each), _what(each)) for each in found]
+
+
+def _path(problem: ErrorDetails) -> list[str]:
+    field = getattr(problem.get("ctx", {}).get("error"), "field", None)
+    return [step for step in (*problem["loc"], field) if isinstance(step, str)]
+
+
+def _where(problem: ErrorDetails, document: Any) -> str:
+    """`job[chaine].minutes: `, naming a table by its key where it has one."""
+    path = ""
+    for step in problem["loc"]:
+        if isinstance(step, int):
+            document = document[step]
+            name = document.get("key", document.get("name")) if isinstance(document, dict) else None
+            path += f"[{name or step + 1}]"
+        else:
+            document = document.get(step) if isinstance(document, dict) else None
+            path += f".{step}"
+    return f"{path[1:]}: " if path else ""
+
+
+def _what(problem: ErrorDetails) -> str:
+    known = {
+        "missing": _("this key is required"),
+        "extra_forbidden": _("unknown key"),
+        "value_error": "%(error)s",
+        "literal_error": _("must be %(expected)s"),
+        "greater_than": _("must be above %(gt)s"),
+        "greater_than_equal": _("must be at least %(ge)s"),
+        "less_than": _("must be below %(lt)s"),
+        "less_than_equal": _("must be at most %(le)s"),
+        "decimal_parsing": _("must be a number, such as 6.5"),
+        "int_type": _("must be a whole number"),
+        "bool_type": _("must be true or false"),
+        "string_too_long": _("must have at most %(max_length)s characters"),
+        "decimal_max_places": _("must have at most %(decimal_places)s decimals"),
+        "too_short": _("cannot be empty"),
+        "string_type": _("must be text between quotes"),
+    }
+    wording = known.get(problem["type"])
+    return wording % problem.get("ctx", {}) if wording else problem["msg"]

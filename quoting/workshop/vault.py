@@ -1,0 +1,34 @@
+"""Keys and passwords, encrypted under the data folder's secret. The database alone reveals none."""
+
+import base64
+
+from cryptography.fernet import Fernet, InvalidToken
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+
+from quoting.audit.log import audited, record
+from quoting.workshop.errors import Refused
+from quoting.workshop.models import Secret
+
+
+def store(name: str, value: str, actor: str) -> None:
+    with audited():
+        sealed = _cipher().encrypt(value.encode()).decode()
+        Secret.objects.update_or_create(name=name, defaults={"sealed": sealed})
+        record("secret.saved", actor, {"name": name})
+
+
+def holds(name: str) -> bool:
+    return Secret.objects.filter(name=name).exists()
+
+
+def read(name: str) -> str:
+    secret = Secret.objects.filter(name=name).first()
+    try:
+        return _cipher().decrypt(secret.sealed).decode() if secret else ""
+    except InvalidToken:
+        raise Refused(_("A stored key cannot be decrypted any more. Enter it again.")) from None
+
+
+def _cipher() -> Fernet:
+    return Fernet(base64.urlsafe_b64encode(salted_hmac("vault", "", algorithm="sha256").digest()))
