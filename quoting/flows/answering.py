@@ -14,12 +14,11 @@ from quoting.agent.reading.request import Conversation, Said
 from quoting.agent.toolbox import Toolbox
 from quoting.agent.transcript import HostError, Usage
 from quoting.audit.log import audited
-from quoting.catalogue.catalogue import Catalogue
-from quoting.catalogue.store import current_lists, open_catalogue
+from quoting.catalogue.store import is_still_in_force, open_catalogue
 from quoting.enquiries.customers import same_person
-from quoting.enquiries.models import Author, Enquiry, Photo
+from quoting.enquiries.models import Author, Channel, Enquiry, Photo
 from quoting.flows import leases, model_host, outcomes
-from quoting.flows.ledger import BudgetSpent, DatabaseLedger
+from quoting.flows.ledger import DatabaseLedger, NoMoreCalls
 from quoting.flows.models import Run
 from quoting.quotes.models import Quote
 from quoting.workshop import versions
@@ -58,8 +57,12 @@ def _work(run: Run) -> None:
         ledger.save(due_at=None)
         if outcome.last_use:
             ledger.record_tool(outcome.last_use)
-        if outcome.estimate and not _still_in_force(version, catalogue):
+        if outcome.estimate and not is_still_in_force(catalogue, version):
             outcome = _with(outcome, finding("rules_changed"))
+        if versions.current().config.sending.paused:
+            outcome = _with(outcome, finding("paused"))
+        if outcome.estimate and run.enquiry.channel == Channel.TRIAL:
+            outcome = _with(outcome, finding("trial"))
         outcomes.apply(run.enquiry, outcome, version, model)
 
 
@@ -72,8 +75,8 @@ def _think(run: Run, toolbox: Toolbox, ledger: DatabaseLedger) -> tuple[Outcome,
             model = model_host.connect(host)
             meter = Meter(limits, ledger, Usage(run.turns, run.tokens, run.cost), run.seconds)
             return loop.run(model, toolbox, meter), model.name
-    except BudgetSpent:
-        fallback.append(finding("daily_budget"))
+    except NoMoreCalls as reason:
+        fallback.append(finding(str(reason)))
     except (HostError, Refused) as error:
         fallback.append(finding("host_failed", cause=str(error).rstrip(".")))
 
@@ -92,14 +95,6 @@ def _give_up(run: Run) -> None:
 
 def _with(outcome: Outcome, *findings: Finding) -> Outcome:
     return replace(outcome, findings=[*outcome.findings, *findings])
-
-
-def _still_in_force(version: versions.Version, catalogue: Catalogue) -> bool:
-    return (
-        versions.current().number == version.number
-        and current_lists(version.config) == catalogue.shelf.lists
-        and version.config.today() == catalogue.day
-    )
 
 
 def _conversation(enquiry: Enquiry, config: Configuration) -> Conversation:

@@ -6,9 +6,9 @@ from django.utils.translation import gettext as _
 
 from quoting.agent.findings import codes, finding, refusals, restored, stored
 from quoting.audit.log import audited, record
-from quoting.catalogue.store import open_catalogue
+from quoting.catalogue.store import is_still_in_force, open_catalogue
 from quoting.enquiries import states
-from quoting.enquiries.models import Enquiry, State
+from quoting.enquiries.models import Channel, Enquiry, State
 from quoting.flows import leases
 from quoting.quotes import revisions
 from quoting.quotes.models import Status
@@ -26,14 +26,18 @@ class Release(Enum):
 
 def release_quote(enquiry: Enquiry, revision: int, user: User) -> Release:
     """Send a draft, unless today's prices and rules would make it say something else."""
+    if enquiry.channel == Channel.TRIAL:
+        raise Refused(_("This is a trial: nothing is sent."))
+    drafts = enquiry.quotes.filter(revision=revision, status=Status.DRAFT)
+    if (quote := drafts.first()) is None:
+        raise states.changed_meanwhile()
+    version = versions.current()
+    catalogue = open_catalogue(version.config)
+    today = reprice(quote, catalogue)  # before the lock, since it may ask a live supplier
     with audited():
         enquiry.refresh_from_db()
-        quote = enquiry.quotes.filter(revision=revision, status=Status.DRAFT).first()
-        if quote is None:
+        if not (drafts.exists() and is_still_in_force(catalogue, version)):
             raise states.changed_meanwhile()
-        version = versions.current()
-        catalogue = open_catalogue(version.config)
-        today = reprice(quote, catalogue)
         if isinstance(today, Unpriceable):
             lost = [*refusals(today.parts), *(finding("job_gone", job=job) for job in today.jobs)]
             enquiry.findings = stored([*lost, *restored(enquiry.findings)])
@@ -65,7 +69,7 @@ def set_aside(enquiry: Enquiry, reason: str, user: User) -> None:
         enquiry.refresh_from_db()
         enquiry.closing_note = reason
         states.move(enquiry, State.SET_ASIDE)
-        _drop_drafts(enquiry)
+        _reject_drafts(enquiry, user)
         record("enquiry.set_aside", user.actor, personal={"reason": reason}, enquiry_id=enquiry.pk)
 
 
@@ -77,10 +81,30 @@ def hand_back(enquiry: Enquiry, user: User) -> None:
             raise Refused(_("The customer already has a quote for this request."))
         if enquiry.state not in states.WAITING_FOR_STAFF:
             raise states.changed_meanwhile()
-        _drop_drafts(enquiry)
+        _reject_drafts(enquiry, user)
         states.move(enquiry, State.WORKING)
         run = leases.enqueue(enquiry, versions.current().config.stop)
         _record("enquiry.handed_back", enquiry, user, run=run.pk, limits=run.limits)
+
+
+def note_acceptance(enquiry: Enquiry, user: User) -> None:
+    """The customer said yes, by phone or at the counter."""
+    with audited():
+        today = versions.current().config.today()
+        quote = enquiry.quotes.filter(status=Status.ISSUED, accepted_on=None).last()
+        if quote is None:
+            raise states.changed_meanwhile()
+        if quote.valid_until and quote.valid_until < today:
+            raise Refused(_("This quote has expired."))
+        quote.accepted_on = today
+        quote.save(update_fields=["accepted_on"])
+        _record("quote.accepted", enquiry, user, number=quote.number)
+
+
+def _reject_drafts(enquiry: Enquiry, user: User) -> None:
+    if enquiry.channel != Channel.TRIAL and enquiry.quotes.filter(status=Status.DRAFT).exists():
+        _record("draft.rejected", enquiry, user)
+    _drop_drafts(enquiry)
 
 
 def _drop_drafts(enquiry: Enquiry) -> None:

@@ -1,14 +1,17 @@
 """Putting a workshop in place: from a file, or the demo."""
 
+import tomllib
 from pathlib import Path
 
 from quoting.agent.hosted.hosts import choose_host
 from quoting.audit.log import audited
-from quoting.catalogue.importing import import_file
-from quoting.workshop import toml_format, versions
+from quoting.catalogue.lists.importing import import_file
+from quoting.workshop import editing, toml_format, versions
 from quoting.workshop.files import read_text
+from quoting.workshop.words import category_key
 
 DEMO = Path(__file__).parent / "demo"
+STARTERS = Path(__file__).parent / "starters"
 MAX_MEGABYTES = 5
 
 
@@ -17,6 +20,25 @@ def load_workshop(path: Path, actor: str) -> versions.Version:
     if config.model.host or config.model.url:
         choose_host(config.model)  # refuse a bad host now, not at the first customer
     return versions.save(config, actor)
+
+
+def install_starter(trade: str, actor: str) -> None:
+    """Add a trade's categories, fits and jobs, leaving alone any that the workshop has."""
+    starter = tomllib.loads((STARTERS / f"{trade}.toml").read_text(encoding="utf-8"))
+
+    def add(document: editing.Document) -> None:
+        for kind in ("category", "fit", "job"):
+            items = editing.items(document, kind)
+            known = {category_key(editing.identity(kind, item)) for item in items}
+            items += [
+                item
+                for item in starter[kind]
+                if category_key(editing.identity(kind, item)) not in known
+            ]
+        sending = document["sending"]
+        sending["hold_phrases"] = sending["hold_phrases"] or starter["hold_phrases"]
+
+    editing.change(actor, add)
 
 
 def install_demo(actor: str) -> bool:

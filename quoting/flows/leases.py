@@ -40,11 +40,11 @@ def enqueue(enquiry: Enquiry, limits: Limits, wake_worker: bool = True) -> Run:
     return run
 
 
-def wake(run_id: int) -> None:
+def wake(row: int, task: str = "answer") -> None:
     try:
-        current_app.send_task("answer", args=[run_id], ignore_result=True)
+        current_app.send_task(task, args=[row], ignore_result=True)
     except Exception as error:  # each transport has its own, and the row is safe whichever it is
-        logger.warning("Run %s waits for the sweeper: %s", run_id, type(error).__name__)
+        logger.warning("%s %s waits for the sweeper: %s", task, row, type(error).__name__)
 
 
 def claim(run_id: int) -> Run | None:

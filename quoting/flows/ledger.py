@@ -11,13 +11,14 @@ from quoting.agent.arguments import BY_TOOL
 from quoting.agent.outcome import Notes, ToolUse
 from quoting.agent.transcript import HostError, Message, Model, Reply, ToolSpec, Usage
 from quoting.audit.log import AGENT, audited, record
-from quoting.flows import leases
-from quoting.flows.models import DailySpend, Run
+from quoting.flows import budget, leases
+from quoting.flows.models import Run
+from quoting.workshop import versions
 from quoting.workshop.versions import Version
 
 
-class BudgetSpent(Exception):
-    pass
+class NoMoreCalls(Exception):
+    """Its argument is the code of the reason."""
 
 
 class DatabaseLedger:
@@ -36,12 +37,12 @@ class DatabaseLedger:
         if not self._logged:
             sent["tools"] = tools
         with audited():
-            self._day = self._version.config.today()
-            spent = DailySpend.objects.get_or_create(day=self._day)[0].cost
-            budget = self._version.config.stop.daily_budget
-            if spent + held.cost > budget or not budget:
-                raise BudgetSpent
-            self._charge(held)
+            config = versions.current().config  # a pause or a lower budget counts at once
+            if config.sending.paused:
+                raise NoMoreCalls("paused")
+            self._day = config.today()
+            if not budget.reserve(held.cost, self._day, config):
+                raise NoMoreCalls("daily_budget")
             self.save(held)
             facts = {"model": model.name, "tokens_held": held.tokens, "cost_held": held.cost}
             self._record("model.request", facts, sent)
@@ -60,7 +61,7 @@ class DatabaseLedger:
                 said = {"calls": [asdict(call) for call in result.calls], "prose": result.prose}
                 self._record("model.reply" if model.name else "reader.reply", facts, said)
             if model.name:
-                self._charge(used - held)
+                budget.correct((used - held).cost, self._day)
                 Run.objects.filter(pk=self._run.pk).update(**_added(used - held))
 
     def used_tool(self, use: ToolUse) -> None:
@@ -83,9 +84,6 @@ class DatabaseLedger:
         seconds = time.monotonic() - self._started
         changes |= _added(usage) if usage else {}
         leases.write(self._run, notes=asdict(self._notes), seconds=seconds, **changes)
-
-    def _charge(self, usage: Usage) -> None:
-        DailySpend.objects.filter(day=self._day).update(cost=F("cost") + usage.cost)
 
     def _record(
         self, kind: str, facts: Mapping[str, object], personal: Mapping[str, object] | None = None

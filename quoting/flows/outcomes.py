@@ -38,6 +38,7 @@ def apply(enquiry: Enquiry, outcome: Outcome, version: Version, model: str) -> N
             "outcome": outcome.kind,
             "state": state,
             "reasons": codes(outcome.findings),
+            "causes": sorted({c for f in outcome.findings for c in f.details.get("causes", ())}),
             "questions": outcome.questions,
         },
         personal={"findings": enquiry.findings} if enquiry.findings else None,

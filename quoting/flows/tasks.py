@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from quoting.flows import answering, leases
+from quoting.flows import answering, folders, imports, leases
 
 
 @shared_task(name="answer")
@@ -11,3 +11,14 @@ def answer(run_id: int) -> None:
 @shared_task(name="sweep")
 def sweep() -> None:
     leases.sweep()
+    imports.sweep()
+
+
+@shared_task(name="import_list")
+def import_list(job_id: int) -> None:
+    imports.work(job_id)
+
+
+@shared_task(name="watch_folders")
+def watch_folders() -> None:
+    folders.watch()

@@ -1,5 +1,6 @@
 import json
 from datetime import datetime, timedelta
+from decimal import Decimal
 
 from django.template import Library
 from django.utils import timezone
@@ -13,6 +14,7 @@ register = Library()
 register.filter("euros", explain.euros)
 register.filter("figure", explain.figure)
 register.filter("percent", explain.percent)
+register.filter("cents", lambda amount: explain.euros(round(Decimal(amount), 2)))
 register.filter("steps", explain.steps)
 register.filter("findings", restored)
 

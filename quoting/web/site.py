@@ -24,7 +24,10 @@ def workshop_time(get_response: View) -> View:
 
 def workshop(request: HttpRequest) -> dict[str, object]:
     version = versions.latest()
-    return {"workshop": version and version.config.workshop}
+    return {
+        "workshop": version and version.config.workshop,
+        "is_paused": version and version.config.sending.paused,
+    }
 
 
 def signed_in(request: HttpRequest) -> User:

@@ -97,6 +97,10 @@ class RequestForm(forms.Form):
             raise forms.ValidationError(str(error)) from error
 
 
+class TrialForm(forms.Form):
+    message = MessageField(rows=4, label=_("What a customer might write"))
+
+
 class AnswerForm(forms.Form):
     all_optional = True  # any one answer will do, so no field is marked
 

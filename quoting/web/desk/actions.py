@@ -59,3 +59,8 @@ def set_aside(request: HttpRequest, enquiry: Enquiry) -> None:
 @decision
 def hand_back(request: HttpRequest, enquiry: Enquiry) -> None:
     decisions.hand_back(enquiry, signed_in(request))
+
+
+@decision
+def note_acceptance(request: HttpRequest, enquiry: Enquiry) -> None:
+    decisions.note_acceptance(enquiry, signed_in(request))

@@ -1,12 +1,13 @@
-"""An enquiry's audit entries, worded for staff."""
+"""Audit entries, worded for staff."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
+from quoting.audit import log
 from quoting.audit.export import as_dict
 from quoting.audit.models import Entry
-from quoting.enquiries.models import Enquiry
 from quoting.workshop.models import User
 
 TITLES = {
@@ -26,18 +27,46 @@ TITLES = {
     "question.approved": _("Question approved"),
     "enquiry.set_aside": _("Request set aside"),
     "enquiry.handed_back": _("Handed back to the agent"),
+    "draft.rejected": _("Draft rejected"),
+    "quote.accepted": _("Quote accepted"),
+    "configuration.saved": _("Settings changed"),
+    "secret.saved": _("Key saved"),
+    "model_host.declared": _("Model host declared"),
+    "model.tested": _("Model connection tested"),
+    "catalogue.imported": _("Price list imported"),
+    "catalogue.undone": _("Import undone"),
+    "catalogue.jumps_approved": _("Price jumps approved"),
+    "delivery.entered": _("Delivery entered"),
+    "delivery.settled": _("Delivery dealt with"),
+    "delivery.removed": _("Delivery removed"),
+    "account.invited": _("Invitation made"),
+    "account.invitation_withdrawn": _("Invitation withdrawn"),
+    "account.created": _("Account created"),
+    "account.changed": _("Access changed"),
+    "account.reset_offered": _("Password link made"),
+    "account.password_changed": _("Password changed"),
     "personal_text.erased": _("Personal text erased"),
 }
 
 
-def trace_of(enquiry: Enquiry) -> list[dict[str, Any]]:
-    people = {user.actor: user.name for user in User.objects.all()}
+def actor_names() -> dict[str, Any]:
+    machines = {
+        log.AGENT: _("The agent"),
+        log.CUSTOMER: _("Customer"),
+        log.OPERATOR: _("Command line"),
+        log.SYSTEM: _("Watched folder"),
+    }
+    return machines | {user.actor: user.name for user in User.objects.all()}
+
+
+def in_words(entries: Iterable[Entry]) -> list[dict[str, Any]]:
+    names = actor_names()
     return [
         as_dict(entry)
         | {
             "at": entry.at,
             "title": TITLES.get(entry.kind, entry.kind),
-            "by": people.get(entry.actor),
+            "by": names.get(entry.actor),
         }
-        for entry in Entry.objects.filter(enquiry_id=enquiry.pk).select_related("personal")
+        for entry in entries
     ]

@@ -5,12 +5,13 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
+from quoting.audit.search import search
 from quoting.enquiries.models import Enquiry, Message, Photo, State, with_photo_ids
 from quoting.enquiries.states import WAITING_FOR_STAFF
 from quoting.flows.progress import work_so_far
 from quoting.quotes.models import Quote, Status
 from quoting.web.desk.forms import SetAsideForm
-from quoting.web.desk.trace import trace_of
+from quoting.web.desk.trace import in_words
 from quoting.workshop import versions
 
 PAGE = 50
@@ -60,7 +61,7 @@ def enquiry(request: HttpRequest, pk: int) -> HttpResponse:
 def trace(request: HttpRequest, pk: int) -> HttpResponse:
     enquiry = get_object_or_404(Enquiry, pk=pk)
     usage = enquiry.runs.aggregate(calls=Sum("turns"), tokens=Sum("tokens"), cost=Sum("cost"))
-    context = {"enquiry": enquiry, "events": trace_of(enquiry), "usage": usage}
+    context = {"enquiry": enquiry, "events": in_words(search(enquiry=enquiry.pk)), "usage": usage}
     return render(request, "desk/trace.html", context)
 
 

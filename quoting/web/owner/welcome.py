@@ -1,7 +1,6 @@
 from django import forms
 from django.contrib.auth import login, password_validation
 from django.contrib.auth.decorators import login_not_required
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
@@ -9,7 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from quoting.flows import installation
-from quoting.web.site import signed_in
+from quoting.web.owner.access import actor
 from quoting.workshop import invitations, versions
 from quoting.workshop.errors import Refused
 
@@ -32,16 +31,17 @@ class AccountForm(forms.Form):
         label=_("Install the demo workshop"),
         help_text=_("A fictional bicycle workshop in La Réunion, with its jobs and its parts."),
         required=False,
-        initial=True,
     )
 
 
 @login_not_required
 @never_cache
 def create_account(request: HttpRequest, token: str) -> HttpResponse:
-    if not invitations.find(token):
+    if not (invitation := invitations.find(token)):
         return render(request, "owner/link_expired.html", status=404)
     form = AccountForm(request.POST or None)
+    if invitation.email:
+        form.initial["email"], form.fields["email"].disabled = invitation.email, True
     if versions.latest():
         del form.fields["demo"]
     if form.is_valid():
@@ -53,14 +53,11 @@ def create_account(request: HttpRequest, token: str) -> HttpResponse:
         login(request, user, "django.contrib.auth.backends.ModelBackend")
         if typed.get("demo"):
             installation.install_demo(user.actor)
-        return redirect("desk:queue")
+        return redirect("desk:queue" if versions.latest() else "owner:start")
     return render(request, "owner/welcome.html", {"form": form})
 
 
 @require_POST
 def install_demo(request: HttpRequest) -> HttpResponse:
-    user = signed_in(request)
-    if not user.is_owner:
-        raise PermissionDenied
-    installation.install_demo(user.actor)
+    installation.install_demo(actor(request))
     return redirect("desk:queue")

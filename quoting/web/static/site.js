@@ -7,3 +7,9 @@ document.addEventListener("change", ({ target: input }) => {
   input.setCustomValidity(tooMuch ? limits : "");
   input.reportValidity();
 });
+
+// One box that ticks a whole list.
+document.addEventListener("change", ({ target: all }) => {
+  if (!all.matches("[data-ticks]")) return;
+  for (const box of all.form.querySelectorAll(`[name="${all.dataset.ticks}"]`)) box.checked = all.checked;
+});

@@ -1,0 +1,71 @@
+"""Finding entries, and handing them to a spreadsheet."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator
+from datetime import date
+
+from django.db.models import Q, QuerySet
+
+from quoting.audit.export import as_dict
+from quoting.audit.models import Entry
+
+COLUMNS = (
+    "number",
+    "at",
+    "kind",
+    "actor",
+    "enquiry",
+    "config_version",
+    "facts",
+    "personal",
+    "hash",
+)
+
+
+def search(
+    text: str = "",
+    kind: str = "",
+    actor: str = "",
+    enquiry: int | None = None,
+    since: date | None = None,
+    until: date | None = None,
+) -> QuerySet[Entry]:
+    filters = {
+        "kind": kind,
+        "actor": actor,
+        "enquiry_id": enquiry,
+        "at__date__gte": since,
+        "at__date__lte": until,
+    }
+    entries = Entry.objects.filter(**{name: value for name, value in filters.items() if value})
+    for word in text.split()[:8]:
+        # Entries are stored as ASCII JSON, in which `é` and `É` are unrelated escapes.
+        stored = {
+            json.dumps(each)[1:-1] for each in (word, word.lower(), word.capitalize(), word.upper())
+        }
+        holds = Q()
+        for spelling in stored:
+            holds |= Q(facts__icontains=spelling) | Q(personal__text__icontains=spelling)
+        entries = entries.filter(holds)
+    return entries.select_related("personal")
+
+
+def as_csv(entries: QuerySet[Entry]) -> Iterator[bytes]:
+    """With a byte-order mark and semicolons, as French spreadsheets expect."""
+    yield "\ufeff".encode() + _line(COLUMNS)
+    for row in map(as_dict, entries.iterator()):
+        yield _line(tuple(row[column] for column in COLUMNS))
+
+
+def _line(values: tuple[object, ...]) -> bytes:
+    line = io.StringIO()
+    csv.writer(line, delimiter=";", quoting=csv.QUOTE_ALL).writerow(map(_as_text, values))
+    return line.getvalue().encode(errors="backslashreplace")
+
+
+def _as_text(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else str(value or "")
+    # A spreadsheet would run a cell that starts like this.
+    return f"'{text}" if text.lstrip()[:1] in ("=", "+", "-", "@") else text

@@ -1,0 +1,161 @@
+"""Importing from a page or a folder: read, ask if need be, preview, then apply, on a worker."""
+
+import secrets
+from contextlib import suppress
+from datetime import date, timedelta
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from quoting.audit.log import audited
+from quoting.catalogue.lists import importing, previews
+from quoting.catalogue.lists.changes import Changes
+from quoting.catalogue.lists.layout import Layout, Question
+from quoting.flows import leases
+from quoting.flows.models import ImportJob, ImportState
+from quoting.workshop import versions
+from quoting.workshop.errors import Refused
+
+LEASE = timedelta(minutes=3)
+MAX_ATTEMPTS = 2
+WAITING = (ImportState.QUESTION, ImportState.PREVIEW)
+MOST_VANISHING_ALONE = 0.3  # beyond this share, a file from a folder may be only part of a list
+
+
+def start(
+    supplier: str,
+    action: str,
+    actor: str,
+    name: str,
+    content: bytes = b"",
+    listed_on: date | None = None,
+    **answers: Any,
+) -> ImportJob:
+    with audited():
+        if content:  # a newer file makes the one that waits pointless
+            waiting = ImportJob.objects.filter(supplier=supplier, state__in=WAITING)
+            waiting.update(state=ImportState.CANCELLED, content=b"")
+        job = ImportJob.objects.create(
+            supplier=supplier,
+            action=action,
+            actor=actor,
+            language=translation.get_language(),
+            name=name[:255],
+            content=content,
+            listed_on=listed_on,
+            answers=answers,
+            due_at=timezone.now() + leases.LEASE,
+        )
+        _wake(job.pk)
+    return job
+
+
+def answer(job: ImportJob, layout: dict[str, Any], actor: str) -> None:
+    _resume(job, WAITING, "preview", actor, {"layout": layout})
+
+
+def confirm(job: ImportJob, approve_jumps: bool, actor: str) -> None:
+    answers = job.answers | {"base": job.report.get("base"), "approve_jumps": approve_jumps}
+    _resume(job, (ImportState.PREVIEW,), "apply", actor, answers)
+
+
+def cancel(job: ImportJob) -> None:
+    ImportJob.objects.filter(pk=job.pk, state__in=(*WAITING, ImportState.FAILED)).update(
+        state=ImportState.CANCELLED, content=b""
+    )
+
+
+def sweep() -> None:
+    overdue = ImportJob.objects.filter(due_at__lte=timezone.now())
+    for job_id in overdue.values_list("pk", flat=True):
+        if overdue.filter(pk=job_id).update(lease="", due_at=timezone.now() + leases.LEASE):
+            _wake(job_id)
+
+
+def work(job_id: int) -> None:
+    unclaimed = ImportJob.objects.filter(pk=job_id, state=ImportState.WORKING, lease="")
+    lease = secrets.token_hex(16)
+    if not unclaimed.update(lease=lease, due_at=timezone.now() + LEASE):
+        return
+    job = ImportJob.objects.get(pk=job_id)
+    with translation.override(job.language), suppress(leases.LeaseLost):
+        _ours(job).update(attempts=job.attempts + 1)
+        interrupted = {"problem": _("The import was interrupted. Nothing was changed.")}
+        try:
+            if job.attempts >= MAX_ATTEMPTS:
+                _end(job, ImportState.FAILED, interrupted)
+            else:
+                _do(job)
+        except Question as question:
+            _end(job, ImportState.QUESTION, previews.of_question(question))
+        except Refused as error:
+            _end(job, ImportState.FAILED, {"problem": str(error)})
+        except leases.LeaseLost:
+            raise
+        except Exception:
+            _end(job, ImportState.FAILED, interrupted)
+            raise
+
+
+def _do(job: ImportJob) -> None:
+    version = versions.current()
+    if job.action == "undo":
+        importing.undo(job.supplier, job.answers["list"], version, job.actor)
+        _end(job, ImportState.DONE, {})
+        return
+    changes = _compare(job, version)
+    report = previews.of_changes(changes)
+    is_as_seen = job.action == "apply" and job.answers["base"] == report["base"]
+    known = len(changes.unchanged) + len(changes.changed) + len(changes.vanished)
+    is_routine = job.action == "watch" and len(changes.vanished) <= MOST_VANISHING_ALONE * known
+    if not (is_as_seen or is_routine or job.action == "resort"):
+        _end(job, ImportState.PREVIEW, report)
+        return
+    approved = changes.jumps if job.answers.get("approve_jumps") else ()
+    done = partial(_end, job, ImportState.DONE, report)
+    importing.apply(changes, version, job.actor, job.listed_on, approved, then=done)
+
+
+def _compare(job: ImportJob, version: versions.Version) -> Changes:
+    def progress(share: float) -> None:
+        _ours(job).update(percent=int(share * 80), due_at=timezone.now() + LEASE)
+
+    if job.action == "resort":
+        return importing.resort(job.supplier, job.answers["families"], version.config)
+    answers = Layout(**job.answers.get("layout", {}))
+    content = bytes(job.content)
+    return importing.compare(content, job.name, job.supplier, version.config, answers, progress)
+
+
+def _resume(
+    job: ImportJob, states: tuple[str, ...], action: str, actor: str, answers: dict[str, Any]
+) -> None:
+    """Does nothing the second time, so that a double click is harmless."""
+    if ImportJob.objects.filter(pk=job.pk, state__in=states).update(
+        state=ImportState.WORKING,
+        action=action,
+        actor=actor,
+        answers=answers,
+        percent=0,
+        attempts=0,
+        due_at=timezone.now() + leases.LEASE,
+    ):
+        _wake(job.pk)
+
+
+def _end(job: ImportJob, state: ImportState, report: dict[str, Any]) -> None:
+    dropped = {} if state in WAITING else {"content": b""}
+    if not _ours(job).update(state=state, report=report, due_at=None, lease="", **dropped):
+        raise leases.LeaseLost
+
+
+def _ours(job: ImportJob) -> QuerySet[ImportJob]:
+    return ImportJob.objects.filter(pk=job.pk, lease=job.lease, state=ImportState.WORKING)
+
+
+def _wake(job_id: int) -> None:
+    transaction.on_commit(partial(leases.wake, job_id, "import_list"))

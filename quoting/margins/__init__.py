@@ -1,0 +1,1 @@
+"""What deliveries really cost, set against what the rules predicted."""

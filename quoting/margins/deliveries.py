@@ -1,0 +1,103 @@
+"""Entering a delivery, with what the rules would have said of it."""
+
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from quoting.audit.log import audited, record
+from quoting.catalogue.models import Part
+from quoting.catalogue.store import open_catalogue
+from quoting.margins.models import Delivery
+from quoting.pricing.money import round_half_up, share
+from quoting.pricing.parts import PartPrice
+from quoting.quotes.models import Line, Status
+from quoting.workshop.configuration import Configuration
+from quoting.workshop.errors import Refused
+from quoting.workshop.versions import Version
+
+SAMPLE = 200
+
+
+class Invoice(NamedTuple):
+    supplier: str
+    received_on: date
+    goods: Decimal
+    freight: Decimal
+    levies: Decimal
+    weight_kg: Decimal | None = None
+
+
+def enter(invoices: Sequence[Invoice], version: Version, actor: str) -> list[Delivery]:
+    """All or none. One that is already there is not entered twice."""
+    for invoice in invoices:
+        if invoice.received_on > version.config.today():
+            raise Refused(_("A delivery cannot be dated in the future."))
+    baskets = {key: _basket(key, version.config) for key in {each.supplier for each in invoices}}
+    deliveries = []
+    with audited():
+        for invoice in invoices:
+            delivery = Delivery.objects.filter(**invoice._asdict()).first()
+            if delivery is None:
+                delivery = _predicted(invoice, baskets[invoice.supplier], version.config)
+                delivery.save()
+                facts = {"delivery": delivery.pk, **invoice._asdict()}
+                facts["predicted"] = delivery.predicted_cost
+                record("delivery.entered", actor, facts, config_version=version.number)
+            deliveries.append(delivery)
+    return deliveries
+
+
+def settle(delivery: Delivery, actor: str) -> None:
+    with audited():
+        Delivery.objects.filter(pk=delivery.pk).update(is_settled=True)
+        record("delivery.settled", actor, {"delivery": delivery.pk})
+
+
+def remove(delivery: Delivery, actor: str) -> None:
+    with audited():
+        record("delivery.removed", actor, {"delivery": delivery.pk})
+        delivery.delete()
+
+
+def _basket(supplier: str, config: Configuration) -> list[PartPrice]:
+    """An invoice's totals do not say what it held, so recent quotes stand in; or else the list."""
+    quoted = Line.objects.filter(item__startswith=f"{supplier}:", quote__status=Status.ISSUED)
+    items = list(quoted.order_by("-pk").values_list("item", flat=True)[:SAMPLE])
+    listed = Part.objects.filter(supplier=supplier, vanished=False)[:SAMPLE]
+    catalogue = open_catalogue(config)
+    for basket in (items, [f"{supplier}:{part.reference}" for part in listed]):
+        prices = [offer.price for offer in catalogue.offers(basket)]
+        if priced := [price for price in prices if isinstance(price, PartPrice)]:
+            return priced
+    return []
+
+
+def _predicted(invoice: Invoice, basket: list[PartPrice], config: Configuration) -> Delivery:
+    terms, goods = config.supplier_terms[invoice.supplier], Fraction(invoice.goods)
+    is_imported = config.policy.territory.imports_from(terms.ships_from)
+    delivery = Delivery(**invoice._asdict())
+
+    freight: Fraction | None = goods * share(terms.freight_percent or Decimal(0))
+    if terms.freight_per_kg and invoice.weight_kg:
+        freight = goods * share(terms.freight_percent or Decimal(0))
+        freight += Fraction(invoice.weight_kg * terms.freight_per_kg)
+        delivery.freight_percent = terms.freight_percent or Decimal(0)
+    elif terms.freight_per_kg and basket:
+        freight = goods * sum(p.freight for p in basket) / sum(p.goods for p in basket)
+    elif terms.freight_per_kg or (
+        is_imported and terms.freight_percent is terms.freight_per_kg is None
+    ):
+        freight = None
+
+    if freight is not None:
+        delivery.predicted_freight = round_half_up(freight)
+        if basket:
+            rate = sum(p.levies for p in basket) / sum(p.goods + p.freight for p in basket)
+            delivery.predicted_levies = round_half_up((goods + freight) * Fraction(rate))
+        elif not is_imported:
+            delivery.predicted_levies = Decimal(0)
+    return delivery

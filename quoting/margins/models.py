@@ -1,0 +1,37 @@
+from decimal import Decimal
+
+from django.db import models
+
+
+class Delivery(models.Model):
+    """Amounts are before VAT. The prediction is kept as it stood when the delivery was entered."""
+
+    supplier = models.CharField(max_length=40)
+    received_on = models.DateField()
+    goods = models.DecimalField(max_digits=12, decimal_places=2)
+    freight = models.DecimalField(max_digits=12, decimal_places=2)
+    levies = models.DecimalField(max_digits=12, decimal_places=2)
+    weight_kg = models.DecimalField(max_digits=10, decimal_places=3, null=True)
+    # None where the rules could not say.
+    predicted_freight = models.DecimalField(max_digits=14, decimal_places=2, null=True)
+    predicted_levies = models.DecimalField(max_digits=14, decimal_places=2, null=True)
+    # With its weight, the freight is shared as the supplier bills it: this much by value.
+    freight_percent = models.DecimalField(max_digits=12, decimal_places=6, null=True)
+    is_settled = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["received_on", "pk"]
+
+    @property
+    def cost(self) -> Decimal:
+        return self.goods + self.freight + self.levies
+
+    @property
+    def predicted_cost(self) -> Decimal | None:
+        if self.predicted_freight is None or self.predicted_levies is None:
+            return None
+        return self.goods + self.predicted_freight + self.predicted_levies
+
+    @property
+    def overrun(self) -> Decimal | None:
+        return None if self.predicted_cost is None else self.cost - self.predicted_cost

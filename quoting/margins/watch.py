@@ -1,0 +1,112 @@
+"""What a delivery says of the quotes that were priced before anyone knew."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import NamedTuple
+
+from django.db.models import Max, QuerySet
+
+from quoting.audit.log import audited
+from quoting.margins import deliveries
+from quoting.margins.models import Delivery
+from quoting.pricing.money import round_half_up, round_up, share
+from quoting.quotes.models import Line, Quote, Status
+from quoting.workshop import editing
+
+TOLERANCE = Decimal("0.03")  # of the predicted cost
+
+
+class Loss(NamedTuple):
+    line: Line
+    real_cost: Decimal  # of one unit
+    lost: Decimal
+
+
+@dataclass(frozen=True)
+class Assessment:
+    delivery: Delivery
+    losses: dict[Quote, list[Loss]]
+
+    @property
+    def lost(self) -> Decimal:
+        return sum((loss.lost for each in self.losses.values() for loss in each), Decimal(0))
+
+    @property
+    def is_alarming(self) -> bool:
+        predicted, overrun = self.delivery.predicted_cost, self.delivery.overrun
+        return bool(self.losses or (predicted and overrun and overrun > predicted * TOLERANCE))
+
+
+def assess(delivery: Delivery) -> Assessment:
+    losses: dict[Quote, list[Loss]] = defaultdict(list)
+    for line in _lines_concerned(delivery):
+        price = Fraction(line.unit_price)
+        if line.quote.basis == "gross":
+            price /= 1 + share(line.quote.vat_percent)
+        cost = _real_cost(line, delivery)
+        if (lost := round_half_up((cost - price) * Fraction(line.quantity))) > 0:
+            losses[line.quote].append(Loss(line, round_half_up(cost), lost))
+    return Assessment(delivery, dict(losses))
+
+
+def alarms() -> list[Assessment]:
+    unsettled = map(assess, Delivery.objects.filter(is_settled=False))
+    return [assessment for assessment in unsettled if assessment.is_alarming]
+
+
+def suggested_freight(delivery: Delivery) -> dict[str, Decimal]:
+    """The supplier's figures under which this delivery's freight would have been right."""
+    by_value, per_kg = _freight_rates(delivery)
+    return {"freight_percent": round_up(by_value * 100), "freight_per_kg": round_up(per_kg)}
+
+
+def correct_freight(delivery: Delivery, actor: str) -> None:
+    def correct(document: editing.Document) -> None:
+        for supplier in editing.items(document, "supplier"):
+            if supplier["key"] == delivery.supplier:
+                supplier.update(suggested_freight(delivery))
+
+    with audited():
+        editing.change(actor, correct)
+        deliveries.settle(delivery, actor)
+
+
+def _lines_concerned(delivery: Delivery) -> QuerySet[Line]:
+    """Each quote answers to the first delivery on or after its day, or else to the latest."""
+    same = Delivery.objects.filter(supplier=delivery.supplier)
+    day = delivery.received_on
+    lines = Line.objects.filter(
+        item__startswith=f"{delivery.supplier}:", quote__status=Status.ISSUED
+    ).select_related("quote")
+    if same.filter(received_on=day, pk__gt=delivery.pk).exists():
+        return lines.none()
+    if before := same.filter(received_on__lt=day).aggregate(day=Max("received_on"))["day"]:
+        lines = lines.filter(quote__issued_on__gt=before)
+    is_latest = not same.filter(received_on__gt=day).exists()
+    return lines if is_latest else lines.filter(quote__issued_on__lte=day)
+
+
+def _freight_rates(delivery: Delivery) -> tuple[Fraction, Fraction]:
+    """As a share of the goods, and per kilogram."""
+    goods, freight = Fraction(delivery.goods), Fraction(delivery.freight)
+    if delivery.freight_percent is None or not delivery.weight_kg:
+        return freight / goods, Fraction(0)
+    by_value = min(share(delivery.freight_percent), freight / goods)
+    return by_value, (freight - goods * by_value) / Fraction(delivery.weight_kg)
+
+
+def _real_cost(line: Line, delivery: Delivery) -> Fraction:
+    """The line's own derivation, with the freight and the levy rate that were really paid."""
+    facts = line.derivation
+    goods = Fraction(facts["goods"])
+    by_value, per_kg = _freight_rates(delivery)
+    if per_kg and not facts["weight_kg"]:
+        by_value, per_kg = Fraction(delivery.freight) / Fraction(delivery.goods), Fraction(0)
+    value = goods * (1 + by_value) + per_kg * Fraction(facts["weight_kg"] or 0)
+    levies = value * Fraction(delivery.levies) / Fraction(delivery.goods + delivery.freight)
+    lost_vat = (
+        0 if facts["vat_registered"] else value * share(Decimal(facts["territory_vat_percent"]))
+    )
+    return value + levies + lost_vat + Fraction(facts["handling"])

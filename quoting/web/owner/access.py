@@ -1,0 +1,57 @@
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from quoting.web.site import signed_in
+from quoting.workshop import versions
+from quoting.workshop.errors import Refused
+
+View = Callable[..., HttpResponseBase]
+
+
+def actor(request: HttpRequest) -> str:
+    """The owner, as the audit log names them."""
+    if not signed_in(request).is_owner:
+        raise PermissionDenied
+    return signed_in(request).actor
+
+
+def owner_page(view: View) -> View:
+    """For the owner of a workshop that exists. The view also receives the version in force."""
+
+    @never_cache
+    @wraps(view)
+    def page(request: HttpRequest, **named: Any) -> HttpResponseBase:
+        actor(request)
+        version = versions.latest()
+        return view(request, version, **named) if version else redirect("owner:start")
+
+    return page
+
+
+def owner_action(act: Callable[..., str | None]) -> View:
+    """A POST that leads to the address it returns, or back to its page with any refusal shown."""
+
+    @require_POST
+    @owner_page
+    @wraps(act)
+    def action(request: HttpRequest, version: versions.Version, **named: Any) -> HttpResponseBase:
+        back = request.headers.get("referer", "")
+        if not url_has_allowed_host_and_scheme(back, {request.get_host()}):
+            back = "owner:settings"
+        try:
+            return redirect(act(request, version, **named) or back)
+        except Refused as error:
+            messages.warning(request, str(error))
+            return redirect(back)
+
+    return action

@@ -1,0 +1,57 @@
+"""Sorting a supplier's families into the workshop's categories."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from quoting.catalogue.lists.changes import current_list
+from quoting.catalogue.lists.families import category_of, suggestion, unsorted
+from quoting.catalogue.models import PriceList
+from quoting.flows import imports
+from quoting.web.owner.access import actor, owner_page
+from quoting.workshop.versions import Version
+from quoting.workshop.words import category_key, fold
+
+SHOWN = 300
+
+
+@owner_page
+def page(request: HttpRequest, version: Version, key: str) -> HttpResponse:
+    config, stored = version.config, current_list(key)
+    if stored is None or key not in config.suppliers:
+        raise Http404
+    names = sorted(config.category_names.values(), key=fold)
+    if request.method == "POST":
+        chosen = _chosen(request, stored, names)
+        job = imports.start(key, "resort", actor(request), _("Sort the families"), families=chosen)
+        return redirect("owner:import", job.pk)
+
+    left, search = (
+        unsorted(stored.family_sizes, stored.families, config),
+        fold(request.GET.get("q", "")),
+    )
+    families = [family for family in stored.family_sizes if search in fold(family)]
+    families.sort(key=lambda family: (family not in left, -stored.family_sizes[family], family))
+    rows = [
+        {
+            "family": family,
+            "parts": stored.family_sizes[family],
+            "is_unsorted": family in left,
+            "category": suggestion(family, config)
+            if family in left
+            else config.category_names[category_key(category_of(family, stored.families, config))],
+        }
+        for family in families[:SHOWN]
+    ]
+    context = {"supplier": config.suppliers[key], "rows": rows, "names": names}
+    return render(request, "owner/families.html", context | {"hidden": len(families) - len(rows)})
+
+
+def _chosen(request: HttpRequest, stored: PriceList, names: list[str]) -> dict[str, str]:
+    """Each row's own choice, unless it is ticked and a category is given for all that are."""
+    sent = request.POST
+    choices = dict(zip(sent.getlist("family"), sent.getlist("category"), strict=False))
+    if sent.get("for_ticked"):
+        choices |= dict.fromkeys(sent.getlist("ticked"), str(sent["for_ticked"]))
+    kept = {family: name for family, name in stored.families.items() if family not in choices}
+    return kept | {family: name for family, name in choices.items() if name in names}

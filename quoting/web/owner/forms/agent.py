@@ -1,0 +1,137 @@
+from typing import Any
+from urllib.parse import urlsplit
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from quoting.agent.hosted.hosts import EUROPE, PRESETS
+from quoting.flows import model_host
+from quoting.web.owner.forms.base import SettingsForm
+from quoting.web.owner.forms.fields import Line, Lines, Number, Whole, places
+from quoting.workshop import editing
+
+
+class SendingForm(SettingsForm):
+    title = _("Sending and limits")
+    section = "sending"
+    paths = {
+        name: f"stop.{name}"
+        for name in ("daily_budget", "max_turns", "max_tokens", "max_cost", "max_seconds")
+    }
+    groups = (
+        (_("Sending"), ("mode", "ceiling", "hold_phrases", "recent_job_days")),
+        (_("Limits"), tuple(paths)),
+    )
+
+    mode = forms.ChoiceField(
+        label=_("When the verifier has no doubt"),
+        choices=[("review", _("I review every quote")), ("auto", _("The quote goes out alone"))],
+        widget=forms.RadioSelect({"class": "choices"}),
+    )
+    ceiling = Number(_("Ceiling (€, VAT included)"), help_text=_("A larger quote waits for you."))
+    hold_phrases = Lines(_("Words that always call for a person"), _("One a line."))
+    recent_job_days = Whole(
+        _("Hold a returning customer's request for (days)"),
+        help_text=_("Within this time of a quote, it may be a warranty claim."),
+    )
+    daily_budget = Number(
+        _("Model budget for a day (€)"),
+        decimal_places=4,
+        help_text=_("Past it, the built-in reader prepares drafts."),
+    )
+    max_turns = Whole(_("Model calls for one request"))
+    max_tokens = Whole(_("Tokens for one request"))
+    max_cost = Number(_("Cost of one request (€)"), decimal_places=4)
+    max_seconds = Whole(_("Seconds for one request"))
+
+
+class ToolsForm(SettingsForm):
+    title = _("The agent's tools")
+    intro = _(
+        "These five tools are all that the model can do. What you write here goes to its host."
+    )
+    section = "tools"
+    paths = {
+        "max_searches": "tools.max_calls.search_catalogue",
+        "max_prices": "tools.max_calls.get_price",
+    }
+    groups = (
+        (_("Uses for one request"), tuple(paths)),
+        (
+            _("What you add to each description"),
+            ("search_catalogue", "get_price", "submit_quote", "ask_customer", "hand_over"),
+        ),
+    )
+
+    _CAP = _("0 switches the tool off. Empty means no limit of its own.")
+    max_searches = Whole(_("Catalogue searches"), help_text=_CAP, required=False)
+    max_prices = Whole(_("Price look-ups"), help_text=_CAP, required=False)
+    search_catalogue = Line(_("Search the catalogue"), rows=2)
+    get_price = Line(_("Get a price"), rows=2)
+    submit_quote = Line(_("Propose a quote"), rows=2)
+    ask_customer = Line(_("Ask the customer"), rows=2)
+    hand_over = Line(_("Hand over to a person"), rows=2)
+
+
+class ModelForm(SettingsForm):
+    title = _("Model host")
+    section = "model"
+    groups = (
+        ("", ("host", "key", "url", "name")),
+        (_("Price, for a model that has no preset"), ("input_price", "output_price")),
+        (_("Where it runs, for a host that has no preset"), ("country", "operator")),
+    )
+
+    host = forms.ChoiceField(
+        label=_("Who runs the model?"),
+        choices=[
+            ("none", _("No model")),
+            *((key, preset.place) for key, preset in PRESETS.items()),
+            ("other", _("My own server, or another address")),
+        ],
+        widget=forms.RadioSelect({"class": "choices"}),
+    )
+    key = Line(
+        _("Key"),
+        _("It is stored encrypted and never shown again. Leave empty to keep the one you gave."),
+        widget=forms.PasswordInput({"autocomplete": "off"}),
+    )
+    url = Line(_("Address of the server"), _("Only for your own server or another address."))
+    name = Line(_("Model"), _("Leave empty for the host's usual Mistral Small."))
+    input_price = Number(_("€ per million tokens read"), decimal_places=4, required=False)
+    output_price = Number(_("€ per million tokens written"), decimal_places=4, required=False)
+    country = forms.ChoiceField(label=_("Country"), required=False)
+    operator = Line(_("Company that runs it"))
+
+    def prepare(self) -> None:
+        assert self.config
+        model = self.config.model
+        country: Any = self.fields["country"]
+        country.choices = [("", "—"), *(each for each in places(self.config) if each[0] in EUROPE)]
+        self.initial["host"] = "other" if model.url else "none"
+        for declared in model.declared:
+            if declared.host == urlsplit(model.url or "").hostname:
+                self.initial.update(country=declared.country, operator=declared.operator)
+
+    def clean(self) -> None:
+        typed = self.cleaned_data
+        if typed.get("host") == "other":
+            try:
+                self._hostname = urlsplit(typed.get("url", "")).hostname
+            except ValueError:
+                self._hostname = None
+            if not self._hostname:
+                self.add_error("url", _("Give the server's address, starting with http."))
+
+    def commit(self, actor: str) -> None:
+        typed, host = self.cleaned_data, self.cleaned_data["host"]
+        choice = {"declared": editing.document_of(self.config)["model"]["declared"]}
+        if host != "none":
+            choice |= {"url": typed["url"]} if host == "other" else {"host": host}
+            details = ("name", "input_price", "output_price")
+            choice |= {name: typed[name] for name in details if typed[name] not in (None, "")}
+        if host == "other" and typed["country"]:
+            others = [each for each in choice["declared"] if each["host"] != self._hostname]
+            where = {"country": typed["country"], "operator": typed["operator"]}
+            choice["declared"] = [*others, {"host": self._hostname, **where}]
+        model_host.save_choice(choice, typed["key"], actor)

@@ -1,0 +1,161 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from quoting.catalogue.store import open_catalogue
+from quoting.web.owner.forms import fields
+from quoting.web.owner.forms.base import ItemForm
+from quoting.web.owner.forms.fields import Line, Lines, Number, Switch, Whole
+from quoting.workshop.editing import document_of
+from quoting.workshop.words import category_key, fold
+
+MAX_CATALOGUE_CATEGORIES = 60
+
+
+class WithCategories(ItemForm):
+    categories_field = ""
+
+    def prepare(self) -> None:
+        assert self.config
+        listed = open_catalogue(self.config).shelf.lexicon.categories
+        # A wholesaler's hundreds of families are first sorted into categories, on its own page.
+        names = (
+            listed if len(listed) <= MAX_CATALOGUE_CATEGORIES else {}
+        ) | self.config.category_names
+        chosen = self.root(document_of(self.config)).get(self.categories_field, [])
+        names |= {category_key(name): name for name in chosen}
+        field: Any = self.fields[self.categories_field]
+        field.choices = [(name, name) for name in sorted(names.values(), key=fold)]
+
+
+class JobForm(WithCategories):
+    title = _("Job")
+    kind, key_from, categories_field = "job", "label", "needs"
+    groups = (
+        ("", ("label", "minutes", "price", "inspect")),
+        (_("Recognising it"), ("keywords", "max_quantity", "needs")),
+    )
+
+    label = Line(_("Name on the quote"), required=True)
+    minutes = Whole(_("Time (minutes)"), help_text=_("Priced at your hourly rate."), required=False)
+    price = Number(_("Or a flat price (€)"), help_text=_("It replaces the time."), required=False)
+    inspect = Switch(_("Never price it without seeing the machine"))
+    keywords = Lines(_("The words that customers use"), _("One a line."))
+    max_quantity = Whole(_("Usual largest quantity"), initial=1)
+    needs = fields.Categories(_("It needs one part from each of"), required=False)
+
+
+class CategoryForm(ItemForm):
+    title = _("Category")
+    kind = "category"
+
+    name = Line(_("Name"), required=True)
+    markup_percent = Number(
+        _("Mark-up (%)"), help_text=_("It replaces the workshop's."), required=False
+    )
+    customs_code = Line(
+        _("Customs code"),
+        _("For its parts that have none."),
+        widget=forms.TextInput({"list": "customs-codes", "class": "short"}),
+    )
+    weight_kg = Number(
+        _("Weight (kg)"),
+        decimal_places=3,
+        help_text=_("For its parts that have none. Too light a guess sells at a loss."),
+        required=False,
+    )
+    keywords = Lines(_("Other words that customers use"), _("One a line."))
+
+    def prepare(self) -> None:
+        # Parts, jobs and fits all know a category by its name.
+        self.fields["name"].disabled = bool(self.identity)
+
+
+class FitForm(WithCategories):
+    title = _("Fit")
+    intro = _("Something that must match between a part and the customer's machine.")
+    kind, key_from, categories_field = "fit", "name", "categories"
+    paths = {"name": "key"}
+
+    name = Line(_("Name"), _("Such as “speeds” or “model”."), required=True)
+    question = Line(_("The question for the customer"), required=True)
+    question_en = Line(_("The same in English"))
+    required = Switch(
+        _("Ask it when the customer has not said"),
+        _("Otherwise it is never asked, but what they say is respected."),
+    )
+    values = fields.Phrases(
+        _("Its values, and the ways to write each"),
+        _("One a line, such as: 9 = 9 vitesses ; 9v ; 9 pignons"),
+        required=True,
+    )
+    categories = fields.Categories(_("It applies to"))
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.fields["name"].disabled = bool(self.identity)
+        self.initial["required"] = True
+
+
+class LevyForm(ItemForm):
+    title = _("Levy rule")
+    kind = "levy"
+    paths = {"since": "from"}
+
+    customs_code = Line(
+        _("Customs code, or its first digits"),
+        _("The longest rule that matches a part is the one used."),
+        required=True,
+    )
+    rates = fields.Rates(_("Rates (%)"), _("One a line, such as: OM = 4"))
+    refuse = Switch(_("This code has several rates: leave its parts to me"))
+    since = fields.Day(_("First day"), required=False)
+    until = fields.Day(_("Last day"), required=False)
+    source = Line(_("Source"))
+
+
+class SupplierForm(ItemForm):
+    title = _("Supplier")
+    kind, key_from = "supplier", "name"
+    groups = (
+        ("", ("name", "ships_from", "lead_days", "enabled")),
+        (
+            _("What a part costs you"),
+            ("discount_percent", "freight_percent", "freight_per_kg", "handling_percent"),
+        ),
+        (_("Safeguards"), ("max_age_days", "max_jump_percent")),
+        (_("What the model is told"), ("price_is", "price_is_not")),
+    )
+
+    name = Line(_("Name"), required=True)
+    ships_from = forms.ChoiceField(label=_("Ships from"))
+    lead_days = Whole(_("Delivery time (days)"), required=False)
+    enabled = Switch(_("Use this supplier in quotes"))
+    discount_percent = Number(_("Your discount on the list (%)"), required=False)
+    freight_percent = Number(
+        _("Freight, as a share of the goods (%)"),
+        help_text=_("If you do not know the freight, leave both empty. 0 means that it is free."),
+        required=False,
+    )
+    freight_per_kg = Number(_("Freight per kilogram (€)"), required=False)
+    handling_percent = Number(_("Other costs, as a share of the goods (%)"), required=False)
+    max_age_days = Whole(_("Stop using a list after (days)"), initial=365)
+    max_jump_percent = Number(_("Ask me when a price moves by more than (%)"), initial=40)
+    price_is = Line(
+        _("This supplier's price is…"),
+        _("It goes to the model's host, so give no discount or margin."),
+        rows=2,
+    )
+    price_is_not = Line(_("This supplier's price is not…"), rows=2)
+
+    def prepare(self) -> None:
+        assert self.config
+        field: Any = self.fields["ships_from"]
+        field.choices = [("", "—"), *fields.places(self.config)]
+        self.initial["enabled"] = True
+
+
+ITEM_FORMS: dict[str, type[ItemForm]] = {
+    form.kind: form for form in (JobForm, CategoryForm, FitForm, LevyForm, SupplierForm)
+}

@@ -1,0 +1,87 @@
+"""Forms around a price list on its way in."""
+
+from collections import Counter
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from quoting.catalogue.lists.columns import NAMES
+from quoting.web.owner.forms.fields import Day, Spreadsheet
+
+
+class ListForm(forms.Form):
+    file = Spreadsheet(_("Price list"))
+    listed_on = Day(
+        _("Its date"),
+        help_text=_("If empty, the day on which it is first imported."),
+        required=False,
+    )
+
+
+class TariffForm(forms.Form):
+    file = Spreadsheet(_("The whole tariff"))
+    since = Day(_("In force from"), help_text=_("From that day it replaces all your rules."))
+
+
+class LayoutForm(forms.Form):
+    """The answer to a question about a file, starting from our best guess."""
+
+    all_optional = True
+
+    def __init__(self, data: QueryDict | None, question: dict[str, Any]) -> None:
+        super().__init__(data)
+        self._question, guess = question, question["guess"]
+        if len(question["sheets"]) > 1:
+            sheets = [(name, name) for name in question["sheets"]]
+            self.fields["sheet"] = forms.ChoiceField(
+                label=gettext("Sheet"), choices=sheets, initial=guess["sheet"]
+            )
+        if cell := question["number"][1]:
+            self.fields["is_decimal"] = forms.ChoiceField(
+                label=gettext("What does “%s” mean?") % cell,
+                choices=[
+                    ("yes", gettext("A little over %s (decimals)") % cell[:-4]),
+                    ("no", gettext("%s (thousands)") % (cell[:-4] + cell[-3:])),
+                ],
+                widget=forms.RadioSelect({"class": "choices"}),
+            )
+            return
+        guessed = {place: name for name, place in guess["columns"].items()}
+        for place, column in enumerate(question["columns"]):
+            self.fields[f"column_{place}"] = forms.ChoiceField(
+                label=column["heading"] or gettext("Column %d") % (place + 1),
+                help_text=" · ".join(filter(None, column["examples"])),
+                choices=[("", gettext("Not used")), *NAMES.items()],
+                initial=guessed.get(place),
+                required=False,
+            )
+
+    def clean(self) -> None:
+        uses = Counter(self._chosen().values())
+        for place, name in self._chosen().items():
+            if uses[name] > 1:
+                self.add_error(f"column_{place}", gettext("Choose this for one column only."))
+
+    def layout(self) -> dict[str, Any]:
+        guess, (field, cell) = self._question["guess"], self._question["number"]
+        sheet = self.cleaned_data.get("sheet", guess["sheet"])
+        if sheet != guess["sheet"]:
+            return {"sheet": sheet}  # the columns shown were another sheet's
+        if cell:
+            marks = guess["marks"].get(field, {}) | {
+                cell[-4]: self.cleaned_data["is_decimal"] == "yes"
+            }
+            return {
+                "sheet": sheet,
+                "columns": guess["columns"],
+                "marks": guess["marks"] | {field: marks},
+            }
+        places = {name: place for place, name in self._chosen().items()}
+        return {"sheet": sheet, "columns": dict.fromkeys(NAMES) | places}
+
+    def _chosen(self) -> dict[int, str]:
+        places = range(len(self._question["columns"]))
+        return {at: name for at in places if (name := self.cleaned_data.get(f"column_{at}"))}

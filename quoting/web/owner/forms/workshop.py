@@ -1,0 +1,116 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from quoting.pricing.territories import TERRITORIES
+from quoting.web.owner.forms.base import Group, SettingsForm
+from quoting.web.owner.forms.fields import Line, Lines, Number, Whole
+from quoting.workshop.editing import Document
+
+
+class IdentityForm(SettingsForm):
+    title = _("The workshop")
+    intro = _("These details appear on every quote.")
+    section = "workshop"
+    groups: Sequence[Group] = (
+        (_("Contact"), ("name", "address", "email", "phone")),
+        (_("Legal details"), ("legal_form", "siren", "vat_number", "mediator", "responsible")),
+        (_("Terms"), ("validity_days", "payment_terms")),
+    )
+
+    name = Line(_("The workshop's name"), required=True)
+    address = Line(_("Address"))
+    email = forms.EmailField(label=_("Email address"), required=False)
+    phone = Line(_("Phone"))
+    legal_form = Line(_("Legal form"), _("Such as “SARL au capital de 5 000 €”."))
+    siren = Line("SIREN")
+    vat_number = Line(_("VAT number"))
+    mediator = Line(_("Consumer mediator"), _("Their name and website."))
+    responsible = Line(
+        _("Who answers for the agent's decisions"), _("Customers see this name on the form.")
+    )
+    validity_days = Whole(_("A quote is valid for (days)"))
+    payment_terms = Line(_("Payment terms"), _("Say also whether the quote is free."), rows=2)
+
+    def clean_siren(self) -> str:
+        digits = "".join(self.cleaned_data["siren"].split())
+        if digits and not (digits.isdecimal() and len(digits) in (9, 14)):
+            raise forms.ValidationError(_("A SIREN has 9 digits."))
+        return digits
+
+
+class PricesForm(SettingsForm):
+    title = _("Prices and VAT")
+    section = "workshop"
+    groups: Sequence[Group] = (
+        (_("Territory and VAT"), ("territory", "vat_registered", "vat_exempt_wording")),
+        (_("Your prices"), ("price_basis", "hourly_rate", "markup_percent")),
+    )
+
+    territory = forms.ChoiceField(
+        label=_("Where is the workshop?"),
+        help_text=_("It sets the VAT rate, and which parts count as imported."),
+    )
+    vat_registered = forms.TypedChoiceField(
+        label=_("Do you charge VAT?"),
+        choices=[(True, _("Yes")), (False, _("No, I am exempt"))],
+        coerce=lambda answer: answer == "True",
+        widget=forms.RadioSelect({"class": "choices"}),
+    )
+    vat_exempt_wording = Line(_("Wording if you are exempt"))
+    price_basis = forms.ChoiceField(
+        label=_("You type your labour prices"),
+        choices=[("net", _("before VAT")), ("gross", _("VAT included"))],
+        initial="net",
+        widget=forms.RadioSelect({"class": "choices"}),
+    )
+    hourly_rate = Number(_("Hourly rate (€)"))
+    markup_percent = Number(
+        _("Mark-up on parts (%)"), help_text=_("With 50, a part that costs you 10 € sells at 15 €.")
+    )
+
+    def prepare(self) -> None:
+        known = dict(TERRITORIES)
+        if self.config:
+            known[self.config.workshop.territory] = self.config.policy.territory
+        field: Any = self.fields["territory"]
+        field.choices = [("", "—"), *((code, place.name) for code, place in known.items())]
+
+    def write(self, document: Document) -> None:
+        if self.config and self.cleaned_data["territory"] != self.config.workshop.territory:
+            document["territory"] = {}  # one territory's rates must not price another's imports
+        super().write(document)
+
+
+class StartForm(IdentityForm, PricesForm):
+    title = _("Let's set up your workshop")
+    intro = _("Everything can be changed later.")
+    groups = (
+        (_("The workshop"), ("name", "address", "legal_form", "siren", "mediator", "responsible")),
+        *PricesForm.groups,
+    )
+
+    def prepare(self) -> None:
+        super().prepare()
+        shown = {name for _heading, names in self.groups for name in names} - {"vat_exempt_wording"}
+        self.fields = {name: field for name, field in self.fields.items() if name in shown}
+
+
+class OtherTerritoryForm(SettingsForm):
+    title = _("Describe a territory")
+    intro = _("For a territory that is not in the list, or to correct one that is.")
+    section = "territory"
+    paths = {"territory": "workshop.territory"}
+
+    territory = Line(_("Its code"), _("Such as IC for the Canary Islands."), required=True)
+    name = Line(_("Its name"))
+    vat_percent = Number(_("VAT rate (%)"), required=False)
+    time_zone = Line(_("Time zone"), _("Such as Atlantic/Canary."))
+    customs_union = Lines(_("Places that ship to it without customs"), _("One code a line."))
+
+    def write(self, document: Document) -> None:
+        if self.config and self.cleaned_data["territory"].upper() != self.config.workshop.territory:
+            document["territory"] = {}
+        super().write(document)

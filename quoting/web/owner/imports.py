@@ -1,0 +1,40 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from quoting.catalogue.lists.changes import current_list
+from quoting.catalogue.lists.families import unsorted
+from quoting.flows import imports
+from quoting.flows.models import ImportJob, ImportState
+from quoting.web.owner.access import actor, owner_action, owner_page
+from quoting.web.owner.forms.uploads import LayoutForm
+from quoting.workshop.versions import Version
+
+JOBS = ImportJob.objects.defer("content")
+
+
+@owner_page
+def page(request: HttpRequest, version: Version, pk: int) -> HttpResponse:
+    job = get_object_or_404(JOBS, pk=pk, supplier__in=version.config.suppliers)
+    context: dict[str, object] = {"job": job, "supplier": version.config.suppliers[job.supplier]}
+    if job.state == ImportState.QUESTION:
+        context["form"] = form = LayoutForm(request.POST or None, job.report)
+        if form.is_valid():
+            imports.answer(job, form.layout(), actor(request))
+            return redirect(request.path)
+    elif job.state == ImportState.DONE and (current := current_list(job.supplier)):
+        context["unsorted"] = len(unsorted(current.family_sizes, current.families, version.config))
+    return render(request, "owner/import.html", context)
+
+
+@owner_action
+def confirm(request: HttpRequest, version: Version, pk: int) -> str:
+    imports.confirm(get_object_or_404(JOBS, pk=pk), "approve_jumps" in request.POST, actor(request))
+    return reverse("owner:import", args=[pk])
+
+
+@owner_action
+def cancel(request: HttpRequest, version: Version, pk: int) -> str:
+    job = get_object_or_404(JOBS, pk=pk)
+    imports.cancel(job)
+    return reverse("owner:supplier", args=[job.supplier])

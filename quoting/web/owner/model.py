@@ -1,0 +1,31 @@
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from quoting.flows import model_host
+from quoting.web.owner.access import actor, owner_page
+from quoting.web.owner.forms.agent import ModelForm
+from quoting.workshop.errors import Refused
+from quoting.workshop.versions import Version
+
+
+@owner_page
+def page(request: HttpRequest, version: Version) -> HttpResponse:
+    is_a_test = "test" in request.POST
+    form = ModelForm(None if is_a_test else request.POST or None, version.config)
+    if form.save(actor(request)):
+        messages.success(request, _("Saved."))
+        return redirect(request.path)
+    is_overridden = bool(settings.MODEL_URL or settings.MODEL_NAME or settings.MODEL_KEY)
+    context: dict[str, object] = {"form": form, "is_overridden": is_overridden}
+    try:
+        if host := model_host.configured_host(version.config):
+            shown = {"url": host.url, "model": host.model, "place": host.place}
+            context["host"] = shown | {"has_key": bool(host.key)}
+        if is_a_test:
+            context["probe"] = model_host.probe(version, actor(request))
+    except Refused as error:
+        context["problem"] = error
+    return render(request, "owner/model.html", context)

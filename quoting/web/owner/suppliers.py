@@ -1,0 +1,108 @@
+from decimal import Decimal
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from quoting.agent.tool_specs import description
+from quoting.catalogue.coverage import coverage
+from quoting.catalogue.lists import importing
+from quoting.catalogue.lists.changes import current_list
+from quoting.catalogue.lists.families import unsorted
+from quoting.catalogue.live import answers
+from quoting.catalogue.models import Part, PriceList
+from quoting.catalogue.store import current_lists, open_catalogue
+from quoting.flows import folders, imports
+from quoting.flows.models import ImportJob, ImportState
+from quoting.pricing.refusals import Cause
+from quoting.web.owner.access import actor, owner_action, owner_page
+from quoting.web.owner.fixes import fixes
+from quoting.web.owner.forms.source import SourceForm
+from quoting.web.owner.forms.uploads import ListForm
+from quoting.workshop.errors import Refused
+from quoting.workshop.sections import Supplier
+from quoting.workshop.versions import Version
+
+JUMPS_SHOWN = 100
+
+
+@owner_page
+def index(request: HttpRequest, version: Version) -> HttpResponse:
+    config, lists = version.config, current_lists(version.config)
+    covered = coverage(open_catalogue(config))
+    context = {
+        "suppliers": [(supplier, lists.get(supplier.key)) for supplier in config.supplier],
+        "coverage": covered,
+        "fixes": fixes(covered, config),
+    }
+    return render(request, "owner/suppliers.html", context)
+
+
+@owner_page
+def detail(request: HttpRequest, version: Version, key: str) -> HttpResponse:
+    config, supplier = version.config, _supplier(version, key)
+    form = ListForm(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        file, listed_on = form.cleaned_data["file"], form.cleaned_data["listed_on"]
+        job = imports.start(key, "preview", actor(request), file.name, file.read(), listed_on)
+        return redirect("owner:import", job.pk)
+
+    current = current_list(key)
+    held = Part.objects.filter(supplier=key, withheld=Cause.PRICE_JUMP, vanished=False)
+    over = (ImportState.DONE, ImportState.CANCELLED)
+    context = {
+        "supplier": supplier,
+        "form": form,
+        "current": current,
+        "parts": sum(current.family_sizes.values()) if current else 0,
+        "unsorted": len(unsorted(current.family_sizes, current.families, config)) if current else 0,
+        "jumps": [
+            (part, Decimal(current.held[part.reference]), (part.price or 0) / part.pack_size)
+            for part in held[:JUMPS_SHOWN]
+        ]
+        if current
+        else [],
+        "pending": ImportJob.objects.defer("content").filter(supplier=key).exclude(state__in=over),
+        "history": PriceList.objects.filter(supplier=key)
+        .only("name", "listed_on", "imported_at", "is_current", "is_undone")
+        .reverse()[:8],
+        "folder": folders.folder_of(key),
+        "description": description("get_price", config),
+    }
+    if supplier.source and supplier.is_live and (query := request.GET.get("q", "").strip()):
+        try:
+            lines = answers.fetch(key, supplier.source, query[:100])
+            context["answer"] = answers.as_rows(lines, supplier.source, config)
+        except Refused as error:
+            context["problem"] = error
+    return render(request, "owner/supplier.html", context)
+
+
+@owner_page
+def source(request: HttpRequest, version: Version, key: str) -> HttpResponse:
+    form = SourceForm(request.POST or None, version.config, _supplier(version, key).key)
+    if form.save(actor(request)):
+        messages.success(request, _("Saved."))
+        return redirect("owner:supplier", key)
+    return render(
+        request, "owner/form.html", {"form": form, "back": reverse("owner:supplier", args=[key])}
+    )
+
+
+@owner_action
+def approve_jumps(request: HttpRequest, version: Version, number: int) -> None:
+    importing.approve_jumps(number, request.POST.getlist("reference"), version, actor(request))
+
+
+@owner_action
+def undo(request: HttpRequest, version: Version, key: str, number: int) -> str:
+    job = imports.start(key, "undo", actor(request), _("Undo the last import"), list=number)
+    return reverse("owner:import", args=[job.pk])
+
+
+def _supplier(version: Version, key: str) -> Supplier:
+    if key not in version.config.suppliers:
+        raise Http404
+    return version.config.suppliers[key]

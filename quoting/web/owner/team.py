@@ -1,0 +1,84 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth import views as auth_views
+from django.contrib.auth.forms import SetPasswordForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse_lazy
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from quoting.flows.links import link
+from quoting.web.owner.access import actor, owner_action, owner_page
+from quoting.web.site import signed_in
+from quoting.workshop import invitations, team
+from quoting.workshop.errors import Refused
+from quoting.workshop.models import Invitation, Role, User
+from quoting.workshop.versions import Version
+
+
+class InvitationForm(forms.Form):
+    email = forms.EmailField(label=_("Email address"), max_length=254)
+    role = forms.ChoiceField(
+        label=_("Role"),
+        help_text=_("Staff handle requests. An owner also changes prices and settings."),
+        choices=Role.choices,
+        initial=Role.STAFF,
+        widget=forms.RadioSelect({"class": "choices"}),
+    )
+
+
+@owner_page
+def page(request: HttpRequest, version: Version) -> HttpResponse:
+    """A link is shown in this one response, and kept nowhere."""
+    context: dict[str, object] = {}
+    resetting = request.POST.get("reset", "")
+    form = InvitationForm(None if resetting else request.POST or None)
+    if resetting:
+        member = get_object_or_404(User, email=resetting)
+        arguments = team.reset_link_arguments(member, actor(request))
+        context = {"link": link("owner:reset", *arguments), "link_for": member.email}
+    elif form.is_valid():
+        email, role = form.cleaned_data["email"], Role(form.cleaned_data["role"])
+        try:
+            token = invitations.invite(email, role, actor(request))
+            context = {"link": link("owner:welcome", token), "link_for": email}
+            form = InvitationForm()
+        except Refused as error:
+            form.add_error("email", str(error))
+    context |= {
+        "form": form,
+        "members": User.objects.order_by("-is_active", "name"),
+        "invitations": Invitation.objects.filter(expires_at__gt=timezone.now()),
+    }
+    return render(request, "owner/team.html", context)
+
+
+@owner_action
+def set_access(request: HttpRequest, version: Version, pk: int) -> None:
+    role = next((role for role in Role if role == request.POST.get("role")), None)
+    team.set_access(get_object_or_404(User, pk=pk), role, signed_in(request))
+
+
+@owner_action
+def withdraw(request: HttpRequest, version: Version, pk: int) -> None:
+    invitations.withdraw(pk, actor(request))
+
+
+class LoggedPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["new_password1"].help_text = _("At least 10 characters.")
+
+    def save(self, commit: bool = True) -> User:
+        member: User = self.user
+        team.set_password(member, self.cleaned_data["new_password1"])
+        return member
+
+
+reset = auth_views.PasswordResetConfirmView.as_view(
+    template_name="owner/reset.html",
+    form_class=LoggedPasswordForm,
+    success_url=reverse_lazy("login"),
+)
