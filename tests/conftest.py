@@ -7,8 +7,9 @@ from hypothesis import settings as hypothesis_settings
 from quoting.audit.log import OPERATOR
 from quoting.enquiries.customers import Contact
 from quoting.enquiries.models import Channel
-from quoting.flows import answering, intake
+from quoting.flows import answering, imports, intake
 from quoting.flows.installation import install_demo
+from quoting.flows.models import ImportJob
 from quoting.workshop import versions
 from quoting.workshop.models import Role, User
 from tests.support.host import strict_host
@@ -96,6 +97,19 @@ def work_on(enquiry):
     answering.answer(enquiry.runs.last().pk)
     enquiry.refresh_from_db()
     return enquiry
+
+
+@pytest.fixture
+def follow(desk):
+    """Post as the owner, do what the worker would, and return the page that follows."""
+
+    def follow(url, data=None):
+        response = desk.post(url, data or {})
+        for job in ImportJob.objects.filter(state="working"):
+            imports.work(job.pk)
+        return desk.get(response.url) if response.status_code == 302 else response
+
+    return follow
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ django.setup()
 from django.conf import settings
 from django.core.management import call_command
 
-from quoting.catalogue.importing import import_file
+from quoting.catalogue.lists.importing import import_file
 from quoting.catalogue.models import Part
 from quoting.catalogue.store import open_catalogue
 from quoting.enquiries.customers import Contact

@@ -2,10 +2,10 @@ from decimal import Decimal
 
 import pytest
 
-from quoting.catalogue import price_file
+from quoting.catalogue.lists import price_file
 from quoting.catalogue.offers import Row
 from quoting.workshop.errors import Refused
-from quoting.workshop.files import read_text
+from quoting.workshop.files import read_bytes
 from tests.support.workshop import demo_config
 
 CONFIG = demo_config()
@@ -14,7 +14,7 @@ GOOD = "OK;Bonne pièce;9.28;1;0.3;new;yes;\n"
 
 
 def read(text):
-    return price_file.read(text, CONFIG)
+    return price_file.read(text if isinstance(text, bytes) else text.encode(), "list", CONFIG)
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,7 @@ def test_files_as_people_save_them(text, encoding, tmp_path):
     path.write_bytes(
         text.replace("\u202f", "\u00a0" if encoding == "cp1252" else "\u202f").encode(encoding)
     )
-    found = read(read_text(path, 1))
+    found = read(path.read_bytes())
     assert found.rows == {"007": Row("007", "Chaîne légère", "", Decimal("1250.5"), 10)}
     assert not found.skipped
 
@@ -40,18 +40,17 @@ def test_files_as_people_save_them(text, encoding, tmp_path):
 @pytest.mark.parametrize(
     ("row", "why"),
     [
-        ("A;Pièce;1,250;1;;new;yes;", "decimal or thousands"),
         *((f"A;Pièce;{bad};1;;new;yes;", "not a positive number") for bad in ("-3", "NaN", "$4")),
         ("A;Pièce;99999999;1;;new;yes;", "too large"),
         *((f"A;Pièce;3;{bad};;new;yes;", "whole number") for bad in ("0", "2.5")),
-        ("A;Pièce;3;1;;cassé;yes;", "condition"),
-        ("A;Pièce;3;1;;new;bientôt;", "available"),
-        ("A;Pièce;3;1;;new;yes;Métropole", "ships_from"),
+        ("A;Pièce;3;1;;cassé;yes;", "Condition"),
+        ("A;Pièce;3;1;;new;bientôt;", "Available"),
+        ("A;Pièce;3;1;;new;yes;Métropole", "Ships from"),
         (";Pièce;3;1;;new;yes;", "empty"),
         ("A;Pi\x01èce;3;1;;new;yes;", "control"),
-        ("A;Pièce;3;50;1;;new;yes;FR", "more cells"),
-        ("A;Pièce;9;28;1;;;;", "more cells"),
-        ("A;Pièce;3;1;", "fewer cells"),
+        ("A;Pièce;3;50;1;;new;yes;FR", "9 cells"),
+        ("A;Pièce;9;28;1;;;;", "9 cells"),
+        ("A;Pièce;3;1;", "5 cells"),
     ],
 )
 def test_a_bad_row_is_skipped_with_its_cause(row, why):
@@ -88,16 +87,18 @@ def test_a_quotation_mark_left_open_does_not_swallow_rows():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "No header"),
-        ("A;Pièce;3\n", "No header"),
+        ("", "no table"),
+        ("A;Pièce;3\n", "no header"),
         (HEADER, "no usable row"),
-        ("reference,label,prix TTC\nA,Pièce,3", "no column “price”"),
+        ("reference,label,prix TTC\nA,Pièce,3", "no column “Purchase price"),
         ("reference,label,price,Prix HT\nA,Pièce,3,4", "Two columns"),
         ("reference,label,price,Qté par lot\nA,Pièce,3,4", "Qté par lot"),
         ("reference,label,price,Devise\nA,Pièce,3,USD", "Devise"),
         ("reference,label,price,Unité de vente\nA,Pièce,3,100", "Unité de vente"),
         ("reference,label,price,pak_size\nA,Pièce,3,4", "pak_size"),
-        ("reference,label,price,Poids (g)\nA,Pièce,3,400", "Poids"),
+        ("reference,label,price,Poids\nA,Pièce,3,400", "grams"),
+        (HEADER + GOOD + "A;Pièce;1,250;1;;new;yes;", "“1,250” could be a decimal or thousands"),
+        ("reference;label;Prix HT;Prix remisé\nA;Pièce;4;3", "Prix remisé"),
     ],
 )
 def test_a_file_that_cannot_be_trusted_is_refused_whole(text, cause):
@@ -109,4 +110,4 @@ def test_a_file_past_the_limit_is_refused(tmp_path):
     path = tmp_path / "big.csv"
     path.write_bytes(b"a" * (1024 * 1024 + 1))
     with pytest.raises(Refused, match="limit of 1 MB"):
-        read_text(path, 1)
+        read_bytes(path, 1)

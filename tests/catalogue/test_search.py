@@ -1,6 +1,6 @@
 import pytest
 
-from quoting.catalogue.importing import import_file
+from quoting.catalogue.lists.importing import import_file
 from quoting.catalogue.store import open_catalogue
 from quoting.workshop import versions
 from tests.support.workshop import reference_data

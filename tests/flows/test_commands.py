@@ -32,6 +32,12 @@ def test_from_an_empty_folder_to_a_quote(installation, tmp_path):
     assert "11,9673816" in run("price", "metro:CH-9").stdout
     [quote] = objects(run("quote", "--json", stdin=RUSTY_CHAIN))
     assert (quote["totals"]["gross"], quote["sent"], quote["model_calls"]) == ("33.15", False, 0)
+    unclear = tmp_path / "unclear.csv"
+    unclear.write_text("Réf;Libellé;Prix;Prix net\nA;Cadre;9;1,250")
+    importing = ["catalogue", "import", unclear, "--supplier=pei"]
+    assert "Prix net" in run(*importing, check=False).stderr
+    run(*importing, "--column", "price=4", "--decimal-mark", ",")
+    assert objects(run("price", "pei:A", "--json"))[0]["landed_cost"] == "1.25"
     assert "pignons" in run("quote", stdin="Ma chaîne est usée").stdout
 
 
@@ -45,7 +51,7 @@ def test_bad_input_is_named_and_changes_nothing(installation, tmp_path):
     for arguments, stdin, cause in [
         (["workshop", "load", tmp_path / "absent.toml"], "", "absent.toml"),
         (["workshop", "load", unsafe], "", "api.mistral.ai"),
-        (["catalogue", "import", unsafe, "--supplier", "metro"], "", "en-tête"),
+        (["catalogue", "import", unsafe, "--supplier", "metro"], "", "tableau"),
         (["quote", "--json"], " \n", "vide"),
         (["quote", "--json"], "chaîne " * 9000, "4000"),
         (["quote", "--email", "zoe"], RUSTY_CHAIN, "email"),

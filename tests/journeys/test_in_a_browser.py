@@ -41,6 +41,7 @@ def test_first_day_with_no_key_no_redis_and_a_customer_without_javascript(instal
         owner.get_by_label("Votre nom").fill("Camille")
         owner.get_by_label("Adresse e-mail").fill("camille@example.org")
         owner.get_by_label("Mot de passe").fill("trois petits rayons")
+        owner.get_by_label("démonstration").check()
         owner.get_by_role("button", name="Créer mon compte").click()
         expect(owner.get_by_text("Rien ne vous attend")).to_be_visible()
 

@@ -100,6 +100,13 @@ class Handler(BaseHTTPRequestHandler):
                 self.wfile.write(piece)
                 time.sleep(0.05 if response.trickle else 0)
 
+    def do_GET(self):
+        content = json.dumps({"data": [{"id": MODEL}, {"id": "another-model"}]}).encode()
+        self.send_response(200 if self.path == "/v1/models" else 404)
+        self.send_header("content-length", len(content))
+        self.end_headers()
+        self.wfile.write(content)
+
     def log_message(self, *arguments):
         pass
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from quoting.agent.brief import Brief
 from quoting.agent.reading.request import Conversation, Said
-from quoting.catalogue import price_file
 from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.lexicon import Lexicon, LexiconBuilder
+from quoting.catalogue.lists import price_file
 from quoting.catalogue.offers import ListSource, Stocked
 from quoting.catalogue.search import grants
 from quoting.workshop.configuration import Configuration
@@ -49,6 +49,9 @@ class MemoryShelf:
     def with_reference(self, reference):
         return [part for part in self.parts if part.row.reference == reference]
 
+    def consult(self, query, category=""):
+        return []
+
     def matching(self, wishes, limit):
         return [part for part in self.parts if all(grants(part, wish) for wish in wishes)][:limit]
 
@@ -56,7 +59,7 @@ class MemoryShelf:
 def demo_catalogue(config=None, extra_rows=()):
     config = config or demo_config()
     rows = {
-        key: list(price_file.read((DEMO / f"{key}.csv").read_text(), config).rows.values())
+        key: list(price_file.read((DEMO / f"{key}.csv").read_bytes(), key, config).rows.values())
         for key in config.suppliers
     }
     rows["metro"][:0] = extra_rows

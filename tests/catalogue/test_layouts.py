@@ -1,0 +1,151 @@
+"""Workbooks, the two real layouts, and the questions that an unclear file raises."""
+
+import io
+import zipfile
+from decimal import Decimal
+
+import openpyxl
+import pytest
+import xlwt
+from odf.opendocument import OpenDocumentSpreadsheet
+from odf.table import Table, TableCell, TableRow
+from odf.text import P
+
+from quoting.catalogue.lists import price_file, tables
+from quoting.catalogue.lists.families import suggestion
+from quoting.catalogue.lists.layout import Layout, Question
+from quoting.catalogue.offers import Row
+from quoting.workshop.errors import Refused
+from tests.support.pages import wholesaler_list
+from tests.support.workshop import demo_config
+
+CONFIG = demo_config()
+GRID = [
+    ["Tarif 2027"],
+    [],
+    [
+        "Référence",
+        "Désignation",
+        "Prix d'achat HT",
+        "Conditionnement",
+        "Poids (g)",
+        "Code douanier",
+    ],
+    ["00417", "Patins", 1.234, 25, 60, 87149490],
+]
+
+
+def xlsx(**sheets):
+    workbook, file = openpyxl.Workbook(), io.BytesIO()
+    for name, rows in sheets.items():
+        sheet = workbook.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    workbook.save(file)
+    return file.getvalue()
+
+
+def xls(rows):
+    workbook, file = xlwt.Workbook(), io.BytesIO()
+    sheet = workbook.add_sheet("Tarif")
+    for y, row in enumerate(rows):
+        for x, value in enumerate(row):
+            sheet.write(y, x, value)
+    workbook.save(file)
+    return file.getvalue()
+
+
+def ods(rows):
+    document, table, file = OpenDocumentSpreadsheet(), Table(name="Tarif"), io.BytesIO()
+    for row in rows:
+        table.addElement(line := TableRow())
+        for value in row or [""]:
+            typed = {} if isinstance(value, str) else {"valuetype": "float", "value": value}
+            line.addElement(cell := TableCell(**({"valuetype": "string"} | typed)))
+            cell.addElement(P(text=str(value)))
+    document.spreadsheet.addElement(table)
+    document.write(file)
+    return file.getvalue()
+
+
+def read(content, **layouts):
+    content = content.encode() if isinstance(content, str) else content
+    return price_file.read(content, "tarif", CONFIG, **layouts)
+
+
+@pytest.mark.parametrize("write", [lambda rows: xlsx(Notice=[["Bonjour"]], Tarif=rows), xls, ods])
+def test_workbooks(write):
+    expected = Row("00417", "Patins", "", Decimal("1.234"), 25, Decimal("0.06"), "87149490")
+    assert read(write(GRID)).rows == {"00417": expected}
+
+
+def test_the_wholesalers_list_without_a_header():
+    rows = read(wholesaler_list()).rows
+    family = "TRANSMISSION › CHAINES VTT"
+    label, cost, weight = "CHAINE VELO 9V. 114 MAILLONS", Decimal("9.28"), Decimal("0.28")
+    assert rows["000417"] == Row("000417", label, family, cost, 1, weight)
+    assert not rows["000418"].available and rows["000419"].label.endswith("ARGENTÉE")
+    assert rows["005120"].weight_kg == Decimal("1.25")
+
+
+def test_fab_dis():
+    header = ["MARQUE", "REFCIALE", "GTIN", "LIBELLE30", "LIBELLE80", "TARIF", "QT", "DOUANE", "UB"]
+    part = ["X", "0012", "3700000000017", "Câble", "Câble de frein inox", 48, 100, "87149490", "EA"]
+    found = read(xlsx(A00_CARTOUCHE=[["Reference", "Nom", "Prix"]], B01_COMMERCE=[header, part]))
+    assert found.rows["0012"].unit_price == Decimal("0.48")
+    assert found.rows["0012"][1::5] == ("Câble de frein inox", "87149490")
+
+
+def test_a_retail_price_beside_the_purchase_price_is_no_question():
+    found = read("Réf;Libellé;Prix public TTC;PA HT\nA;Selle;30;12,5")
+    assert (found.rows["A"].price, found.ignored_columns) == (Decimal("12.5"), ["Prix public TTC"])
+
+
+def test_an_answer_about_columns_serves_again_only_for_the_same_header():
+    text = "Réf;Libellé;Prix;Prix net\nA;Selle;30;12"
+    with pytest.raises(Question, match="“Prix” and “Prix net”"):
+        read(text)
+    first = read(text, answers=Layout(columns={"price": 3}))
+    assert read(text, last=first.layout).rows["A"].price == first.rows["A"].price == 12
+    with pytest.raises(Question):
+        read("Réf;Libellé;Prix net;Prix\nA;Selle;12;30", last=first.layout)
+
+
+@pytest.mark.parametrize(("is_decimal", "amount"), [(True, "1.25"), (False, "1250")])
+def test_an_answer_about_a_number_is_never_assumed_again(is_decimal, amount):
+    text = "Réf;Libellé;Prix\nA;Cadre;1,250"
+    found = read(text, answers=Layout(marks={"price": {",": is_decimal}}))
+    assert found.rows["A"].price == Decimal(amount)
+    with pytest.raises(Question, match="1,250"):
+        read(text, last=found.layout)
+
+
+def test_two_sheets_of_prices_are_a_question():
+    content = xlsx(Été=GRID, Hiver=[GRID[2], ["H", "Gants", 9, 1, 80, ""]])
+    with pytest.raises(Question, match="Été, Hiver"):
+        read(content)
+    assert list(read(content, answers=Layout("Hiver")).rows) == ["H"]
+
+
+def test_a_damaged_or_swollen_workbook_is_refused(monkeypatch):
+    with pytest.raises(Refused, match="damaged"):
+        read(xlsx(Tarif=GRID)[:900])
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("sheet.xml", bytes(2 * 2**20))
+    monkeypatch.setattr(tables, "MAX_UNZIPPED_MEGABYTES", 1)
+    with pytest.raises(Refused, match="unpacks"):
+        read(file.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("family", "category"),
+    [
+        ("TRANSMISSION › CHAINES VTT", "Chaînes"),
+        ("CABLE DE DERAILLEUR INOX", "Câbles de dérailleur"),
+        ("CADENAS A CODE", "Antivols"),
+        ("TIGES DE SELLE", ""),
+    ],
+)
+def test_suggestions(family, category):
+    assert suggestion(family, CONFIG) == category

@@ -1,0 +1,50 @@
+"""Filling in the owner's forms as a browser would."""
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from quoting.catalogue.store import open_catalogue
+from quoting.workshop import versions
+
+
+def as_shown(form):
+    values = {field.name: field.value() for field in form}
+    ticked = {field.name for field in form if field.widget_type == "checkbox" and not field.value()}
+    return {
+        name: value for name, value in values.items() if value is not None and name not in ticked
+    }
+
+
+def save(client, url, /, **changes):
+    """Return the form's errors, which are empty if it was saved."""
+    response = client.post(url, as_shown(client.get(url).context["form"]) | changes)
+    return {} if response.status_code == 302 else response.context["form"].errors
+
+
+def upload(content, name="tarif.csv"):
+    return SimpleUploadedFile(name, content if isinstance(content, bytes) else content.encode())
+
+
+def config():
+    return versions.current().config
+
+
+def price(item):
+    [offer] = open_catalogue(config()).offers([item])
+    return offer.refusal.causes[0] if offer.refusal else str(offer.price.unit_price)
+
+
+def wholesaler_list():
+    """Invented rows, in the layout of a French wholesaler that sends no header."""
+    rows = [
+        ("000417", "CHAINE VELO 9V. 114 MAILLONS", "9.28", "TRANSMISSION", "CHAINES VTT", "0,280"),
+        ("000418", "CHAINE VELO 10V. EPUISE", "13.75", "TRANSMISSION", "CHAINES VTT", "0,270"),
+        ("000419", "CHAINE VELO 11V. ARGENTÉE", "17.40", "TRANSMISSION", "CHAINES VTT", "0,000"),
+        ("005120", "SELLE CONFORT GEL", "12.65", "POSTE DE PILOTAGE", "ASSISES", "1,250"),
+        ("005121", "SELLE ENFANT", "0.00", "POSTE DE PILOTAGE", "ASSISES", "0,300"),
+    ]
+    lines = [
+        f"{ref};{label};{cost:>10};{family};{sub};"
+        f"A1;B2;3700000000017;02/11/2026;MARQUE;   24,90;{kg:>9}"
+        for ref, label, cost, family, sub, kg in rows
+    ]
+    return "\r\n".join(lines).encode("cp1252")

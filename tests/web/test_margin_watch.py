@@ -1,0 +1,92 @@
+from datetime import timedelta
+from decimal import Decimal
+
+import pytest
+
+from quoting.flows import decisions
+from quoting.margins import watch
+from quoting.margins.models import Delivery
+from quoting.quotes.models import Quote
+from tests.support.pages import config, price, save, upload
+from tests.support.scripts import RUSTY_CHAIN
+
+pytestmark = pytest.mark.usefixtures("demo")
+MARGINS = "/atelier/marges/"
+
+
+@pytest.fixture
+def sell(ask, owner):
+    def sell(message, days_ago=0):
+        enquiry = ask(message)
+        decisions.release_quote(enquiry, 1, owner)
+        enquiry.quotes.update(issued_on=config().today() - timedelta(days=days_ago))
+        return enquiry.quotes.get()
+
+    return sell
+
+
+def deliver(desk, days_ago=0, **amounts):
+    day = config().today() - timedelta(days=days_ago)
+    return desk.post(MARGINS, {"supplier": "metro", "received_on": day, **amounts}, follow=True)
+
+
+def test_the_reunion_story(desk, configure, sell):
+    """Freight is wrongly set to 0. It really adds 40% to the goods, and the mark-up is 20%."""
+    free = {"key": "metro", "name": "Grossiste", "ships_from": "FR", "freight_percent": 0}
+    local = {"key": "pei", "name": "Péi", "ships_from": "RE"}
+    configure(workshop={"markup_percent": 20}, supplier=[free, local])
+    chain, cassette = sell(RUSTY_CHAIN, 70), sell("Cassette 11 vitesses", 30)
+    sell("Poser une béquille", 10)
+    assert not [need for need in desk.get("/atelier/tableau/").context["needs"] if need.is_urgent]
+
+    page = deliver(desk, goods="1000", freight="400", levies="91")
+    # The chain was quoted 9.28 × 1.065 × 1.2 = 11.86, and costs 9.28 × 1.4 × 1.065 = 13.83648.
+    # The cassette was quoted 48.57, and costs 56.658.
+    assessment = page.context["assessment"]
+    lost = {quote.number: losses[0].lost for quote, losses in assessment.losses.items()}
+    assert lost == {chain.number: Decimal("1.98"), cassette.number: Decimal("8.09")}
+    assert assessment.delivery.predicted_cost == Decimal("1065.00")
+    assert "10,07" in page.text and "10,07" in desk.get("/atelier/tableau/").text
+
+    assert page.context["suggested"] == {"freight_percent": 40, "freight_per_kg": 0}
+    desk.post(f"{MARGINS}{assessment.delivery.pk}/decider/", {"correct": "yes"})
+    assert price("metro:CH-9") == "16.61" and not watch.alarms()
+    assert Quote.objects.get(pk=chain.pk).gross == chain.gross
+
+
+def test_a_delivery_as_predicted_raises_no_alarm(desk, sell):
+    sell(RUSTY_CHAIN)
+    page = deliver(desk, goods="1000", freight="170", levies="76,05", weight_kg="20")
+    assert page.context["delivery"].overrun == 0 and not watch.alarms()
+
+
+def test_freight_by_weight_is_corrected_by_weight_even_before_any_quote(desk):
+    page = deliver(desk, goods="1000", freight="340", levies="87,10", weight_kg="20")
+    assert page.context["suggested"] == {"freight_percent": 4, "freight_per_kg": 15}
+    assert [alarm.lost for alarm in watch.alarms()] == [0]
+
+
+def test_a_gross_price_is_compared_without_its_vat(desk, sell):
+    assert not save(desk, "/atelier/reglages/prix/", price_basis="gross")
+    sell(RUSTY_CHAIN)
+    # 20.13 / 1.085 = 18.553, against 8.816 × 2.2 + 0.26448 = 19.660.
+    assert deliver(desk, goods="100", freight="120", levies="0").context[
+        "assessment"
+    ].lost == Decimal("1.11")
+
+
+def test_no_quote_is_counted_twice(desk, sell):
+    first, second = sell(RUSTY_CHAIN, 20), sell(RUSTY_CHAIN, 5)
+    for days_ago in (10, 2, 2):
+        deliver(desk, days_ago, goods="100", freight="300", levies="26")
+    assert [list(alarm.losses) for alarm in watch.alarms()] == [[first], [second]]
+
+
+def test_deliveries_from_a_spreadsheet_go_in_all_or_none(desk):
+    header = "Livraisons\nFournisseur;Date;Marchandises;Fret;Taxes\n"
+    good = "Grossiste Cycles Métropole;15/12/2026;1 250,50 €;400;91\npei;2026-12-16;80;0;0\n"
+    bad = desk.post(MARGINS, {"import": "yes", "file": upload(header + good + "pei;hier;1;0;0")})
+    assert "hier" in bad.text and not Delivery.objects.exists()
+    for _ in range(2):
+        desk.post(MARGINS, {"import": "yes", "file": upload(header + good)})
+    assert [str(delivery.goods) for delivery in Delivery.objects.all()] == ["1250.50", "80.00"]

@@ -1,0 +1,86 @@
+import pytest
+
+from quoting.catalogue.coverage import coverage
+from quoting.catalogue.store import open_catalogue
+from tests.support.pages import as_shown, config, price, save, upload, wholesaler_list
+from tests.support.scripts import RUSTY_CHAIN
+from tests.support.workshop import reference_data
+
+pytestmark = pytest.mark.usefixtures("demo")
+METRO, PEI = (f"/atelier/catalogue/fournisseurs/{key}/" for key in ("metro", "pei"))
+
+
+def here(page):
+    return page.request["PATH_INFO"]
+
+
+def test_a_wholesalers_list_from_refused_whole_to_quoted(desk, follow, ask):
+    preview = follow(METRO, {"file": upload(wholesaler_list())})
+    counts = preview.context["job"].report["counts"]
+    assert (counts["added"], counts["vanished"], price("metro:CH-9")) == (5, 40, "18.55")
+    assert "Classer les familles" in follow(f"{here(preview)}confirmer/").text
+    assert price("metro:000417") == "no_customs_code"
+
+    rows = desk.get(f"{METRO}familles/").context["rows"]
+    assert [row["category"] for row in rows] == ["Chaînes", ""]
+    chosen = {name: [row[name] for row in rows] for name in ("family", "category")}
+    follow(f"{METRO}familles/", chosen | {"ticked": [rows[1]["family"]], "for_ticked": "Selles"})
+    assert ask(RUSTY_CHAIN).quotes.get().lines.last().item == "metro:000417"
+
+    fixes = {fix.cause: fix for fix in desk.get("/atelier/catalogue/").context["fixes"]}
+    assert not save(desk, fixes["il manque son poids"].places[0].url, weight_kg="0,26")
+    assert price("metro:000419") == "31.94"
+
+    again = follow(METRO, {"file": upload(wholesaler_list().replace(b" 9.28", b" 9.99"))})
+    assert "Classer les familles" not in follow(f"{here(again)}confirmer/").text
+    assert price("metro:000417") == "19.74"
+
+
+def test_each_question_is_asked_on_the_page_and_the_columns_only_once(follow):
+    text = "Réf;Libellé;Prix;Prix net\nA;<b>Cadre</b>;1500;1,250"
+    page = follow(PEI, {"file": upload(text)})
+    assert "Deux colonnes" in page.text and "<b>" not in page.text
+    shown = as_shown(page.context["form"])
+    assert (
+        follow(here(page), shown | {"column_2": "price", "column_3": "price"})
+        .context["form"]
+        .errors
+    )
+    assert "1,250" in follow(here(page), shown | {"column_3": "price"}).text
+    follow(here(page), {"is_decimal": "no"})
+    follow(f"{here(page)}confirmer/")
+    assert price("pei:A") == "1937.50"
+    page = follow(PEI, {"file": upload(text.replace("1,250", "1300"))})
+    assert page.context["job"].state == "preview"
+
+
+def test_jumps_wait_for_approval_and_an_import_can_be_undone(desk, follow):
+    page = follow(PEI, {"file": upload("reference,label,price\nP-BEQ,Béquille,89\nP-ECL,Kit,1")})
+    assert "<del>8,90" in page.text
+    follow(f"{here(page)}confirmer/")
+    assert price("pei:P-BEQ") == "price_jump" and "bondi" in desk.get("/atelier/tableau/").text
+    number = desk.get(PEI).context["current"].pk
+    desk.post(f"/atelier/catalogue/tarifs/{number}/approuver/", {"reference": ["P-BEQ"]})
+    assert (price("pei:P-BEQ"), price("pei:P-ECL")) == ("137.95", "price_jump")
+    follow(f"{PEI}annuler/{number}/")
+    assert [price(f"pei:P-{ref}") for ref in ("BEQ", "ECL", "SONN")] == ["13.80", "19.77", "6.36"]
+
+
+def test_an_abandoned_or_unreadable_import_changes_nothing(follow):
+    page = follow(PEI, {"file": upload("reference,label,price\nA,Alpha,1")})
+    follow(f"{here(page)}abandonner/")
+    assert follow(f"{here(page)}confirmer/").context["job"].state == "cancelled"
+    assert "endommagé" in follow(PEI, {"file": upload(b"PK\x03\x04junk", "a.xlsx")}).text
+    assert price("pei:P-BEQ") == "13.80"
+
+
+def test_coverage_counts_what_pricing_each_part_would():
+    expected, found = reference_data("prices.jsonl"), coverage(open_catalogue(config()))
+    assert (found.total, found.refused) == (51, sum("refusal" in row for row in expected))
+    assert found.causes["no_freight"] == {"vae": 2, "pei": 1}
+
+
+def test_the_calculator_draws_a_price_or_names_its_refusal(desk):
+    bars = desk.get("/atelier/catalogue/calcul/?q=chaine+9+vitesses").context["bars"]
+    assert [str(bar.amount) for bar in bars] == ["8.82", "2.17", "0.71", "0.26", "6.58", "18.55"]
+    assert "REFUS_TERRITOIRE" in desk.get("/atelier/catalogue/calcul/?item=vae:BAT-500").text

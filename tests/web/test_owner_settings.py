@@ -1,0 +1,199 @@
+import re
+from decimal import Decimal
+
+import pytest
+from django.urls import reverse
+
+from quoting.agent.tool_specs import tool_specs
+from quoting.audit.models import Entry
+from quoting.flows import decisions
+from quoting.web.desk.trace import TITLES
+from quoting.web.owner.urls import urlpatterns
+from quoting.workshop import editing, toml_format, versions
+from quoting.workshop.models import Role, Secret, User
+from tests.support.host import Response, completion
+from tests.support.pages import config, price, save, upload
+from tests.support.scripts import CHAIN, GIVE_UP, RUSTY_CHAIN, call, submit
+
+pytestmark = pytest.mark.usefixtures("demo")
+S = "/atelier/reglages"
+SECTIONS = ["identite", "prix", "envoi", "outils", "modele", "territoire/autre"]
+PRIVATE = [each for each in urlpatterns if each.name not in ("welcome", "reset")]
+
+
+@pytest.mark.parametrize("pattern", PRIVATE, ids=lambda pattern: pattern.name)
+def test_the_owners_pages_are_for_owners(client, desk, pattern):
+    known = {"key": "metro", "kind": "job"}
+    arguments = {name: known.get(name, 1) for name in pattern.pattern.converters}
+    url = reverse(f"owner:{pattern.name}", kwargs=arguments)
+    assert client.post(url).url.startswith("/atelier/connexion/")
+    client.force_login(User.objects.create(email="s@example.org", role=Role.STAFF))
+    assert client.post(url).status_code == 403 and client.get(url).status_code in (403, 405)
+    assert desk.get(url).status_code in (200, 302, 404, 405)
+
+
+def test_saving_any_page_untouched_changes_nothing(desk):
+    document = editing.document_of(config())
+    urls = [f"{S}/{section}/" for section in SECTIONS]
+    for kind in editing.LISTS:
+        names = (editing.identity(kind, item) for item in editing.items(document, kind))
+        urls += [f"{S}/fiche/{kind}/?id={name}" for name in names]
+    for url in urls:
+        assert not save(desk, url), url
+    assert versions.current().number == 1
+
+
+@pytest.mark.parametrize(
+    ("page", "field", "value"),
+    [
+        ("prix/", "hourly_rate", "0"),
+        ("prix/", "markup_percent", "1,250"),
+        ("identite/", "siren", "12"),
+        ("envoi/", "max_turns", "0"),
+        ("territoire/autre/", "time_zone", "Mars"),
+        ("fiche/job/?id=chaine", "minutes", ""),
+        ("fiche/category/?id=Pneus", "customs_code", "pneus"),
+        ("fiche/fit/?id=roue", "values", "26 pouces"),
+        ("fiche/supplier/?id=metro", "discount_percent", "100"),
+    ],
+)
+def test_a_mistake_is_shown_beside_its_field(desk, page, field, value):
+    assert list(save(desk, f"{S}/{page}", **{field: value})) == [field]
+    assert versions.current().number == 1
+
+
+def test_a_change_is_versioned_audited_and_undone_without_touching_later_ones(desk, owner):
+    assert not save(desk, f"{S}/prix/", markup_percent="60,5 %")
+    assert not save(desk, f"{S}/fiche/job/", label="Lavage", price="20")
+    assert Entry.objects.last().actor == owner.actor
+    assert "60.5" in desk.get(f"{S}/historique/").text
+    desk.post(f"{S}/historique/2/annuler/")
+    assert config().workshop.markup_percent == 55 and config().jobs["lavage"].price == 20
+    assert "a changé depuis" in desk.post(f"{S}/historique/2/annuler/", follow=True).text
+
+
+def test_a_removed_supplier_comes_back_with_its_parts(desk):
+    desk.post(f"{S}/fiche/supplier/retirer/", {"id": "metro"})
+    assert price("metro:CH-9") == "unknown_item"
+    desk.post(f"{S}/historique/2/annuler/")
+    assert price("metro:CH-9") == "18.55"
+
+
+def test_moving_territory_does_not_keep_the_old_rates(desk):
+    assert not save(desk, f"{S}/prix/", territory="GP")
+    assert price("metro:CH-9") == "imports_refused" and not config().territory.levy
+
+
+def test_a_preset_prices_nothing_until_it_is_confirmed(desk, configure):
+    configure(territory={"imported_parts": "refuse", "levy": []})
+    assert "DCP2026_0296" in desk.get(f"{S}/territoire/").text
+    assert price("metro:CH-9") == "imports_refused"
+    desk.post(f"{S}/territoire/confirmer/", {"code": ["73151110"]})
+    assert (price("metro:CH-9"), price("metro:K7-9")) == ("18.55", "no_levy_rule")
+
+
+def test_a_whole_tariff(desk):
+    rows = [
+        "Tarif général",
+        "Code;Libellé;OME;OMER;OMI",
+        "Chapitre 87;Véhicules;;;",
+        "7315 11 10;Chaînes;14,00;2,50;0",
+        "8714 93 00;Moyeux;4;2,5;0",
+        "EX 8714 93 00;Moyeux électriques;0;0;0",
+        "8714;Pièces;4 %;2,5 %;0",
+        "8714 95 00;Selles;voir annexe;2,5;0",
+        *(f"{1010000 + n};Animaux;0;0;0" for n in range(10_800)),
+    ]
+    sent = {"file": upload("\n".join(rows)), "since": config().today()}
+    assert "10804" in desk.post(f"{S}/territoire/", sent, follow=True).text
+    prices = [price(f"metro:{ref}") for ref in ("CH-9", "K7-9", "SEL-GEL", "DER-9", "PN-20")]
+    assert prices == ["20.26", "ambiguous_levy", "ambiguous_levy", "39.13", "no_levy_rule"]
+    assert "01010005" in desk.get(f"{S}/territoire/?code=01010005").text
+    desk.post(f"{S}/historique/2/annuler/")
+    assert price("metro:CH-9") == "18.55"
+
+
+def test_the_pause_takes_effect_at_once(desk, model, ask):
+    model.will(submit(CHAIN))
+    desk.post(f"{S}/pause/", {"paused": "yes"})
+    assert [ask(text).state for text in (RUSTY_CHAIN, "Ma chaîne")] == ["review", "review"]
+    assert not model.requests and "en pause" in desk.get("/atelier/").text
+    desk.post(f"{S}/pause/")
+    assert ask(RUSTY_CHAIN).state == "quoted"
+
+
+def test_the_share_of_rejected_drafts_stands_beside_the_switch(desk, ask, owner):
+    for _ in range(3):
+        decisions.release_quote(ask(RUSTY_CHAIN), 1, owner)
+    decisions.set_aside(ask(RUSTY_CHAIN), "Mauvaise pièce", owner)
+    assert "25\xa0% (1 sur 4)" in desk.get(f"{S}/envoi/").text
+
+
+def test_a_trial_is_never_sent(desk, model, work):
+    model.will(submit(CHAIN))
+    page = desk.post(f"{S}/essai/", {"message": RUSTY_CHAIN}, follow=True)
+    enquiry = work(page.context["enquiry"])
+    desk.post(f"/atelier/demandes/{enquiry.pk}/devis/1/envoyer/")
+    assert enquiry.quotes.get().status == "draft"
+
+
+def test_the_page_shows_the_very_description_that_the_model_reads(desk, model, ask):
+    assert not save(desk, f"{S}/fiche/supplier/?id=pei", price_is_not="un prix de gros")
+    assert not save(desk, f"{S}/outils/", max_searches="0", max_prices="1")
+    model.will(*(call("get_price", items=[item]) for item in "ab"), GIVE_UP)
+    ask(RUSTY_CHAIN)
+    sent = {t["function"]["name"]: t["function"]["description"] for t in model.requests[0]["tools"]}
+    assert desk.get(f"{S}/outils/").context["tools"] == sent
+    assert "un prix de gros" in sent["get_price"] and len(tool_specs(config())) == 4
+    assert "not available" in model.requests[2]["messages"][-1]["content"]
+
+
+def test_choosing_a_host_and_testing_it_with_a_real_tool_call(desk, host):
+    assert not save(desk, f"{S}/modele/", host="other", url=host.url, name=host.model, key="k-123")
+    host.will(call("ask_customer", questions=["description"]))
+    page = desk.post(f"{S}/modele/", {"test": "yes"}).text
+    assert "Cela fonctionne" in page and "another-model" in page
+    assert host.headers[0]["authorization"] == "Bearer k-123"
+    assert "k-123" not in page + Secret.objects.get().sealed + toml_format.dump(config())
+    assert Decimal("0.000335") == Decimal(
+        re.search(r'"cost":"(.*?)"', Entry.objects.last().facts)[1]
+    )
+    for step, problem in [
+        (Response(status=403), "refuse la clé"),
+        ("Bonjour !", "appel d’outil"),
+        (completion(GIVE_UP, model="qwen"), "qwen"),
+    ]:
+        host.will(step)
+        page = desk.post(f"{S}/modele/", {"test": "yes"}).text
+        assert problem in page and "Cela fonctionne" not in page
+
+
+def test_an_undeclared_host_is_not_saved(desk):
+    other = {"host": "other", "url": "https://llm.example.org", "name": "m", "key": "k"}
+    other |= {"input_price": "1", "output_price": "1"}
+    assert "déclaré" in str(save(desk, f"{S}/modele/", **other))
+    assert versions.current().number == 1 and not Secret.objects.exists()
+    assert not save(desk, f"{S}/modele/", **other, country="FR", operator="Coop")
+    assert "Coop (FR)" in desk.get(f"{S}/modele/").text
+
+
+def test_staff_join_by_invitation_reset_their_password_and_can_be_removed(desk, client, owner):
+    link = desk.post(f"{S}/equipe/", {"email": "Lou@example.org", "role": "staff"}).context["link"]
+    client.post(link, {"name": "Lou", "email": "x@example.org", "password": "deux roues libres"})
+    lou = User.objects.get(email="lou@example.org", role="staff")
+    assert client.get("/atelier/").status_code == 200
+
+    link = desk.post(f"{S}/equipe/", {"reset": lou.email}).context["link"]
+    client.post(
+        client.get(link).url, dict.fromkeys(("new_password1", "new_password2"), "un autre secret")
+    )
+    assert client.get("/atelier/").status_code == 302
+    assert not client.get(link, follow=True).context["validlink"]
+    client.post("/atelier/connexion/", {"username": lou.email, "password": "un autre secret"})
+    assert client.get("/atelier/").status_code == 200
+
+    for member in (lou, owner):
+        desk.post(f"{S}/equipe/{member.pk}/acces/")
+    assert client.get("/atelier/").status_code == 302
+    assert list(User.objects.filter(is_active=True)) == [owner]
+    assert set(Entry.objects.values_list("kind", flat=True)) <= TITLES.keys()
