@@ -66,7 +66,7 @@ def test_a_change_is_versioned_audited_and_undone_without_touching_later_ones(de
     assert not save(desk, f"{S}/prix/", markup_percent="60,5 %")
     assert not save(desk, f"{S}/fiche/job/", label="Lavage", price="20")
     assert Entry.objects.last().actor == owner.actor
-    assert "60.5" in desk.get(f"{S}/historique/").text
+    assert "60,5" in desk.get(f"{S}/historique/").text
     desk.post(f"{S}/historique/2/annuler/")
     assert config().workshop.markup_percent == 55 and config().jobs["lavage"].price == 20
     assert "a changé depuis" in desk.post(f"{S}/historique/2/annuler/", follow=True).text

@@ -1,5 +1,6 @@
 """The versions of the configuration, in the words of its forms."""
 
+import re
 from typing import Any, NamedTuple
 
 from django.contrib import messages
@@ -8,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
+from quoting.catalogue.explain import figure
 from quoting.web.desk.trace import actor_names
 from quoting.web.owner.access import actor, owner_action, owner_page
 from quoting.web.owner.forms import agent, workshop
@@ -88,4 +90,6 @@ def _value(value: Any, field: object = None) -> str:
             return ", ".join(map(_value, value)) or "—"
         case dict():
             return " ; ".join(f"{key} = {_value(inner)}" for key, inner in value.items()) or "—"
+        case str() if re.fullmatch(r"\d+\.\d+", value):
+            return figure(value)
     return "—" if value in (None, "") else str(named.get(value, value))

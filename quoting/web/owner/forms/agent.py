@@ -50,6 +50,7 @@ class ToolsForm(SettingsForm):
     intro = _(
         "These five tools are all that the model can do. What you write here goes to its host."
     )
+    all_optional = True
     section = "tools"
     paths = {
         "max_searches": "tools.max_calls.search_catalogue",
@@ -75,6 +76,7 @@ class ToolsForm(SettingsForm):
 
 class ModelForm(SettingsForm):
     title = _("Model host")
+    all_optional = True
     section = "model"
     groups = (
         ("", ("host", "key", "url", "name")),

@@ -79,8 +79,8 @@ class FitForm(WithCategories):
     paths = {"name": "key"}
 
     name = Line(_("Name"), _("Such as “speeds” or “model”."), required=True)
-    question = Line(_("The question for the customer"), required=True)
-    question_en = Line(_("The same in English"))
+    question = Line(_("The question for the customer"), rows=2, required=True)
+    question_en = Line(_("The same in English"), rows=2)
     required = Switch(
         _("Ask it when the customer has not said"),
         _("Otherwise it is never asked, but what they say is respected."),

@@ -17,6 +17,7 @@ MAPPED = {f"field_{name}": name for name in get_args(SourceField)}
 
 class SourceForm(ItemForm):
     title = _("Where the prices come from")
+    all_optional = True
     kind, section = "supplier", "source"
     paths = {"how": "source.kind"} | {
         field: f"source.fields.{name}" for field, name in MAPPED.items()

@@ -13,6 +13,7 @@ from quoting.workshop.editing import Document
 class IdentityForm(SettingsForm):
     title = _("The workshop")
     intro = _("These details appear on every quote.")
+    all_optional = True  # none is marked so: the law wants them, even if they can wait
     section = "workshop"
     groups: Sequence[Group] = (
         (_("Contact"), ("name", "address", "email", "phone")),
