@@ -1,7 +1,7 @@
 """Watched folders: a supplier's newest file is imported once it has stopped changing."""
 
 import hashlib
-from datetime import timedelta
+from datetime import datetime, timedelta, tzinfo
 from pathlib import Path
 
 from django.conf import settings
@@ -26,13 +26,14 @@ def folder_of(supplier: str) -> Path:
 
 
 def watch() -> None:
-    version = versions.latest()
-    for supplier in version.config.supplier if version else ():
+    if not (version := versions.latest()):
+        return
+    for supplier in version.config.supplier:
         if supplier.source and supplier.source.kind == "folder":
-            _look(supplier.key)
+            _look(supplier.key, version.config.time_zone)
 
 
-def _look(supplier: str) -> None:
+def _look(supplier: str, time_zone: tzinfo) -> None:
     folder, now = folder_of(supplier), timezone.now()
     folder.mkdir(parents=True, exist_ok=True)
     files = [
@@ -43,7 +44,8 @@ def _look(supplier: str) -> None:
     ]
     if not files:
         return
-    status, path = max(files, key=lambda file: file[0].st_mtime)
+    # By arrival, since a copy can keep the time at which its original was written.
+    status, path = max(files, key=lambda file: file[0].st_ctime_ns)
     name = path.name.encode(errors="replace").decode()
     mark = f"{name}:{status.st_size}:{status.st_mtime_ns}"
     watched = WatchedFolder.objects.get_or_create(supplier=supplier)[0]
@@ -55,6 +57,7 @@ def _look(supplier: str) -> None:
     if mark == watched.read and watched.read_at and now - watched.read_at < RECONCILE_EVERY:
         return
 
+    written_on = datetime.fromtimestamp(status.st_mtime, time_zone).date()
     try:
         content, problem = read_bytes(path, MAX_MEGABYTES), ""
     except Refused as error:
@@ -67,4 +70,4 @@ def _look(supplier: str) -> None:
             failure = {"state": ImportState.FAILED, "report": {"problem": problem}}
             ImportJob.objects.create(supplier=supplier, action="watch", name=name, **failure)
         elif is_new:
-            imports.start(supplier, "watch", SYSTEM, name, content)
+            imports.start(supplier, "watch", SYSTEM, name, content, written_on=written_on)

@@ -33,6 +33,7 @@ def start(
     name: str,
     content: bytes = b"",
     listed_on: date | None = None,
+    written_on: date | None = None,
     **answers: Any,
 ) -> ImportJob:
     with audited():
@@ -47,6 +48,7 @@ def start(
             name=name[:255],
             content=content,
             listed_on=listed_on,
+            written_on=written_on,
             answers=answers,
             due_at=timezone.now() + leases.LEASE,
         )
@@ -112,12 +114,16 @@ def _do(job: ImportJob) -> None:
     is_as_seen = job.action == "apply" and job.answers["base"] == report["base"]
     known = len(changes.unchanged) + len(changes.changed) + len(changes.vanished)
     is_routine = job.action == "watch" and len(changes.vanished) <= MOST_VANISHING_ALONE * known
+    is_routine = is_routine and not changes.is_an_earlier_list()
     if not (is_as_seen or is_routine or job.action == "resort"):
         _end(job, ImportState.PREVIEW, report)
         return
     approved = changes.jumps if job.answers.get("approve_jumps") else ()
     done = partial(_end, job, ImportState.DONE, report)
-    importing.apply(changes, version, job.actor, job.listed_on, approved, then=done)
+    if job.action == "resort" and changes.base and changes.families == changes.base.families:
+        done()  # a copy would only push a real list out of the archive
+        return
+    importing.apply(changes, version, job.actor, job.listed_on, approved, job.written_on, done)
 
 
 def _compare(job: ImportJob, version: versions.Version) -> Changes:

@@ -58,6 +58,7 @@ class ImportJob(models.Model):
     name = models.CharField(max_length=255)
     content = models.BinaryField(default=b"")
     listed_on = models.DateField(null=True)
+    written_on = models.DateField(null=True)  # a watched file cannot be newer than this
     # What the person has said so far, and what they are shown next.
     answers = models.JSONField(default=dict)
     report = models.JSONField(default=dict)

@@ -6,6 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
+from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from quoting.audit.log import audited, record
@@ -14,7 +15,7 @@ from quoting.catalogue.store import open_catalogue
 from quoting.margins.models import Delivery
 from quoting.pricing.money import round_half_up, share
 from quoting.pricing.parts import PartPrice
-from quoting.quotes.models import Line, Status
+from quoting.quotes.models import Line, Quote, Status
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.errors import Refused
 from quoting.workshop.versions import Version
@@ -36,6 +37,11 @@ def enter(invoices: Sequence[Invoice], version: Version, actor: str) -> list[Del
     for invoice in invoices:
         if invoice.received_on > version.config.today():
             raise Refused(_("A delivery cannot be dated in the future."))
+        supplier = version.config.suppliers[invoice.supplier]
+        if supplier.freight_per_kg and not invoice.weight_kg:
+            raise Refused(
+                _("%s bills freight by weight, so give the delivery's weight.") % supplier.name
+            )
     baskets = {key: _basket(key, version.config) for key in {each.supplier for each in invoices}}
     deliveries = []
     with audited():
@@ -53,7 +59,8 @@ def enter(invoices: Sequence[Invoice], version: Version, actor: str) -> list[Del
 
 def settle(delivery: Delivery, actor: str) -> None:
     with audited():
-        Delivery.objects.filter(pk=delivery.pk).update(is_settled=True)
+        last = Quote.objects.filter(status=Status.ISSUED).aggregate(last=Max("pk"))["last"]
+        Delivery.objects.filter(pk=delivery.pk).update(settled_through=last or 0)
         record("delivery.settled", actor, {"delivery": delivery.pk})
 
 
@@ -81,23 +88,17 @@ def _predicted(invoice: Invoice, basket: list[PartPrice], config: Configuration)
     is_imported = config.policy.territory.imports_from(terms.ships_from)
     delivery = Delivery(**invoice._asdict())
 
-    freight: Fraction | None = goods * share(terms.freight_percent or Decimal(0))
+    if is_imported and terms.freight_percent is None and terms.freight_per_kg is None:
+        return delivery
+
+    freight = goods * share(terms.freight_percent or Decimal(0))
     if terms.freight_per_kg and invoice.weight_kg:
-        freight = goods * share(terms.freight_percent or Decimal(0))
         freight += Fraction(invoice.weight_kg * terms.freight_per_kg)
         delivery.freight_percent = terms.freight_percent or Decimal(0)
-    elif terms.freight_per_kg and basket:
-        freight = goods * sum(p.freight for p in basket) / sum(p.goods for p in basket)
-    elif terms.freight_per_kg or (
-        is_imported and terms.freight_percent is terms.freight_per_kg is None
-    ):
-        freight = None
-
-    if freight is not None:
-        delivery.predicted_freight = round_half_up(freight)
-        if basket:
-            rate = sum(p.levies for p in basket) / sum(p.goods + p.freight for p in basket)
-            delivery.predicted_levies = round_half_up((goods + freight) * Fraction(rate))
-        elif not is_imported:
-            delivery.predicted_levies = Decimal(0)
+    delivery.predicted_freight = round_half_up(freight)
+    if basket:
+        rate = sum(p.levies for p in basket) / sum(p.goods + p.freight for p in basket)
+        delivery.predicted_levies = round_half_up((goods + freight) * Fraction(rate))
+    elif not is_imported:
+        delivery.predicted_levies = Decimal(0)
     return delivery

@@ -1,78 +1,95 @@
 """Deliveries from a spreadsheet. One bad row refuses the file, since a sum would be wrong."""
 
 import re
-from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
 from quoting.catalogue.lists import cells
-from quoting.catalogue.lists.columns import squeezed
-from quoting.catalogue.lists.tables import read_tables
+from quoting.catalogue.lists.columns import Telltales
+from quoting.catalogue.lists.tables import Line, Table, check_width, read_tables
 from quoting.margins.deliveries import Invoice
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.errors import Refused
 from quoting.workshop.words import words
 
 MAX_ROWS = 1000
-_HEADINGS = {
-    "supplier": "fournisseur, supplier",
-    "received_on": "date, date de livraison, date de reception",
-    "goods": "marchandises, montant marchandises, goods",
-    "freight": "fret, transport, port, frais de port, freight",
-    "levies": "taxes, octroi de mer, levies",
-    "weight_kg": "poids, poids kg, weight, weight kg",
-}
-_FIELDS = {squeezed(name): field for field, known in _HEADINGS.items() for name in known.split(",")}
+_COLUMNS = Telltales(
+    unused="tva vat ttc",
+    received_on="date",
+    weight_kg="poids weight",
+    goods="marchandises goods",
+    freight="fret transport port freight shipping",
+    levies="taxes octroi om ome omr omer douane levies",
+    supplier="fournisseur supplier",
+)
 
 
 def read(content: bytes, name: str, config: Configuration) -> list[Invoice]:
-    table = read_tables(content, name, _recognised)[0]
-    fields = [_FIELDS.get(squeezed(heading), "") for heading in table.header]
-    if any(fields.count(field) != 1 for field in Invoice._fields[:5]):
-        message = _(
-            "The file needs one column each for: Fournisseur, Date, Marchandises, Fret, Taxes."
-        )
-        raise Refused(message)
-    rows = list(table.rows())
-    if not 0 < len(rows) <= MAX_ROWS:
-        raise Refused(_("The file must hold from 1 to %d deliveries.") % MAX_ROWS)
-    marks = {field: cells.evident_mark(table.column(at)) for at, field in enumerate(fields)}
+    table = read_tables(content, name, _COLUMNS.recognised)[0]
+    reader = _Reader(table, config)
     invoices = []
-    for number, line in rows:
+    for number, line in table.rows():
+        if words(line[0])[:1] in (("total",), ("totaux",)):
+            continue
         try:
-            if len(line) != table.width:
-                message = _("it has %(found)d cells instead of %(expected)d")
-                raise ValueError(message % {"found": len(line), "expected": table.width})
-            invoices.append(
-                _invoice(dict(zip(fields, map(cells.tidy, line), strict=True)), marks, config)
-            )
+            invoices.append(reader.invoice(line))
         except ValueError as error:
             raise Refused(_("Row %(row)d: %(why)s") % {"row": number, "why": error}) from error
+        if len(invoices) > MAX_ROWS:
+            break
+    if not 0 < len(invoices) <= MAX_ROWS:
+        raise Refused(_("The file must hold from 1 to %d deliveries.") % MAX_ROWS)
     return invoices
 
 
-def _recognised(line: Sequence[str]) -> set[str]:
-    return {_FIELDS[key] for key in map(squeezed, line) if key in _FIELDS}
+class _Reader:
+    """Several columns of freight, or of levies, are added up."""
 
+    def __init__(self, table: Table, config: Configuration) -> None:
+        self._width, self._config = table.width, config
+        self._fields = fields = [_COLUMNS.field(heading) for heading in table.header]
+        is_single = all(fields.count(name) == 1 for name in ("supplier", "received_on", "goods"))
+        if not is_single or fields.count("weight_kg") > 1 or {"freight", "levies"} - set(fields):
+            message = _(
+                "The file needs one column each for: Fournisseur, Date, Marchandises, Fret, Taxes."
+            )
+            raise Refused(message)
+        self._marks = [cells.evident_mark(table.column(at)) for at in range(len(fields))]
+        for heading, field, marks in zip(table.header, fields, self._marks, strict=True):
+            if marks and not field and not {"total", "tva", "vat", "ttc"} & set(words(heading)):
+                message = _("The column “%s” holds amounts. Name it Fret or Taxes, or remove it.")
+                raise Refused(message % heading)
 
-def _invoice(row: dict[str, str], marks: dict[str, cells.Marks], config: Configuration) -> Invoice:
-    def number(field: str, unit: str = "price") -> Decimal | None:
-        try:
-            return cells.number(cells.without_unit(unit, row.get(field, "")), marks.get(field, {}))
-        except ValueError as error:
-            raise ValueError(f"“{row[field][:40]}”: {error}") from error
+    def invoice(self, line: Line) -> Invoice:
+        check_width(line, self._width)
+        row = dict(zip(self._fields, map(cells.tidy, line), strict=True))
+        named = words(row["supplier"])
+        keys = [s.key for s in self._config.supplier if named in (words(s.key), words(s.name))]
+        if len(keys) != 1:
+            raise ValueError(_("there is no supplier “%s”") % row["supplier"][:40])
+        goods, freight, levies = (self._sum(line, name) for name in ("goods", "freight", "levies"))
+        if not goods or freight is None or levies is None:
+            raise ValueError(_("an amount is missing; write 0 where there was none"))
+        return Invoice(
+            keys[0], _day(row["received_on"]), goods, freight, levies, self._sum(line, "weight_kg")
+        )
 
-    named = words(row["supplier"])
-    keys = [each.key for each in config.supplier if named in (words(each.key), words(each.name))]
-    if len(keys) != 1:
-        raise ValueError(_("there is no supplier “%s”") % row["supplier"][:40])
-    goods, freight, levies = (number(field) for field in ("goods", "freight", "levies"))
-    if not goods or freight is None or levies is None:
-        raise ValueError(_("an amount is missing; write 0 where there was none"))
-    day, weight = _day(row["received_on"]), number("weight_kg", "weight_kg")
-    return Invoice(keys[0], day, round(goods, 2), round(freight, 2), round(levies, 2), weight)
+    def _sum(self, line: Line, name: str) -> Decimal | None:
+        unit, places = ("weight_kg", 3) if name == "weight_kg" else ("price", 2)
+        amounts = []
+        for cell, field, marks in zip(
+            map(cells.tidy, line), self._fields, self._marks, strict=True
+        ):
+            try:
+                amount = (
+                    cells.number(cells.without_unit(unit, cell), marks) if field == name else None
+                )
+            except ValueError as error:
+                raise ValueError(f"“{cell[:40]}”: {error}") from error
+            amounts += [] if amount is None else [amount]
+        return round(sum(amounts, Decimal(0)), places) if amounts else None
 
 
 def _day(cell: str) -> date:

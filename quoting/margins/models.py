@@ -17,7 +17,8 @@ class Delivery(models.Model):
     predicted_levies = models.DecimalField(max_digits=14, decimal_places=2, null=True)
     # With its weight, the freight is shared as the supplier bills it: this much by value.
     freight_percent = models.DecimalField(max_digits=12, decimal_places=6, null=True)
-    is_settled = models.BooleanField(default=False)
+    # The last quote when the owner dealt with it. A later one under cost raises the alarm again.
+    settled_through = models.PositiveBigIntegerField(null=True)
 
     class Meta:
         ordering = ["received_on", "pk"]

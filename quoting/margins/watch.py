@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from django.db.models import Max, QuerySet
+from django.db.models import Max, OuterRef, Q, QuerySet, Subquery
 
 from quoting.audit.log import audited
 from quoting.margins import deliveries
@@ -38,27 +38,35 @@ class Assessment:
         predicted, overrun = self.delivery.predicted_cost, self.delivery.overrun
         return bool(self.losses or (predicted and overrun and overrun > predicted * TOLERANCE))
 
+    @property
+    def needs_the_owner(self) -> bool:
+        through = self.delivery.settled_through
+        return self.is_alarming if through is None else any(q.pk > through for q in self.losses)
+
 
 def assess(delivery: Delivery) -> Assessment:
+    whole_day = _pooled(delivery)
     losses: dict[Quote, list[Loss]] = defaultdict(list)
     for line in _lines_concerned(delivery):
         price = Fraction(line.unit_price)
         if line.quote.basis == "gross":
             price /= 1 + share(line.quote.vat_percent)
-        cost = _real_cost(line, delivery)
+        cost = _real_cost(line, whole_day)
         if (lost := round_half_up((cost - price) * Fraction(line.quantity))) > 0:
             losses[line.quote].append(Loss(line, round_half_up(cost), lost))
     return Assessment(delivery, dict(losses))
 
 
 def alarms() -> list[Assessment]:
-    unsettled = map(assess, Delivery.objects.filter(is_settled=False))
-    return [assessment for assessment in unsettled if assessment.is_alarming]
+    latest = Delivery.objects.filter(supplier=OuterRef("supplier")).reverse().values("received_on")
+    open_ones = Q(settled_through=None) | Q(received_on=Subquery(latest[:1]))
+    assessments = map(assess, Delivery.objects.filter(open_ones))
+    return [assessment for assessment in assessments if assessment.needs_the_owner]
 
 
 def suggested_freight(delivery: Delivery) -> dict[str, Decimal]:
     """The supplier's figures under which this delivery's freight would have been right."""
-    by_value, per_kg = _freight_rates(delivery)
+    by_value, per_kg = _freight_rates(_pooled(delivery))
     return {"freight_percent": round_up(by_value * 100), "freight_per_kg": round_up(per_kg)}
 
 
@@ -73,6 +81,20 @@ def correct_freight(delivery: Delivery, actor: str) -> None:
         deliveries.settle(delivery, actor)
 
 
+def _pooled(delivery: Delivery) -> Delivery:
+    """One day's parcels from one supplier, taken together. The largest stands for them."""
+    parcels = list(
+        Delivery.objects.filter(supplier=delivery.supplier, received_on=delivery.received_on)
+    )
+    totals = {
+        name: sum(getattr(parcel, name) for parcel in parcels)
+        for name in ("goods", "freight", "levies")
+    }
+    weights = [parcel.weight_kg for parcel in parcels if parcel.weight_kg]
+    weight = sum(weights) if len(weights) == len(parcels) else None
+    return Delivery(**totals, weight_kg=weight, freight_percent=delivery.freight_percent)
+
+
 def _lines_concerned(delivery: Delivery) -> QuerySet[Line]:
     """Each quote answers to the first delivery on or after its day, or else to the latest."""
     same = Delivery.objects.filter(supplier=delivery.supplier)
@@ -80,7 +102,7 @@ def _lines_concerned(delivery: Delivery) -> QuerySet[Line]:
     lines = Line.objects.filter(
         item__startswith=f"{delivery.supplier}:", quote__status=Status.ISSUED
     ).select_related("quote")
-    if same.filter(received_on=day, pk__gt=delivery.pk).exists():
+    if same.filter(received_on=day).order_by("-goods", "pk").first() != delivery:
         return lines.none()
     if before := same.filter(received_on__lt=day).aggregate(day=Max("received_on"))["day"]:
         lines = lines.filter(quote__issued_on__gt=before)

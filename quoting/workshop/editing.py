@@ -15,6 +15,8 @@ from quoting.workshop.models import ConfigVersion
 from quoting.workshop.problems import Invalid
 
 Document = dict[str, Any]
+Units = dict[tuple[str, str], Any]  # each setting and each item, by section and name
+_TERRITORIAL = ("territory", "levy")
 LISTS = ("supplier", "category", "fit", "job", "levy")
 
 
@@ -87,7 +89,9 @@ def undo(number: int, actor: str) -> versions.Version:
 
     def reverse(document: Document) -> None:
         units = _units(document)
-        for section, name, before, after in differences(number):
+        changes = differences(number)
+        _keep_rules_with_their_territory(changes, units, number)
+        for section, name, before, after in changes:
             if units.get((section, name)) != after:
                 raise Refused(_("“%s” has changed again since. Undo that change first.") % name)
             units[section, name] = before
@@ -102,7 +106,21 @@ def undo(number: int, actor: str) -> versions.Version:
     return change(actor, reverse)
 
 
-def _units(document: Document) -> dict[tuple[str, str], Any]:
+def _keep_rules_with_their_territory(changes: list[Difference], now: Units, number: int) -> None:
+    def rules(units: Units) -> Units:
+        return {unit: value for unit, value in units.items() if unit[0] in _TERRITORIAL}
+
+    then, place = (
+        _units(json.loads(ConfigVersion.objects.get(number=number).document)),
+        ("workshop", "territory"),
+    )
+    if any(change[:2] == place for change in changes) and rules(now) != rules(then):
+        raise Refused(_("The levy rules have changed since. Undo that first."))
+    if any(change.section in _TERRITORIAL for change in changes) and now[place] != then[place]:
+        raise Refused(_("These rules were those of another territory."))
+
+
+def _units(document: Document) -> Units:
     units = {
         (section, name): value
         for section, settings in document.items()

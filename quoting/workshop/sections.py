@@ -155,6 +155,10 @@ class Source(Section):
             return self
         if not re.fullmatch(r"https?://[\w.:\[\]-]+(/\S*)?", self.url):
             raise FieldError("url", _("write an address like https://example.org/parts"))
+        if re.search(r"(?i)(key|token|secret|password|pwd)=(?!\{key\})", self.url):
+            raise FieldError(
+                "url", _("put {key} in place of the key, which is then kept encrypted")
+            )
         if self.kind == "http" and "{query}" not in self.url:
             raise FieldError("url", _("put {query} where the words or the reference go"))
         if self.kind == "mcp" and not self.tool:

@@ -97,3 +97,15 @@ def test_of_two_imports_from_one_start_only_the_first_goes_in(load):
     with pytest.raises(Refused, match="in the meantime"):
         importing.apply(late, versions.current(), "operator")
     assert (price("pei:A"), price("pei:B")) == ("REFUS_REFERENCE", "15.50")
+
+
+def test_a_price_that_drops_out_for_a_while_does_not_come_back_unchecked(load):
+    for amount in (10, 0, 1):
+        load(f"A,Alpha,,{amount},")
+    assert price("pei:A") == "REFUS_PRIX"
+
+
+def test_an_undone_price_is_not_what_the_next_one_is_measured_from(load):
+    importing.undo("pei", load("A,Alpha,,100,").number, versions.current(), "operator")
+    load("A,Alpha,,10,")
+    assert price("pei:A") == "15.50"

@@ -149,3 +149,41 @@ def test_a_damaged_or_swollen_workbook_is_refused(monkeypatch):
 )
 def test_suggestions(family, category):
     assert suggestion(family, CONFIG) == category
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Réf;Libellé;Prix unitaire HT;Colisage\nA;Chambre;3,20;10", "whole pack"),
+        ("Réf;Libellé;Price ($)\nA;Chambre;3", "euros"),
+        ("Réf;Libellé;Tarif;Net\nA;Chambre;3;2", "Net"),
+        ("Réf;Libellé;Prix;Boîte de\nA;Chambre;30;10", "Boîte de"),
+    ],
+)
+def test_headings_that_put_the_price_in_doubt(text, cause):
+    with pytest.raises(Question, match=cause):
+        read(text)
+
+
+def test_weights_that_turn_into_grams_are_questioned_in_a_known_layout():
+    last = read("Réf;Libellé;Prix;Poids\nA;Chaîne;9;0,3").layout
+    with pytest.raises(Question, match="grams"):
+        read("Réf;Libellé;Prix;Poids\nA;Chaîne;9;300", last=last)
+
+
+@pytest.mark.parametrize(("header_end", "row_end"), [("", ";"), (";", "")])
+def test_cells_as_suppliers_fill_them(header_end, row_end):
+    header = "Réf;Libellé;Prix;Conditionnement;Poids (kg);Code douanier;État;Disponible"
+    rows = ['="007";Selle;9,5;Unité;NC;-;Actif;12', "B;Câble;9;Boîte de 10;;;;0"]
+    found = read("\n".join([header + header_end, *(row + row_end for row in rows)])).rows
+    assert found["007"] == Row("007", "Selle", "", Decimal("9.5"))
+    assert (found["B"].pack_size, found["B"].available) == (10, False)
+
+
+def test_a_number_formatted_with_leading_zeros_keeps_them():
+    workbook, file = openpyxl.Workbook(), io.BytesIO()
+    workbook.active["B3"], workbook.active["C3"], workbook.active["D3"] = "Réf", "Libellé", "Prix"
+    workbook.active["B4"], workbook.active["C4"], workbook.active["D4"] = 417, "Patins", 3
+    workbook.active["B4"].number_format = "00000"
+    workbook.save(file)
+    assert list(read(file.getvalue()).rows) == ["00417"]

@@ -42,6 +42,7 @@ def matching(query):
 class Endpoint(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.headers["authorization"])
+        self.server.last_path = self.path
         time.sleep(self.server.delay)
         parts = matching(parse_qs(urlsplit(self.path).query)["q"][0])
         with suppress(ConnectionError):
@@ -92,6 +93,7 @@ def test_a_request_is_quoted_from_a_live_supplier_and_checked_again_on_release(
         {"body": b"<html>"},
         {"body": b'{"error": "quota"}'},
         {"body": b'{"data": [{"sku": "L9", "name": "Cha\\u00eene"}]}'},
+        {"body": json.dumps({"data": [PARTS[0] | {"kg": 280}]}).encode()},
         {"body": b" " * 3_000_000},
     ],
 )
@@ -100,6 +102,18 @@ def test_a_failure_is_a_refusal_and_the_supplier_is_not_asked_again(supplier, as
     enquiry = ask("Chaîne et cassette 9 vitesses")
     assert (enquiry.state, enquiry.findings[0]["code"]) == ("handed_over", "REFUS_PRIX")
     assert len(supplier.asked) == 1
+
+
+def test_null_is_not_a_pack_of_one(supplier, desk):
+    assert not save(desk, SOURCE, field_pack_size="pack")
+    supplier.body = json.dumps({"data": [PARTS[0] | {"pack": None}]}).encode()
+    assert price("metro:L9") == "no_price"
+
+
+def test_a_key_in_the_address_is_kept_apart(supplier, desk):
+    assert list(save(desk, SOURCE, url=f"{supplier.url}&api_key=abc")) == ["url"]
+    assert not save(desk, SOURCE, url=f"{supplier.url}&api_key={{key}}")
+    assert price("metro:L9") == "18.55" and supplier.last_path.endswith("api_key=s3cret")
 
 
 def test_calls_are_capped_for_a_run(supplier, desk):

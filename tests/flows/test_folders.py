@@ -73,3 +73,16 @@ def test_an_import_whose_worker_died_is_taken_up_again():
     imports.sweep()
     look()
     assert price("pei:P-BEQ") == "15.50"
+
+
+def test_an_old_file_neither_comes_back_by_itself_nor_passes_for_new():
+    drop(LIST.replace("8.90", "10"), "a.csv")
+    look(2)
+    newer = drop(LIST.replace("8.90", "12"), "b.csv", age=3600)
+    look(2)
+    newer.unlink()
+    look(2)
+    assert (price("pei:P-BEQ"), ImportJob.objects.last().state) == ("18.60", "preview")
+    drop(LIST.replace("8.90", "11"), "c.csv", age=900 * 86400)
+    look(2)
+    assert price("pei:P-BEQ") == "stale_price"

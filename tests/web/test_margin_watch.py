@@ -53,6 +53,22 @@ def test_the_reunion_story(desk, configure, sell):
     assert price("metro:CH-9") == "16.61" and not watch.alarms()
     assert Quote.objects.get(pk=chain.pk).gross == chain.gross
 
+    desk.post("/atelier/reglages/historique/3/annuler/")
+    sell(RUSTY_CHAIN)
+    assert [alarm.lost for alarm in watch.alarms()] == [Decimal("12.05")]
+
+
+def test_a_small_parcel_on_the_same_day_invents_no_loss(desk, sell):
+    sell(RUSTY_CHAIN, 30)
+    deliver(desk, goods="1000", freight="170", levies="76,05", weight_kg="20")
+    deliver(desk, goods="15", freight="25", levies="2,60", weight_kg="0,2")
+    assert [alarm.lost for alarm in watch.alarms()] == [0]
+
+
+def test_freight_by_weight_is_never_judged_without_the_weight(desk):
+    assert "poids" in deliver(desk, goods="1000", freight="220", levies="79").text
+    assert not Delivery.objects.exists()
+
 
 def test_a_delivery_as_predicted_raises_no_alarm(desk, sell):
     sell(RUSTY_CHAIN)
@@ -69,24 +85,26 @@ def test_freight_by_weight_is_corrected_by_weight_even_before_any_quote(desk):
 def test_a_gross_price_is_compared_without_its_vat(desk, sell):
     assert not save(desk, "/atelier/reglages/prix/", price_basis="gross")
     sell(RUSTY_CHAIN)
-    # 20.13 / 1.085 = 18.553, against 8.816 × 2.2 + 0.26448 = 19.660.
-    assert deliver(desk, goods="100", freight="120", levies="0").context[
+    # 20.13 / 1.085 = 18.553, against 8.816 × 1.04 + 0.28 kg × 116 + 0.26448 = 41.913.
+    assert deliver(desk, goods="100", freight="120", levies="0", weight_kg="1").context[
         "assessment"
-    ].lost == Decimal("1.11")
+    ].lost == Decimal("23.36")
 
 
 def test_no_quote_is_counted_twice(desk, sell):
-    first, second = sell(RUSTY_CHAIN, 20), sell(RUSTY_CHAIN, 5)
-    for days_ago in (10, 2, 2):
-        deliver(desk, days_ago, goods="100", freight="300", levies="26")
+    first, second = sell(RUSTY_CHAIN, 20), sell(RUSTY_CHAIN, 3)
+    for days_ago in (5, 2, 2):
+        deliver(desk, days_ago, goods="100", freight="300", levies="26", weight_kg=days_ago)
     assert [list(alarm.losses) for alarm in watch.alarms()] == [[first], [second]]
 
 
 def test_deliveries_from_a_spreadsheet_go_in_all_or_none(desk):
-    header = "Livraisons\nFournisseur;Date;Marchandises;Fret;Taxes\n"
-    good = "Grossiste Cycles Métropole;15/12/2026;1 250,50 €;400;91\npei;2026-12-16;80;0;0\n"
-    bad = desk.post(MARGINS, {"import": "yes", "file": upload(header + good + "pei;hier;1;0;0")})
+    header = "Livraisons\nFournisseur;Date;Marchandises;Fret;OM;OMR;Poids\n"
+    good = (
+        "Grossiste Cycles Métropole;15/12/2026;1 250,50 €;400;56;35;20\npei;2026-12-16;80;0;0;;\n"
+    )
+    bad = desk.post(MARGINS, {"import": "yes", "file": upload(header + good + "pei;hier;1;0;0;0;")})
     assert "hier" in bad.text and not Delivery.objects.exists()
     for _ in range(2):
-        desk.post(MARGINS, {"import": "yes", "file": upload(header + good)})
-    assert [str(delivery.goods) for delivery in Delivery.objects.all()] == ["1250.50", "80.00"]
+        desk.post(MARGINS, {"import": "yes", "file": upload(header + good + "Total;;1;;;;")})
+    assert [str(delivery.cost) for delivery in Delivery.objects.all()] == ["1741.50", "80.00"]

@@ -75,6 +75,8 @@ def test_a_change_is_versioned_audited_and_undone_without_touching_later_ones(de
 def test_a_removed_supplier_comes_back_with_its_parts(desk):
     desk.post(f"{S}/fiche/supplier/retirer/", {"id": "metro"})
     assert price("metro:CH-9") == "unknown_item"
+    assert not save(desk, f"{S}/fiche/supplier/", name="Metro", ships_from="RE")
+    assert price("metro:CH-9") == "unknown_item"
     desk.post(f"{S}/historique/2/annuler/")
     assert price("metro:CH-9") == "18.55"
 
@@ -82,6 +84,12 @@ def test_a_removed_supplier_comes_back_with_its_parts(desk):
 def test_moving_territory_does_not_keep_the_old_rates(desk):
     assert not save(desk, f"{S}/prix/", territory="GP")
     assert price("metro:CH-9") == "imports_refused" and not config().territory.levy
+    assert not save(desk, f"{S}/fiche/levy/", customs_code="87149300", rates="OM = 7")
+    desk.post(f"{S}/historique/2/annuler/")
+    assert config().workshop.territory == "GP"
+    for number in (3, 2):
+        desk.post(f"{S}/historique/{number}/annuler/")
+    assert price("metro:K7-11") == "68.81"
 
 
 def test_a_preset_prices_nothing_until_it_is_confirmed(desk, configure):

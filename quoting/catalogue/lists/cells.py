@@ -17,34 +17,48 @@ _EXPONENT = re.compile(r"[0-9](?:[.,][0-9]+)?[eE][+-][0-9]{1,2}")
 _EUROS = re.compile(r"^(?:€|eur)\s*|\s*(?:€|eur(?:os?)?)(?:\s*ht)?$", re.IGNORECASE)
 _UNITS = {
     "price": _EUROS,
-    "pack_size": re.compile(r"^(?:x|par|lot de)\s*|\s*(?:pcs?|pi[eè]ces?)$", re.IGNORECASE),
+    "pack_size": re.compile(
+        r"^(?:x|par|(?:lot|bo[iî]te|sachet|carton) de)\s*"
+        r"|\s*(?:u|unit[eé]s?|pce?s?|pi[eè]ces?)$|^paire$",
+        re.IGNORECASE,
+    ),
     "weight_kg": re.compile(r"\s*kg$", re.IGNORECASE),
     "weight_g": re.compile(r"\s*gr?$", re.IGNORECASE),
 }
 _INVISIBLE = re.compile("[\u200b\u200d\u200e\u200f\ufeff\u00ad]")
 
+_UNKNOWN = {"-", "–", "nc", "n/c", "n.c.", "nd", "na", "n/a"}
+
 Marks = dict[str, bool]  # whether `,` or `.` before exactly three digits is a decimal mark
 
 AVAILABLE = {
     **dict.fromkeys(("", "yes", "y", "oui", "o", "true", "vrai", "1", "disponible"), True),
-    **dict.fromkeys(("en stock", "in stock", "available", "dispo"), True),
+    **dict.fromkeys(("en stock", "in stock", "available", "dispo", "sur commande"), True),
     **dict.fromkeys(("rupture", "out of stock", "discontinued", "arrete"), False),
     **dict.fromkeys(("no", "n", "non", "false", "faux", "0", "epuise", "indisponible"), False),
 }
 USED = {
-    **dict.fromkeys(("", "new", "neuf", "neuve"), False),
+    **dict.fromkeys(("", "new", "neuf", "neuve", "actif"), False),
     **dict.fromkeys(("used", "occasion", "d'occasion", "reconditionne", "refurbished"), True),
 }
 
 
 def without_unit(field: str, cell: str) -> str:
+    if field != "pack_size":  # where blank means one, and unknown must not
+        cell = or_blank(cell)
     if cell[:1].isdigit() and cell[-1].isdigit():
         return cell
     return _UNITS[field].sub("", cell)
 
 
 def tidy(cell: str) -> str:
-    return " ".join(_INVISIBLE.sub("", cell).split())
+    cell = " ".join(_INVISIBLE.sub("", cell).split())
+    # How an export stops a spreadsheet from dropping leading zeros.
+    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
+
+
+def or_blank(cell: str) -> str:
+    return "" if cell.lower() in _UNKNOWN else cell
 
 
 def evident_mark(column: Iterable[str]) -> Marks:
@@ -88,6 +102,10 @@ def pack_size(cell: str, marks: Marks) -> int:
     if not size or size != int(size):
         raise ValueError(_("it is not a positive whole number"))
     return int(size)
+
+
+def availability(cell: str) -> bool:
+    return int(cell[:9]) > 0 if cell.isdecimal() else choice(cell, AVAILABLE)
 
 
 def choice(cell: str, meanings: dict[str, bool]) -> bool:

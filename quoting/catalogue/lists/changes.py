@@ -57,11 +57,19 @@ class Changes:
         self.added = [
             ref for ref in self.rows if ref not in self.unchanged and ref not in self.changed
         ]
-        self.jumps = self._jumps(config.suppliers[supplier].max_jump_percent)
+        # By reference, the last price of a unit that a person or the rule accepted.
+        self.jumps: dict[str, Decimal] = {}
+        self.unpriced: dict[str, Decimal] = {}  # kept, so that 10, then 0, then 1 is still a jump
+        self._find_jumps(config.suppliers[supplier].max_jump_percent)
 
     def counts(self) -> dict[str, int]:
         kinds = ("added", "changed", "unchanged", "vanished")
         return {kind: len(getattr(self, kind)) for kind in kinds}
+
+    def is_an_earlier_list(self) -> bool:
+        is_current = self.base is not None and self.base.digest == self.digest
+        seen = PriceList.objects.filter(supplier=self.supplier, digest=self.digest)
+        return not is_current and seen.exists()
 
     def _remembered(self) -> Mapping[str, str]:
         return self.base.families if self.base else {}
@@ -79,15 +87,11 @@ class Changes:
             elif known != VANISHED:
                 self.vanished[reference] = label
 
-    def _jumps(self, percent: Decimal) -> dict[str, Decimal]:
-        """Measured from the last price that a person or the rule accepted."""
+    def _find_jumps(self, percent: Decimal) -> None:
         waiting = {ref: Decimal(old) for ref, old in (self.base.held if self.base else {}).items()}
-        jumps = {}
         for reference, former in (self.changed | waiting).items():
             price = self.rows[reference].unit_price if reference in self.rows else None
-            if not former:
-                continue
-            # A waiting price that drops out for a while must not come back unchecked.
-            if abs(price - former) * 100 > former * percent if price else reference in waiting:
-                jumps[reference] = former
-        return jumps
+            if former and not price:
+                self.unpriced[reference] = former
+            elif former and price and abs(price - former) * 100 > former * percent:
+                self.jumps[reference] = former

@@ -1,4 +1,4 @@
-"""Recognising a price list's header."""
+"""Recognising a table's header."""
 
 from collections.abc import Sequence
 
@@ -45,16 +45,39 @@ HEADINGS = {
 }
 # A column with one of these words may change a price, so it is never passed over in silence.
 TELLING_WORDS = {
-    "pack_size": set("pack lot qt qte qty quantite quantity pcb cdt unite unit uv vendu".split()),
+    "pack_size": set(
+        "pack lot qt qte qty quantite quantity pcb cdt unite unit uv vendu par boite sachet "
+        "carton".split()
+    ),
     "weight_kg": {"poid", "weight", "kg"},
     "customs_code": {"douane", "douanier", "custom", "nomenclature"},
     "available": {"stock", "epuise", "discontinued", "statut", "statu"},
     "ships_from": {"ship", "expedie", "expedition", "provenance"},
 }
-PRICE_WORDS = {"pri", "price", "tarif", "cost", "cout", "devise", "currency", "remise", "discount"}
+PRICE_WORDS = set(
+    "pri px price tarif cost cout net paht devise monnaie currency remise discount".split()
+)
+UNIT_WORDS = {"unitaire", "unit", "pu"}
 RETAIL_WORDS = {"public", "vente", "ttc", "conseille", "retail", "selling", "recommended"}
 _WEIGHTS = {"weight_kg", "weight_g"}
 _IGNORED = {"euros", "eur", "ht", "h", "t", "d", "de", "du", "en", "excl", "vat"}
+
+
+class Telltales:
+    """For a table of few columns: the words that give each field away. The first match wins."""
+
+    def __init__(self, **words_by_field: str) -> None:
+        self._words = {
+            "" if field == "unused" else field: set(map(singular, telling.split()))
+            for field, telling in words_by_field.items()
+        }
+
+    def field(self, heading: str) -> str:
+        said = set(map(singular, words(heading)))
+        return next((field for field, telling in self._words.items() if said & telling), "")
+
+    def recognised(self, cells: Sequence[str]) -> set[str]:
+        return set(filter(None, map(self.field, cells)))
 
 
 def squeezed(heading: str) -> str:
@@ -86,6 +109,8 @@ def doubt(header: Sequence[str], places: dict[str, int]) -> str:
     if missing := [field for field in REQUIRED if field not in places]:
         message = _("The header has no column “%(field)s”. It holds: %(header)s.")
         return message % {"field": NAMES[missing[0]], "header": ", ".join(header)}
+    if any(sign in header[places["price"]] for sign in "$£¥"):
+        return _("“%s” does not seem to be in euros.") % header[places["price"]]
     if squeezed(header[places["reference"]]) == "refciale":  # FAB-DIS, whose others are known
         return ""
     found = places.keys() | (_WEIGHTS if places.keys() & _WEIGHTS else set())

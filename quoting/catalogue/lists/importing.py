@@ -48,13 +48,15 @@ def apply(
     actor: str,
     listed_on: date | None = None,
     approved: Collection[str] = (),
+    written_on: date | None = None,
     then: Callable[[], None] = lambda: None,
 ) -> PriceList:
     """A jump that is not `approved` is refused until it is. `then` shares the transaction."""
     today = version.config.today()
     if listed_on and listed_on > today:
         raise Refused(_("A price list cannot be dated in the future."))
-    held = {ref: str(old) for ref, old in changes.jumps.items() if ref not in approved}
+    waiting = {ref: old for ref, old in changes.jumps.items() if ref not in approved}
+    held = {ref: str(old) for ref, old in (changes.unpriced | waiting).items()}
     writer, packed = writing.Writer(changes), archive.pack(changes.file)
     with audited():
         _step_down(changes)
@@ -65,7 +67,7 @@ def apply(
             supplier=changes.supplier,
             name=changes.file.name[:255],
             digest=changes.digest,
-            listed_on=listed_on or known_date or today,
+            listed_on=listed_on or known_date or min(written_on or today, today),
             lexicon=writer.lexicon,
             layout=asdict(changes.file.layout),
             families=changes.families,
@@ -77,8 +79,8 @@ def apply(
         facts = {
             **changes.counts(),
             "skipped": len(changes.file.skipped),
-            "held": len(held),
-            "jumps_approved": len(changes.jumps) - len(held),
+            "held": len(waiting),
+            "jumps_approved": len(changes.jumps) - len(waiting),
             "families": changes.families,
         }
         _record("catalogue.imported", stored, version, actor, facts)
@@ -108,6 +110,8 @@ def undo(supplier: str, number: int, version: Version, actor: str) -> None:
         _step_down(changes)
         PriceList.objects.filter(pk=number).update(is_undone=True)
         writer.write(earlier.held if earlier else ())
+        # A price that was taken back must not be the one that the next list is measured from.
+        writing.update(supplier, changes.vanished, price=None)
         if earlier:
             PriceList.objects.filter(pk=earlier.pk).update(is_current=True, lexicon=writer.lexicon)
         archive.prune(supplier)

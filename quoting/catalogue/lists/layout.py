@@ -2,7 +2,7 @@
 
 import re
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from quoting.catalogue.lists import cells, columns
 from quoting.catalogue.lists.tables import Table
 from quoting.workshop.errors import Refused
+from quoting.workshop.words import words
 
 NUMBERS = ("price", "pack_size", "weight_kg", "weight_g")
 HEAVIEST_USUAL_KG = 40
@@ -30,6 +31,7 @@ class Layout:
     # By field: whether `,` or `.` before three digits is a decimal mark.
     marks: dict[str, cells.Marks] = field(default_factory=dict)
     signature: str = ""  # of the header, to know the same layout again
+    is_heavy: bool = False  # a person has confirmed that its large weights are kilograms
 
     @property
     def places(self) -> dict[str, int]:
@@ -71,7 +73,12 @@ def _lay_out(table: Table, last: Layout, answers: Layout) -> Layout:
     else:
         cause = columns.doubt(table.header, places)
     if not (cause or answers.columns or is_known):
-        cause = _weighed_in_grams(table, places)
+        cause = _priced_by_unit(table, places)
+    weights = islice(table.column(places["weight_kg"]), 500) if "weight_kg" in places else ()
+    if not cause and looks_like_grams(weights):
+        layout = replace(layout, is_heavy=True)
+        if not (answers.columns or (is_known and last.is_heavy)):
+            cause = _("The weights look like grams, not kilograms.")
     if cause:
         raise Question(cause, table, layout)
     marks = {name: _marks(table, layout, name, answers) for name in NUMBERS if name in places}
@@ -116,14 +123,25 @@ def _incomplete(table: Table, places: dict[str, int]) -> str:
     return ""
 
 
-def _weighed_in_grams(table: Table, places: dict[str, int]) -> str:
-    if "weight_kg" not in places:
+def _priced_by_unit(table: Table, places: dict[str, int]) -> str:
+    """A price is taken to cover a pack, which a heading such as « Prix unitaire » puts in doubt."""
+    heading = table.header[places["price"]] if table.header else ""
+    if "pack_size" not in places or columns.UNIT_WORDS.isdisjoint(words(heading)):
         return ""
-    wholes = (re.match(r"\d{1,9}", cell) for cell in islice(table.column(places["weight_kg"]), 500))
-    weights = [int(whole[0]) for whole in wholes if whole]
-    if weights and statistics.median(weights) > HEAVIEST_USUAL_KG:
-        return _("The weights look like grams, not kilograms.")
-    return ""
+    if {cells.without_unit("pack_size", cell) for cell in table.column(places["pack_size"])} <= {
+        "",
+        "1",
+    }:
+        return ""
+    message = _(
+        "Is “%(price)s” the price of a whole pack? If it is for one part, do not use “%(pack)s”."
+    )
+    return message % {"price": heading, "pack": table.header[places["pack_size"]]}
+
+
+def looks_like_grams(weights: Iterable[str]) -> bool:
+    wholes = [int(whole[0]) for cell in weights if (whole := re.match(r"\d{1,9}", cell))]
+    return bool(wholes) and statistics.median(wholes) > HEAVIEST_USUAL_KG
 
 
 def _marks(table: Table, layout: Layout, name: str, answers: Layout) -> cells.Marks:

@@ -42,7 +42,7 @@ def of_changes(changes: Changes) -> dict[str, Any]:
             for reference in islice(references, SHOWN)
         ]
 
-    jumps = [reference for reference in changes.jumps if reference in changes.rows]
+    jumps = changes.jumps
     skipped = changes.file.skipped
     return {
         "base": changes.base and changes.base.pk,

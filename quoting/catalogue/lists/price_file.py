@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from quoting.catalogue.lists import columns
 from quoting.catalogue.lists.layout import Layout, settle
 from quoting.catalogue.lists.rows import RowReader
-from quoting.catalogue.lists.tables import Table, read_tables
+from quoting.catalogue.lists.tables import Table, check_width, read_tables
 from quoting.catalogue.offers import Row
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.errors import Refused
@@ -38,10 +38,7 @@ class PriceFile:
     def take(self, number: int, line: Sequence[str], reader: RowReader, width: int) -> None:
         reference = reader.reference(line)
         try:
-            # A missing or extra cell shifts the others: `9,28` would be 9 € for a pack of 28.
-            if len(line) != width:
-                message = _("it has %(found)d cells instead of %(expected)d")
-                raise ValueError(message % {"found": len(line), "expected": width})
+            check_width(line, width)
             row = reader.read(line)
             if reference in self.unreadable or self.rows.get(reference, row) != row:
                 raise ValueError(_("“%s” is listed more than once, differently") % reference)

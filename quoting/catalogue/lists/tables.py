@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -11,6 +12,7 @@ from datetime import date
 from decimal import Decimal
 from functools import partial
 from itertools import islice
+from typing import Any
 
 from django.utils.translation import gettext as _
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
@@ -56,11 +58,24 @@ def read_tables(content: bytes, name: str, recognise: Recognise) -> list[Table]:
         return sorted(tables, key=lambda table: -len(recognise(table.header)))
     text = as_text(content, name)
     size = max(text.count("\n"), text.count("\r"))
-    readings = [_shape("", partial(_split, text, mark), size, recognise) for mark in ",;\t|"]
+    readings = [_shape("", partial(_split, text, mark), size, recognise, mark) for mark in ",;\t|"]
     return [max(readings, key=lambda table: (len(recognise(table.header)), table.width))]
 
 
-def _shape(sheet: str, lines: Callable[[], Iterator[Line]], size: int, known: Recognise) -> Table:
+def check_width(line: Sequence[str], width: int) -> None:
+    """A missing or extra cell shifts the others: `9,28` would be 9 € for a pack of 28."""
+    if len(line) != width:
+        message = _("it has %(found)d cells instead of %(expected)d")
+        raise ValueError(message % {"found": len(line), "expected": width})
+
+
+def _shape(
+    sheet: str,
+    lines: Callable[[], Iterator[Line]],
+    size: int,
+    known: Recognise,
+    separator: str = "",
+) -> Table:
     """The header is the early row, without a number in it, that names the most known columns."""
     start: list[Line] = []
     with suppress(Refused):  # under the wrong separator, any quotation mark may seem left open
@@ -68,9 +83,22 @@ def _shape(sheet: str, lines: Callable[[], Iterator[Line]], size: int, known: Re
     scores = [0 if any(map(_is_number, line)) else len(known(line)) for line in start]
     if max(scores, default=0) >= 2:
         row = scores.index(max(scores))
-        return Table(sheet, lines, size, start[row], row + 1, len(start[row]))
+        header = _as_wide_as_its_rows(start[row], start[row + 1 :], separator)
+        return Table(sheet, lines, size, header, row + 1, len(header))
     widths = Counter(len(line) for line in start if line)
     return Table(sheet, lines, size, [], 0, widths.most_common(1)[0][0] if widths else 0)
+
+
+def _as_wide_as_its_rows(header: Line, rows: list[Line], separator: str) -> Line:
+    """Some exports end the header with a separator and not the rows, or the other way round."""
+    widths = {len(row) for row in rows if row}
+    if widths == {len(header) - 1} and not header[-1].strip():
+        return header[:-1]
+    # Between commas, the extra cell could as well come from a decimal number cut in two.
+    is_spare = widths == {len(header) + 1} and not any(row[-1] for row in rows if row)
+    if is_spare and separator != ",":
+        return [*header, ""]
+    return header
 
 
 def _is_number(cell: str) -> bool:
@@ -108,10 +136,28 @@ def _sheets(content: bytes, name: str) -> list[tuple[str, Callable[[], Iterator[
             for sheet in workbook.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         }
+        if content.startswith(b"PK"):
+            _restore_zeros(content, grids)
     except (CalamineError, zipfile.BadZipFile) as error:
         message = _("%s is not a workbook that we can open. Is it damaged, or protected?")
         raise Refused(message % name) from error
     return [(sheet, partial(_as_lines, grid), len(grid)) for sheet, grid in grids.items() if grid]
+
+
+def _restore_zeros(content: bytes, grids: dict[str, list[list[Any]]]) -> None:
+    """The number 417 in the format `00000` is 00417, but the quick reader sees no formats."""
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    styles = archive.read("xl/styles.xml") if "xl/styles.xml" in archive.namelist() else b""
+    if not re.search(rb'formatCode="00+"', styles):
+        return
+    import openpyxl  # slow to import, and seldom needed
+
+    workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+    for name, grid in grids.items():
+        for values, row in zip(grid, workbook[name].iter_rows(), strict=False):
+            for place, cell in enumerate(row[: len(values)]):
+                if type(cell.value) is int and re.fullmatch("00+", cell.number_format):
+                    values[place] = str(cell.value).zfill(len(cell.number_format))
 
 
 def _as_lines(grid: Sequence[Sequence[object]]) -> Iterator[Line]:

@@ -35,7 +35,8 @@ class Writer:
         update(supplier, changes.vanished, vanished=True, terms="", fingerprint=VANISHED)
         update(supplier, changes.unreadable, withheld=Cause.NO_PRICE, fingerprint=UNREADABLE)
         Part.objects.filter(supplier=supplier, withheld=Cause.PRICE_JUMP).update(withheld="")
-        update(supplier, changes.rows.keys() & held, withheld=Cause.PRICE_JUMP)
+        priced = [ref for ref in held if ref in changes.rows and changes.rows[ref].price]
+        update(supplier, priced, withheld=Cause.PRICE_JUMP)
 
 
 def update(supplier: str, references: Collection[str], **changes: object) -> None:

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from quoting.catalogue.lists.layout import NUMBERS
+from quoting.catalogue.lists.layout import NUMBERS, looks_like_grams
 from quoting.catalogue.lists.price_file import PriceFile
 from quoting.catalogue.lists.rows import RowReader
 from quoting.catalogue.lists.tables import as_cell
@@ -20,7 +20,7 @@ from quoting.workshop.errors import Refused
 from quoting.workshop.sections import Source
 
 MAX_ROWS = 300
-_ABSENT = object()
+_BLANK_HAS_A_MEANING = ("pack_size", "condition", "available", "ships_from")
 
 Lines = list[list[str]]
 
@@ -41,6 +41,7 @@ def fetch(supplier: str, source: Source, query: str) -> Lines:
     items = [found] if isinstance(found, dict) else found
     if not isinstance(items, list):
         raise Refused(_("The answer holds no list of parts at “%s”.") % source.rows_path)
+    _check(items, source)
     lines = [_line(item, source) for item in items[:MAX_ROWS]]
     now = timezone.now()
     LiveAnswer.objects.filter(until__lte=now).delete()
@@ -62,11 +63,19 @@ def _line(item: Any, source: Source) -> list[str]:
     line = []
     for field, path in sorted(source.fields.items()):
         value = _follow(item, path)
-        # A field that has gone is not an empty one: an absent pack size is not a pack of one.
-        if value is _ABSENT and field not in ("category", "weight_kg", "weight_g", "customs_code"):
-            raise Refused(_("A part in the answer has no field “%s”.") % path)
-        line.append(_storable("" if value is _ABSENT else as_cell(value)))
+        # Null is not blank: an unknown pack size is not a pack of one. The row gets skipped.
+        unknown = "?" if field in _BLANK_HAS_A_MEANING else ""
+        line.append(unknown if value is None else _storable(as_cell(value)))
     return line
+
+
+def _check(items: list[Any], source: Source) -> None:
+    for field in ("reference", "label", "price"):
+        if items and all(_follow(item, source.fields[field]) is None for item in items):
+            raise Refused(_("No part in the answer has a field “%s”.") % source.fields[field])
+    path = source.fields.get("weight_kg")
+    if path and looks_like_grams(as_cell(_follow(item, path)) for item in items):
+        raise Refused(_("The weights look like grams, not kilograms."))
 
 
 def _storable(cell: str) -> str:
@@ -76,7 +85,7 @@ def _storable(cell: str) -> str:
 
 def _follow(document: Any, path: str) -> Any:
     for step in filter(None, path.split(".")):
-        document = document.get(step, _ABSENT) if isinstance(document, dict) else _ABSENT
+        document = document.get(step) if isinstance(document, dict) else None
     return document
 
 

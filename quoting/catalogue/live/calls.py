@@ -37,7 +37,10 @@ async def _ask(source: Source, credential: str, query: str) -> Any:
     await _check_address(source.url)
     is_bare_token = source.header.lower() == "authorization" and " " not in credential
     value = f"Bearer {credential}" if is_bare_token else credential
-    headers = {source.header: value} if credential else {}
+    headers = {source.header: value} if credential and "{key}" not in source.url else {}
+    source = source.model_copy(
+        update={"url": source.url.replace("{key}", quote(credential, safe=""))}
+    )
     async with httpx2.AsyncClient(headers=headers, trust_env=False, timeout=None) as client:
         read = _from_endpoint if source.kind == "http" else _from_tool
         return json.loads(await read(client, source, query), parse_float=Decimal)

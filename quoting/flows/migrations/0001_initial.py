@@ -55,6 +55,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=255)),
                 ("content", models.BinaryField(default=b"")),
                 ("listed_on", models.DateField(null=True)),
+                ("written_on", models.DateField(null=True)),
                 ("answers", models.JSONField(default=dict)),
                 ("report", models.JSONField(default=dict)),
                 ("percent", models.PositiveSmallIntegerField(default=0)),

@@ -34,7 +34,7 @@ class Migration(migrations.Migration):
                     "freight_percent",
                     models.DecimalField(decimal_places=6, max_digits=12, null=True),
                 ),
-                ("is_settled", models.BooleanField(default=False)),
+                ("settled_through", models.PositiveBigIntegerField(null=True)),
             ],
             options={
                 "ordering": ["received_on", "pk"],

@@ -24,7 +24,13 @@ class DeliveryForm(forms.Form):
     goods = Number(_("Goods, after discount (€ before VAT)"), min_value=Decimal("0.01"))
     freight = Number(_("Freight (€ before VAT)"), min_value=0)
     levies = Number(_("Octroi de mer and other levies (€)"), min_value=0)
-    weight_kg = Number(_("Weight (kg)"), min_value=0, max_value=1_000_000, required=False)
+    weight_kg = Number(
+        _("Weight (kg)"),
+        help_text=_("Needed if the supplier bills freight by weight."),
+        min_value=0,
+        max_value=1_000_000,
+        required=False,
+    )
 
 
 class DeliveriesForm(forms.Form):
@@ -61,11 +67,18 @@ def page(request: HttpRequest, version: Version) -> HttpResponse:
 @owner_page
 def delivery(request: HttpRequest, version: Version, pk: int) -> HttpResponse:
     found = get_object_or_404(Delivery, pk=pk)
+    supplier, suggested = (
+        version.config.suppliers.get(found.supplier),
+        watch.suggested_freight(found),
+    )
     context = {
         "delivery": found,
-        "supplier": version.config.suppliers.get(found.supplier),
+        "supplier": supplier,
         "assessment": watch.assess(found),
-        "suggested": watch.suggested_freight(found),
+        "suggested": suggested,
+        "is_correctable": supplier
+        and found.freight != found.predicted_freight
+        and any(getattr(supplier, name) != rate for name, rate in suggested.items()),
     }
     return render(request, "owner/delivery.html", context)
 

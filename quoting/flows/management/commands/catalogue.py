@@ -33,7 +33,7 @@ class Command(ChiffreurCommand):
             action="append",
             default=[],
             metavar="FIELD=NUMBER",
-            help=f"say which column, from 1, holds one of: {', '.join(columns.NAMES)}",
+            help=f"say which column (from 1; 0 for none) holds one of: {', '.join(columns.NAMES)}",
         )
         loading.add_argument("--decimal-mark", choices=[",", "."], help="how to read 1,250")
         loading.add_argument("--sheet", default="", help="the workbook's sheet to read")
@@ -59,7 +59,7 @@ class Command(ChiffreurCommand):
             raise Refused(f"{question}\n{hint}") from question
         approved = changes.jumps if options["approve_jumps"] else ()
         stored = importing.apply(changes, version, OPERATOR, options["date"], approved)
-        file, held = changes.file, sorted(stored.held.keys() & changes.rows.keys())
+        file, held = changes.file, sorted(stored.held.keys() & changes.jumps.keys())
         report = {**changes.counts(), "listed_on": stored.listed_on}
         if options["json"]:
             skipped = [row._asdict() for row in file.skipped]
@@ -97,11 +97,11 @@ def _answers(options: dict[str, Any]) -> Layout:
     places: dict[str, int | None] = {}
     for answer in options["column"]:
         field, _equals, number = answer.partition("=")
-        if field not in columns.NAMES or not (number.isdecimal() and int(number)):
+        if field not in columns.NAMES or not number.isdecimal():
             raise Refused(
                 _("Write --column like price=4, with one of: %s.") % ", ".join(columns.NAMES)
             )
-        places[field] = int(number) - 1
+        places[field] = int(number) - 1 if int(number) else None
     mark = options["decimal_mark"]
     marks = {name: {each: each == mark for each in ",."} for name in NUMBERS} if mark else {}
     return Layout(options["sheet"], places, marks)

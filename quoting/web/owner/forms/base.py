@@ -99,11 +99,14 @@ class ItemForm(SettingsForm):
                 return item
         raise Refused(_("This no longer exists."))
 
+    def reserved_keys(self) -> set[str]:
+        return {"description", "photo"}
+
     def write(self, document: Document) -> None:
         super().write(document)
         if self.key_from and not self.identity:
             *others, new = editing.items(document, self.kind)
-            taken = {item["key"] for item in others} | {"description", "photo"}
+            taken = {item["key"] for item in others} | self.reserved_keys()
             stem = re.sub(r"-+", "_", slugify(self.cleaned_data[self.key_from]))[:30] or self.kind
             keys = (stem, *(f"{stem}_{number}" for number in range(2, len(taken) + 2)))
             new["key"] = self.new_key = next(key for key in keys if key not in taken)

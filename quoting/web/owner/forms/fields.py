@@ -1,12 +1,14 @@
 """Fields that take values as people type them."""
 
 import re
+from datetime import date
 from decimal import Decimal
 from typing import Any
 
 from babel import Locale
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils.formats import get_format
 from django.utils.text import format_lazy
 from django.utils.translation import get_language
@@ -45,7 +47,8 @@ class Whole(forms.IntegerField):
 class Day(forms.DateField):
     def __init__(self, label: Any, **options: Any) -> None:
         widget = forms.DateInput({"type": "date", "class": "short"}, format="%Y-%m-%d")
-        super().__init__(label=label, widget=widget, **options)
+        years = [MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(2099, 12, 31))]
+        super().__init__(label=label, widget=widget, validators=years, **options)
 
 
 class Line(forms.CharField):

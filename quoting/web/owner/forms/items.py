@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from quoting.catalogue.models import PriceList
 from quoting.catalogue.store import open_catalogue
 from quoting.web.owner.forms import fields
 from quoting.web.owner.forms.base import ItemForm
@@ -154,6 +155,10 @@ class SupplierForm(ItemForm):
         field: Any = self.fields["ships_from"]
         field.choices = [("", "—"), *fields.places(self.config)]
         self.initial["enabled"] = True
+
+    def reserved_keys(self) -> set[str]:
+        """A removed supplier's list is kept for undoing, and a new one must not inherit it."""
+        return set(PriceList.objects.values_list("supplier", flat=True))
 
 
 ITEM_FORMS: dict[str, type[ItemForm]] = {
