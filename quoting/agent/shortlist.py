@@ -34,9 +34,11 @@ def is_typical(label: str, category: str) -> bool:
 
 def clashes(label: str, request: Request, mentions: list[Mention]) -> bool:
     """The label has another size or side than the message, or something that it turns down."""
-    labelled, sides = words(label), request.counts.sides(mentions)
+    sides, unwanted = request.counts.sides(mentions), set(map(stem, request.details(mentions)[1]))
+    if not (sides or unwanted or request.sizes):
+        return False
+    labelled = words(label)
     its_sides = {language.SIDES[word] for word in labelled if word in language.SIDES}
-    unwanted = set(map(stem, request.details(mentions)[1]))
     return (
         misfits(request.sizes, label)
         or bool(sides and its_sides and sides.isdisjoint(its_sides))
@@ -94,27 +96,30 @@ class Shortlist:
         details = set(map(stem, request.details(mentions)[0]))
         wants_used = request.wants_second_hand(mentions)
 
-        def closeness(part: Stocked) -> tuple[int, ...]:
-            labelled = fits.values_in(part.row.label)
-            asked = {fit.key for fit in fits.for_category(category_key(part.row.category))}
-            unconfirmed = (asked & request.stated.keys()) - labelled.keys()
-            echoed = details.intersection(map(stem, words(part.row.label)))
+        def closeness(part: Stocked) -> tuple[int, ...] | None:
+            """None for a part that contradicts the customer."""
+            label, category = part.row.label, category_key(part.row.category)
+            if fits.contradictions(category, label, request.stated):
+                return None
+            asked = {fit.key for fit in fits.for_category(category)}
+            unconfirmed = (asked & request.stated.keys()) - fits.values_in(label).keys()
             return (
-                len(unconfirmed) + clashes(part.row.label, request, mentions),
+                len(unconfirmed) + clashes(label, request, mentions),
                 part.row.used != wants_used,
-                -len(echoed),
-                not is_typical(part.row.label, part.row.category),
+                -len(details.intersection(map(stem, words(label)))),
+                not is_typical(label, category),
             )
 
-        fitting = [
-            part
-            for part in self._fetch(topic, mentions) + self._ask_live(topic)
-            if not fits.contradictions(
-                category_key(part.row.category), part.row.label, request.stated
-            )
-        ]
-        ranks = {part.item: closeness(part) for part in fitting}
-        offers = self._catalogue.priced(fitting)
+        found = self._fetch(topic, mentions) + self._ask_live(topic)
+        ranks = {part.item: rank for part in found if (rank := closeness(part))}
+        fitting = [part for part in found if part.item in ranks]
+        fitting.sort(key=lambda part: (ranks[part.item], part.row.unit_price or 0, part.item))
+        # Pricing is the slow step, so it stops once enough of the closest and cheapest can be sold.
+        offers: list[Offer] = []
+        for part in fitting:
+            offers += self._catalogue.priced([part])
+            if sum(not offer.refusal for offer in offers) == 2 * PER_TOPIC:
+                break
         return sorted(offers, key=lambda o: (ranks[o.item], _cost(o), o.item))[:PER_TOPIC]
 
     def _ask_live(self, topic: Subject) -> list[Stocked]:

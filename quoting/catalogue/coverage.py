@@ -1,13 +1,17 @@
 """How much of the catalogue can be priced today, and what would unblock the rest."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from decimal import Decimal
+from functools import lru_cache
+from typing import Any
 
 from django.db.models import BooleanField, Count, Expression, ExpressionWrapper, Q
 
 from quoting.catalogue.catalogue import Catalogue
-from quoting.catalogue.models import Part
+from quoting.catalogue.models import Part, PriceList
 from quoting.catalogue.offers import Row, Stocked
 from quoting.pricing.refusals import Cause, Refusal
 
@@ -29,13 +33,11 @@ class Coverage:
 
 def coverage(catalogue: Catalogue) -> Coverage:
     """Parts that share every deciding fact share their fate, so one of each group is priced."""
-    groups = (
-        Part.objects.filter(supplier__in=catalogue.shelf.lists, vanished=False)
-        .exclude(supplier__in=[s.key for s in catalogue.config.supplier if s.is_live])
-        .values("supplier", "category", "customs_code", "ships_from", "available", "withheld")
-        .annotate(has_price=_is_positive("price"), has_weight=_is_positive("weight_kg"))
-        .annotate(parts=Count("pk"))
+    lists = PriceList.objects.filter(
+        pk__in=[each.number for each in catalogue.shelf.lists.values()]
     )
+    state = lists.values_list("supplier", "imported_at", "held")
+    groups = _groups(tuple((supplier, at, len(held)) for supplier, at, held in state))
     result = Coverage()
     for group in groups:
         row = Row(
@@ -59,6 +61,17 @@ def coverage(catalogue: Catalogue) -> Coverage:
                     where = catalogue.facts(part).customs_code
                 result.causes[cause][where] += group["parts"]
     return result
+
+
+@lru_cache(maxsize=2)
+def _groups(state: tuple[tuple[str, datetime, int], ...]) -> list[Mapping[str, Any]]:
+    """Parts change only with their list, or when one of its waiting prices is approved."""
+    return list(
+        Part.objects.filter(supplier__in=[supplier for supplier, *_ in state], vanished=False)
+        .values("supplier", "category", "customs_code", "ships_from", "available", "withheld")
+        .annotate(has_price=_is_positive("price"), has_weight=_is_positive("weight_kg"))
+        .annotate(parts=Count("pk"))
+    )
 
 
 def _is_positive(column: str) -> Expression:

@@ -29,6 +29,7 @@ class FitReader:
         self._by_category: dict[str, list[Fit]] = defaultdict(list)
         self._phrases: dict[tuple[str, str], list[Phrase]] = defaultdict(list)
         self._shapes: dict[tuple[Phrase, str], set[str]] = defaultdict(set)
+        self.values_in = lru_cache(maxsize=4096)(self._values_in)  # the same labels keep coming
         for fit in fits:
             for key in set(map(category_key, fit.categories)):
                 self._by_category[key].append(fit)
@@ -67,7 +68,7 @@ class FitReader:
             )
         ]
 
-    def values_in(self, label: str) -> Stated:
+    def _values_in(self, label: str) -> Stated:
         values: Stated = {}
         for match in self.find(words(_PACK_AFTER_A_SIZE.sub("", label))):
             values.setdefault(match.fit, set()).add(match.value)

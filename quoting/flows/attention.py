@@ -9,12 +9,12 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from quoting.catalogue.explain import euros
-from quoting.catalogue.models import Part
+from quoting.catalogue.lists import writing
+from quoting.catalogue.models import PriceList
 from quoting.catalogue.store import current_lists
 from quoting.flows.checklist import checklist
 from quoting.flows.models import DailySpend, ImportJob, ImportState
 from quoting.margins import watch
-from quoting.pricing.refusals import Cause
 from quoting.workshop.configuration import Configuration
 
 NOTICE = timedelta(days=14)  # before a list becomes too old
@@ -50,11 +50,9 @@ def _lists(config: Configuration) -> Iterator[Need]:
         yield Need(
             _("The import “%s” is waiting for you.") % name, reverse("owner:import", args=[number])
         )
-    jumped = Part.objects.filter(withheld=Cause.PRICE_JUMP, vanished=False)
-    with_jumps = set(jumped.values_list("supplier", flat=True).distinct())
     for key, source in current_lists(config).items():
         supplier, url = config.suppliers[key], reverse("owner:supplier", args=[key])
-        if key in with_jumps:
+        if any(writing.jumped(PriceList.objects.only("supplier", "held").get(pk=source.number))):
             yield Need(
                 _("%s: some prices have jumped and await your approval.") % supplier.name, url
             )

@@ -19,7 +19,13 @@ def load_workshop(path: Path, actor: str) -> versions.Version:
     config = toml_format.parse(read_text(path, MAX_MEGABYTES))
     if config.model.host or config.model.url:
         choose_host(config.model)  # refuse a bad host now, not at the first customer
-    return versions.save(config, actor)
+    with audited():
+        latest = versions.latest()
+        if latest and "paused" not in config.sending.model_fields_set:
+            # A file that says nothing of the pause must not lift it.
+            sending = config.sending.model_copy(update={"paused": latest.config.sending.paused})
+            config = config.model_copy(update={"sending": sending})
+        return versions.save(config, actor)
 
 
 def install_starter(trade: str, actor: str) -> None:

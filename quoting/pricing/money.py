@@ -7,11 +7,13 @@ exact decimal unit price, and the smallest excess would round a selling price up
 import math
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal
 
 Basis = Literal["net", "gross"]
 
 
+@lru_cache(maxsize=1024)
 def share(percent: Decimal) -> Fraction:
     return Fraction(percent) / 100
 

@@ -15,6 +15,7 @@ django.setup()
 
 from django.conf import settings
 from django.core.management import call_command
+from django.test import Client
 
 from quoting.catalogue.lists.importing import import_file
 from quoting.catalogue.models import Part
@@ -24,12 +25,14 @@ from quoting.enquiries.models import Channel
 from quoting.flows import answering, intake
 from quoting.flows.installation import install_demo
 from quoting.workshop import versions
+from quoting.workshop.models import User
 from tests.bench.parts import write_list
 from tests.support.host import MODEL, strict_host
 from tests.support.installation import Installation
 from tests.support.scripts import CHAIN, RUSTY_CHAIN, submit
 from tests.support.servers import wait_for
 
+PAGES = ["", "tableau/", "catalogue/", "catalogue/fournisseurs/pei/", "reglages/", "journal/"]
 QUERIES = [
     *("chaine", "pneu 700x28 noir", "casette 10v", "deraileur 9 vitesses titane", "plaquettes"),
     *("selle karovi", "chambre a air 29 presta", "vis m6 inox", "R0000042", "tondeuse"),
@@ -70,6 +73,10 @@ def with_parts(rows, folder):
     naive = (Part.objects.filter(label__icontains=query) for query in QUERIES)
     report("  icontains, for comparison", [timed(lambda p=p: list(p[:20]))[0] for p in naive])
     quote_cpu()
+    client = Client(SERVER_NAME="localhost")
+    client.force_login(User.objects.get_or_create(email="owner@example.org", role="owner")[0])
+    for page in PAGES:
+        report(f"  /atelier/{page}", timed(lambda page=page: client.get(f"/atelier/{page}"), 5))
 
 
 def as_installed(host, folder):

@@ -11,7 +11,7 @@ from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import Table, TableCell, TableRow
 from odf.text import P
 
-from quoting.catalogue.lists import price_file, tables
+from quoting.catalogue.lists import price_file, workbooks
 from quoting.catalogue.lists.families import suggestion
 from quoting.catalogue.lists.layout import Layout, Question
 from quoting.catalogue.offers import Row
@@ -133,7 +133,7 @@ def test_a_damaged_or_swollen_workbook_is_refused(monkeypatch):
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("sheet.xml", bytes(2 * 2**20))
-    monkeypatch.setattr(tables, "MAX_UNZIPPED_MEGABYTES", 1)
+    monkeypatch.setattr(workbooks, "MAX_UNZIPPED_MEGABYTES", 1)
     with pytest.raises(Refused, match="unpacks"):
         read(file.getvalue())
 

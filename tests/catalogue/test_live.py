@@ -68,9 +68,10 @@ def supplier(demo, desk, settings):
         server.shutdown()
 
 
-def test_live_parts_go_through_the_same_rules_and_are_cached(supplier):
+def test_live_parts_go_through_the_same_rules_and_are_cached(supplier, desk):
     assert [price("metro:L9"), price("metro:L9")] == ["18.55", "18.55"]
     assert supplier.asked == ["Bearer s3cret"]
+    assert "Chaîne 9" in desk.get("/atelier/catalogue/fournisseurs/metro/?q=L9").text
     assert (price("metro:L10"), price("metro:CH-9")) == ("no_weight", "unknown_item")
 
 

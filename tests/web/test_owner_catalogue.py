@@ -59,9 +59,11 @@ def test_jumps_wait_for_approval_and_an_import_can_be_undone(desk, follow):
     assert "<del>8,90" in page.text
     follow(f"{here(page)}confirmer/")
     assert price("pei:P-BEQ") == "price_jump" and "bondi" in desk.get("/atelier/tableau/").text
+    assert coverage(open_catalogue(config())).causes["price_jump"] == {"pei": 2}
     number = desk.get(PEI).context["current"].pk
     desk.post(f"/atelier/catalogue/tarifs/{number}/approuver/", {"reference": ["P-BEQ"]})
     assert (price("pei:P-BEQ"), price("pei:P-ECL")) == ("137.95", "price_jump")
+    assert coverage(open_catalogue(config())).causes["price_jump"] == {"pei": 1}
     follow(f"{PEI}annuler/{number}/")
     assert [price(f"pei:P-{ref}") for ref in ("BEQ", "ECL", "SONN")] == ["13.80", "19.77", "6.36"]
 

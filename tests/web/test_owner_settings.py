@@ -7,6 +7,7 @@ from django.urls import reverse
 from quoting.agent.tool_specs import tool_specs
 from quoting.audit.models import Entry
 from quoting.flows import decisions
+from quoting.flows.installation import DEMO, load_workshop
 from quoting.web.desk.trace import TITLES
 from quoting.web.owner.urls import urlpatterns
 from quoting.workshop import editing, toml_format, versions
@@ -124,6 +125,7 @@ def test_a_whole_tariff(desk):
 def test_the_pause_takes_effect_at_once(desk, model, ask):
     model.will(submit(CHAIN))
     desk.post(f"{S}/pause/", {"paused": "yes"})
+    load_workshop(DEMO / "workshop.toml", "operator")
     assert [ask(text).state for text in (RUSTY_CHAIN, "Ma chaîne")] == ["review", "review"]
     assert not model.requests and "en pause" in desk.get("/atelier/").text
     desk.post(f"{S}/pause/")

@@ -54,6 +54,7 @@ class Request:
 
         self.counts = Counts(text, self.mentions, places(self.fit.matches + self.fit.unlisted))
         self._explained = places(self.fit.matches) | places(self.mentions) | self.counts.places
+        self._details: dict[frozenset[Mention], tuple[set[str], set[str]]] = {}
 
     def about(self, subjects: Collection[Subject]) -> list[Mention]:
         return [mention for mention in self.mentions if mention.subject in subjects]
@@ -66,6 +67,11 @@ class Request:
 
     def details(self, mentions: Collection[Mention]) -> tuple[set[str], set[str]]:
         """The words that may tell one part from another: those wanted, and those turned down."""
+        if (key := frozenset(mentions)) not in self._details:
+            self._details[key] = self._read_details(mentions)
+        return self._details[key]
+
+    def _read_details(self, mentions: Collection[Mention]) -> tuple[set[str], set[str]]:
         text = self.text
         wanted: set[str] = set()
         unwanted: set[str] = set()

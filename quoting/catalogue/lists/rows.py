@@ -12,7 +12,7 @@ from quoting.catalogue.lists import cells
 from quoting.catalogue.lists.columns import NAMES
 from quoting.catalogue.offers import Row
 from quoting.workshop.configuration import Configuration
-from quoting.workshop.sections import customs_digits
+from quoting.workshop.values import customs_digits
 from quoting.workshop.words import fold
 
 SUBFAMILY = " › "

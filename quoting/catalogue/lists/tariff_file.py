@@ -13,7 +13,7 @@ from quoting.catalogue.lists.columns import Telltales
 from quoting.catalogue.lists.price_file import Skipped
 from quoting.catalogue.lists.tables import read_tables
 from quoting.workshop.errors import Refused
-from quoting.workshop.sections import customs_digits
+from quoting.workshop.values import customs_digits
 
 _COLUMNS = Telltales(
     unused="omi omir interne libelle designation label",  # internal rates are for local producers

@@ -1,12 +1,13 @@
-"""Writing parts in bulk."""
+"""Parts in bulk."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from django.db import connection
+from django.db.models import QuerySet
 
 from quoting.catalogue.lexicon import LexiconBuilder
 from quoting.catalogue.lists.changes import UNREADABLE, VANISHED, Changes
-from quoting.catalogue.models import Part
+from quoting.catalogue.models import Part, PriceList
 from quoting.catalogue.offers import Row
 from quoting.pricing.refusals import Cause
 
@@ -34,21 +35,31 @@ class Writer:
         # No part may keep an old price under the new list's date.
         update(supplier, changes.vanished, vanished=True, terms="", fingerprint=VANISHED)
         update(supplier, changes.unreadable, withheld=Cause.NO_PRICE, fingerprint=UNREADABLE)
-        Part.objects.filter(supplier=supplier, withheld=Cause.PRICE_JUMP).update(withheld="")
+        release_jumps(supplier, changes.base.held if changes.base else ())
         priced = [ref for ref in held if ref in changes.rows and changes.rows[ref].price]
         update(supplier, priced, withheld=Cause.PRICE_JUMP)
 
 
 def update(supplier: str, references: Collection[str], **changes: object) -> None:
-    ordered = list(references)
-    for start in range(0, len(ordered), _BATCH):
-        batch = ordered[start : start + _BATCH]
-        Part.objects.filter(supplier=supplier, reference__in=batch).update(**changes)
+    for batch in _batches(supplier, references):
+        batch.update(**changes)
 
 
 def release_jumps(supplier: str, references: Collection[str]) -> None:
-    held = Part.objects.filter(supplier=supplier, withheld=Cause.PRICE_JUMP)
-    update(supplier, set(held.values_list("reference", flat=True)) & set(references), withheld="")
+    for batch in _batches(supplier, references):
+        batch.filter(withheld=Cause.PRICE_JUMP).update(withheld="")
+
+
+def _batches(supplier: str, references: Collection[str]) -> Iterator[QuerySet[Part]]:
+    ordered = list(references)
+    for start in range(0, len(ordered), _BATCH):
+        yield Part.objects.filter(supplier=supplier, reference__in=ordered[start : start + _BATCH])
+
+
+def jumped(stored: PriceList) -> Iterator[Part]:
+    """The parts whose new price awaits approval."""
+    for batch in _batches(stored.supplier, stored.held):
+        yield from batch.filter(withheld=Cause.PRICE_JUMP, vanished=False)
 
 
 def _upsert(supplier: str, batch: Sequence[tuple[Row, str, str]]) -> None:

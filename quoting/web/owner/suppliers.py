@@ -1,4 +1,5 @@
 from decimal import Decimal
+from itertools import islice
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
@@ -8,21 +9,21 @@ from django.utils.translation import gettext as _
 
 from quoting.agent.tool_specs import description
 from quoting.catalogue.coverage import coverage
-from quoting.catalogue.lists import importing
+from quoting.catalogue.lists import importing, writing
 from quoting.catalogue.lists.changes import current_list
 from quoting.catalogue.lists.families import unsorted
 from quoting.catalogue.live import answers
-from quoting.catalogue.models import Part, PriceList
+from quoting.catalogue.models import PriceList
 from quoting.catalogue.store import current_lists, open_catalogue
 from quoting.flows import folders, imports
 from quoting.flows.models import ImportJob, ImportState
-from quoting.pricing.refusals import Cause
 from quoting.web.owner.access import actor, owner_action, owner_page
 from quoting.web.owner.fixes import fixes
 from quoting.web.owner.forms.source import SourceForm
 from quoting.web.owner.forms.uploads import ListForm
+from quoting.workshop.configuration import Configuration
 from quoting.workshop.errors import Refused
-from quoting.workshop.sections import Supplier
+from quoting.workshop.sections import Source, Supplier
 from quoting.workshop.versions import Version
 
 JUMPS_SHOWN = 100
@@ -49,35 +50,12 @@ def detail(request: HttpRequest, version: Version, key: str) -> HttpResponse:
         job = imports.start(key, "preview", actor(request), file.name, file.read(), listed_on)
         return redirect("owner:import", job.pk)
 
-    current = current_list(key)
-    held = Part.objects.filter(supplier=key, withheld=Cause.PRICE_JUMP, vanished=False)
-    over = (ImportState.DONE, ImportState.CANCELLED)
-    context = {
-        "supplier": supplier,
-        "form": form,
-        "current": current,
-        "parts": sum(current.family_sizes.values()) if current else 0,
-        "unsorted": len(unsorted(current.family_sizes, current.families, config)) if current else 0,
-        "jumps": [
-            (part, Decimal(current.held[part.reference]), (part.price or 0) / part.pack_size)
-            for part in held[:JUMPS_SHOWN]
-        ]
-        if current
-        else [],
-        "pending": ImportJob.objects.defer("content").filter(supplier=key).exclude(state__in=over),
-        "history": PriceList.objects.filter(supplier=key)
-        .only("name", "listed_on", "imported_at", "is_current", "is_undone")
-        .reverse()[:8],
-        "folder": folders.folder_of(key),
-        "description": description("get_price", config),
-    }
-    if supplier.source and supplier.is_live and (query := request.GET.get("q", "").strip()):
-        try:
-            lines = answers.fetch(key, supplier.source, query[:100])
-            context["answer"] = answers.as_rows(lines, supplier.source, config)
-        except Refused as error:
-            context["problem"] = error
-    return render(request, "owner/supplier.html", context)
+    context = {"supplier": supplier, "form": form, "description": description("get_price", config)}
+    if supplier.source and supplier.is_live:
+        shown = _trial_query(key, supplier.source, request.GET.get("q", "").strip()[:100], config)
+    else:
+        shown = _lists(key, config)
+    return render(request, "owner/supplier.html", context | shown)
 
 
 @owner_page
@@ -106,3 +84,32 @@ def _supplier(version: Version, key: str) -> Supplier:
     if key not in version.config.suppliers:
         raise Http404
     return version.config.suppliers[key]
+
+
+def _trial_query(key: str, source: Source, query: str, config: Configuration) -> dict[str, object]:
+    if not query:
+        return {}
+    try:
+        return {"answer": answers.as_rows(answers.fetch(key, source, query), source, config)}
+    except Refused as error:
+        return {"problem": error}
+
+
+def _lists(key: str, config: Configuration) -> dict[str, object]:
+    jobs = ImportJob.objects.defer("content").filter(supplier=key)
+    shown: dict[str, object] = {
+        "pending": jobs.exclude(state__in=(ImportState.DONE, ImportState.CANCELLED)),
+        "history": PriceList.objects.filter(supplier=key).defer("rows", "lexicon").reverse()[:8],
+        "folder": folders.folder_of(key),
+    }
+    if current := current_list(key):
+        shown |= {
+            "current": current,
+            "parts": sum(current.family_sizes.values()),
+            "unsorted": len(unsorted(current.family_sizes, current.families, config)),
+            "jumps": [
+                (part, Decimal(current.held[part.reference]), (part.price or 0) / part.pack_size)
+                for part in islice(writing.jumped(current), JUMPS_SHOWN)
+            ],
+        }
+    return shown
