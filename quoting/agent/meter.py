@@ -67,7 +67,7 @@ class Meter:
             used = result.usage or held
         except HostError as error:
             result = error
-            used = Usage(0, held.tokens, held.cost) if error.billed else Usage()
+            used = error.usage(held)
         self._used += used
         self.ledger.called(model, result, held, used, time.monotonic() - started)
         return result

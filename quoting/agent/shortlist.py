@@ -11,6 +11,7 @@ from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.lexicon import category_term, head, head_term, stem
 from quoting.catalogue.offers import Offer, Stocked
 from quoting.pricing.parts import PartPrice
+from quoting.workshop.configuration import Configuration
 from quoting.workshop.sections import Job
 from quoting.workshop.words import category_key, words
 
@@ -21,6 +22,11 @@ PER_TOPIC = 6
 
 def needs(job: Job) -> list[Subject]:
     return [Subject("category", category_key(name)) for name in job.needs]
+
+
+def topics_behind(subject: Subject, config: Configuration) -> list[Subject]:
+    """The kinds of part that speaking of this job, category or part calls for."""
+    return needs(config.jobs[subject.key]) if subject.kind == "job" else [subject]
 
 
 def topics_of(offer: Offer) -> list[Subject]:
@@ -55,8 +61,7 @@ class Shortlist:
         named = [jobs[m.subject.key] for m in request.mentions if m.subject.kind == "job"]
         self._mentions: dict[Subject, list[Mention]] = {}
         for mention in sorted(request.mentions, key=lambda m: m.subject.kind == "part"):
-            kind, key = mention.subject
-            for topic in needs(jobs[key]) if kind == "job" else [mention.subject]:
+            for topic in topics_behind(mention.subject, catalogue.config):
                 self._mentions.setdefault(topic, []).append(mention)
 
         # With only symptoms to go on, a stated fit is the best hint of the parts in question.

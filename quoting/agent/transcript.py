@@ -69,6 +69,10 @@ class HostError(Exception):
         self.wait = wait  # as the host asked
         self.billed = billed  # the host may have done the work
 
+    def usage(self, held: Usage) -> Usage:
+        """What the failed call counts for. It is never a turn."""
+        return Usage(0, held.tokens, held.cost) if self.billed else Usage()
+
 
 class Model(Protocol):
     name: str  # empty for the built-in reader

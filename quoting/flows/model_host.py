@@ -72,7 +72,7 @@ def probe(version: Version, actor: str) -> Probe:
         if not budget.reserve(held.cost, day, config):
             raise Refused(_("Today's model budget is spent."))
 
-    started, used = time.monotonic(), held
+    started = time.monotonic()
     try:
         try:
             reply = model.reply(transcript, tools, TEST_SECONDS)
@@ -82,7 +82,7 @@ def probe(version: Version, actor: str) -> Probe:
             reply = model.reply(transcript, tools, TEST_SECONDS)  # it asked for another try
         used, problem = reply.usage or held, _judge(reply, host)
     except HostError as error:
-        used, problem = held if error.billed else held - held, _explain(str(error))
+        used, problem = error.usage(held), _explain(str(error))
     seconds = time.monotonic() - started
     with audited():
         budget.correct((used - held).cost, day)

@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from django.utils.translation import gettext as _
 
 from quoting.audit.log import audited, record
@@ -70,10 +70,13 @@ def remove(delivery: Delivery, actor: str) -> None:
         delivery.delete()
 
 
+def quoted_lines(supplier: str) -> QuerySet[Line]:
+    return Line.objects.filter(item__startswith=f"{supplier}:", quote__status=Status.ISSUED)
+
+
 def _basket(supplier: str, config: Configuration) -> list[PartPrice]:
     """An invoice's totals do not say what it held, so recent quotes stand in; or else the list."""
-    quoted = Line.objects.filter(item__startswith=f"{supplier}:", quote__status=Status.ISSUED)
-    items = list(quoted.order_by("-pk").values_list("item", flat=True)[:SAMPLE])
+    items = list(quoted_lines(supplier).order_by("-pk").values_list("item", flat=True)[:SAMPLE])
     listed = Part.objects.filter(supplier=supplier, vanished=False)[:SAMPLE]
     catalogue = open_catalogue(config)
     for basket in (items, [f"{supplier}:{part.reference}" for part in listed]):

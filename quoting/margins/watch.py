@@ -4,15 +4,16 @@ from collections import defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from django.db.models import Max, OuterRef, Q, QuerySet, Subquery
 
 from quoting.audit.log import audited
 from quoting.margins import deliveries
 from quoting.margins.models import Delivery
-from quoting.pricing.money import round_half_up, round_up, share
-from quoting.quotes.models import Line, Quote, Status
+from quoting.pricing.money import Basis, round_half_up, round_up, share
+from quoting.pricing.totals import before_vat
+from quoting.quotes.models import Line, Quote
 from quoting.workshop import editing
 
 TOLERANCE = Decimal("0.03")  # of the predicted cost
@@ -48,9 +49,7 @@ def assess(delivery: Delivery) -> Assessment:
     whole_day = _pooled(delivery)
     losses: dict[Quote, list[Loss]] = defaultdict(list)
     for line in _lines_concerned(delivery):
-        price = Fraction(line.unit_price)
-        if line.quote.basis == "gross":
-            price /= 1 + share(line.quote.vat_percent)
+        price = before_vat(line.unit_price, line.quote.vat_percent, cast(Basis, line.quote.basis))
         cost = _real_cost(line, whole_day)
         if (lost := round_half_up((cost - price) * Fraction(line.quantity))) > 0:
             losses[line.quote].append(Loss(line, round_half_up(cost), lost))
@@ -99,9 +98,7 @@ def _lines_concerned(delivery: Delivery) -> QuerySet[Line]:
     """Each quote answers to the first delivery on or after its day, or else to the latest."""
     same = Delivery.objects.filter(supplier=delivery.supplier)
     day = delivery.received_on
-    lines = Line.objects.filter(
-        item__startswith=f"{delivery.supplier}:", quote__status=Status.ISSUED
-    ).select_related("quote")
+    lines = deliveries.quoted_lines(delivery.supplier).select_related("quote")
     if same.filter(received_on=day).order_by("-goods", "pk").first() != delivery:
         return lines.none()
     if before := same.filter(received_on__lt=day).aggregate(day=Max("received_on"))["day"]:

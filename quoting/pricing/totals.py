@@ -24,6 +24,10 @@ def line_amount(unit_price: Decimal, quantity: Decimal) -> Decimal:
     return round_half_up(Fraction(unit_price) * Fraction(quantity))
 
 
+def before_vat(price: Decimal, vat_percent: Decimal, basis: Basis) -> Fraction:
+    return Fraction(price) / (1 + share(vat_percent)) if basis == "gross" else Fraction(price)
+
+
 def add_up(lines: Iterable[tuple[Decimal, Decimal]], basis: Basis) -> Totals:
     """Total (amount, VAT percent) pairs. VAT is rounded once per rate (EN 16931 BR-CO-17)."""
     by_rate: dict[Decimal, Decimal] = defaultdict(Decimal)

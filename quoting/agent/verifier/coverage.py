@@ -6,7 +6,7 @@ from quoting.agent.brief import Brief
 from quoting.agent.findings import Finding, finding, refusals
 from quoting.agent.reading import language
 from quoting.agent.reading.request import Request, places
-from quoting.agent.shortlist import needs
+from quoting.agent.shortlist import topics_behind
 from quoting.agent.verifier.entries import Entry
 from quoting.catalogue.lexicon import stem
 
@@ -25,7 +25,7 @@ def uncovered(entries: Sequence[Entry], brief: Brief) -> Iterator[Finding]:
         if subject in covered or (kind == "part" and stem(key) in quoted_words):
             continue
         yield finding("not_covered", words=request.text.say(mention.start, mention.end))
-        for topic in needs(brief.config.jobs[key]) if kind == "job" else [subject]:
+        for topic in topics_behind(subject, brief.config):
             yield from refusals(brief.shortlist.blocked(topic))
     for said in _unknown_requests(request, quoted_words):
         yield finding("not_covered", words=said)

@@ -16,7 +16,11 @@ VANISHED, UNREADABLE = "vanished", "unreadable"  # fingerprints that no row can 
 
 
 def current_list(supplier: str) -> PriceList | None:
-    return PriceList.objects.defer("rows").filter(supplier=supplier, is_current=True).first()
+    return (
+        PriceList.objects.defer("rows", "lexicon")
+        .filter(supplier=supplier, is_current=True)
+        .first()
+    )
 
 
 def fingerprint(row: Row) -> str:

@@ -120,7 +120,9 @@ def undo(supplier: str, number: int, version: Version, actor: str) -> None:
 
 def approve_jumps(number: int, references: Collection[str], version: Version, actor: str) -> None:
     with audited():
-        stored = PriceList.objects.defer("rows").filter(pk=number, is_current=True).first()
+        stored = (
+            PriceList.objects.defer("rows", "lexicon").filter(pk=number, is_current=True).first()
+        )
         if stored is None:
             raise _overtaken()
         approved = sorted(stored.held.keys() & references)

@@ -12,13 +12,13 @@ from itertools import islice
 from django.utils.translation import gettext as _
 
 from quoting.catalogue.lists import workbooks
+from quoting.catalogue.lists.workbooks import Line
 from quoting.workshop.errors import Refused
 from quoting.workshop.files import as_text
 
 MAX_MEGABYTES = 60
 HEADER_WITHIN = 30  # rows
 
-Line = list[str]
 Recognise = Callable[[Sequence[str]], set[str]]
 
 

@@ -10,8 +10,9 @@ from django.utils.translation import gettext as _
 
 from quoting.catalogue.explain import causes_in_words
 from quoting.catalogue.store import open_catalogue
-from quoting.pricing.money import round_half_up, share
+from quoting.pricing.money import round_half_up
 from quoting.pricing.parts import PartPrice
+from quoting.pricing.totals import before_vat
 from quoting.web.owner.access import owner_page
 from quoting.workshop.versions import Version
 
@@ -40,7 +41,7 @@ def page(request: HttpRequest, version: Version) -> HttpResponse:
 
 def _bars(price: PartPrice) -> list[Bar]:
     total = Fraction(price.unit_price)
-    net = total / (1 + share(price.policy.vat_percent)) if price.policy.basis == "gross" else total
+    net = before_vat(price.unit_price, price.policy.vat_percent, price.policy.basis)
     steps = [
         (_("Goods, per unit"), price.goods, "cost"),
         (_("Freight"), price.freight, "extra"),
