@@ -54,6 +54,21 @@ def test_each_question_is_asked_on_the_page_and_the_columns_only_once(follow):
     assert page.context["job"].state == "preview"
 
 
+def test_answering_one_question_does_not_answer_the_next(follow):
+    text = "Réf;Libellé;Prix;Prix unitaire;Colisage;Poids\nA;Chambre;40;3,20;10;180"
+    page = follow(PEI, {"file": upload(text)})
+    for cause, answer in [
+        ("Deux colonnes", {"column_3": "price"}),
+        ("lot entier", {"column_4": ""}),
+        ("grammes", {}),
+    ]:
+        assert cause in page.context["job"].report["problem"]
+        page = follow(here(page), as_shown(page.context["form"]) | answer)
+    follow(f"{here(page)}confirmer/")
+    assert price("pei:A") == "4.96"
+    assert follow(PEI, {"file": upload(text)}).context["job"].state == "preview"
+
+
 def test_jumps_wait_for_approval_and_an_import_can_be_undone(desk, follow):
     page = follow(PEI, {"file": upload("reference,label,price\nP-BEQ,Béquille,89\nP-ECL,Kit,1")})
     assert "<del>8,90" in page.text

@@ -31,7 +31,8 @@ class Layout:
     # By field: whether `,` or `.` before three digits is a decimal mark.
     marks: dict[str, cells.Marks] = field(default_factory=dict)
     signature: str = ""  # of the header, to know the same layout again
-    is_heavy: bool = False  # a person has confirmed that its large weights are kilograms
+    # The fields of `_SUSPICIONS` that a person was asked about, and kept as they are.
+    confirmed: list[str] = field(default_factory=list)
 
     @property
     def places(self) -> dict[str, int]:
@@ -65,22 +66,17 @@ def _lay_out(table: Table, last: Layout, answers: Layout) -> Layout:
     is_known = last.signature == signature
     guessed = last.places if is_known else columns.guess(table.header) or _known_shape(table)
     kept = {name: at for name, at in guessed.items() if at not in answers.columns.values()}
-    layout = Layout(table.sheet, {**kept, **answers.columns}, signature=signature)
+    confirmed = sorted({*answers.confirmed, *(last.confirmed if is_known else ())})
+    layout = Layout(table.sheet, {**kept, **answers.columns}, {}, signature, confirmed)
 
     places = layout.places
-    if answers.columns or is_known or not table.header:
-        cause = _incomplete(table, places)
-    else:
-        cause = columns.doubt(table.header, places)
-    if not (cause or answers.columns or is_known):
-        cause = _priced_by_unit(table, places)
-    weights = islice(table.column(places["weight_kg"]), 500) if "weight_kg" in places else ()
-    if not cause and looks_like_grams(weights):
-        layout = replace(layout, is_heavy=True)
-        if not (answers.columns or (is_known and last.is_heavy)):
-            cause = _("The weights look like grams, not kilograms.")
-    if cause:
+    is_our_guess = table.header and not (answers.columns or is_known)
+    if cause := columns.doubt(table.header, places) if is_our_guess else _incomplete(table, places):
         raise Question(cause, table, layout)
+    # Each has its own question: an answer about one column says nothing of another.
+    for name, suspect in _SUSPICIONS.items():
+        if name in places and name not in confirmed and (cause := suspect(table, places)):
+            raise Question(cause, table, replace(layout, confirmed=[*confirmed, name]))
     marks = {name: _marks(table, layout, name, answers) for name in NUMBERS if name in places}
     return replace(layout, marks=marks)
 
@@ -126,17 +122,23 @@ def _incomplete(table: Table, places: dict[str, int]) -> str:
 def _priced_by_unit(table: Table, places: dict[str, int]) -> str:
     """A price is taken to cover a pack, which a heading such as « Prix unitaire » puts in doubt."""
     heading = table.header[places["price"]] if table.header else ""
-    if "pack_size" not in places or columns.UNIT_WORDS.isdisjoint(words(heading)):
+    if columns.UNIT_WORDS.isdisjoint(words(heading)):
         return ""
-    if {cells.without_unit("pack_size", cell) for cell in table.column(places["pack_size"])} <= {
-        "",
-        "1",
-    }:
+    packs = {cells.without_unit("pack_size", cell) for cell in table.column(places["pack_size"])}
+    if packs <= {"", "1"}:
         return ""
     message = _(
         "Is “%(price)s” the price of a whole pack? If it is for one part, do not use “%(pack)s”."
     )
     return message % {"price": heading, "pack": table.header[places["pack_size"]]}
+
+
+def _weighed_in_grams(table: Table, places: dict[str, int]) -> str:
+    is_in_grams = looks_like_grams(islice(table.column(places["weight_kg"]), 500))
+    return _("The weights look like grams, not kilograms.") if is_in_grams else ""
+
+
+_SUSPICIONS = {"pack_size": _priced_by_unit, "weight_kg": _weighed_in_grams}
 
 
 def looks_like_grams(weights: Iterable[str]) -> bool:

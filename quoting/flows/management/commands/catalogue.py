@@ -104,4 +104,4 @@ def _answers(options: dict[str, Any]) -> Layout:
         places[field] = int(number) - 1 if int(number) else None
     mark = options["decimal_mark"]
     marks = {name: {each: each == mark for each in ",."} for name in NUMBERS} if mark else {}
-    return Layout(options["sheet"], places, marks)
+    return Layout(options["sheet"], places, marks, confirmed=list(places))

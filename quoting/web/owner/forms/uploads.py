@@ -70,17 +70,13 @@ class LayoutForm(forms.Form):
         sheet = self.cleaned_data.get("sheet", guess["sheet"])
         if sheet != guess["sheet"]:
             return {"sheet": sheet}  # the columns shown were another sheet's
+        kept = {"sheet": sheet, "confirmed": guess["confirmed"]}
         if cell:
-            marks = guess["marks"].get(field, {}) | {
-                cell[-4]: self.cleaned_data["is_decimal"] == "yes"
-            }
-            return {
-                "sheet": sheet,
-                "columns": guess["columns"],
-                "marks": guess["marks"] | {field: marks},
-            }
+            is_decimal = self.cleaned_data["is_decimal"] == "yes"
+            marks = {field: guess["marks"].get(field, {}) | {cell[-4]: is_decimal}}
+            return kept | {"columns": guess["columns"], "marks": guess["marks"] | marks}
         places = {name: place for place, name in self._chosen().items()}
-        return {"sheet": sheet, "columns": dict.fromkeys(NAMES) | places}
+        return kept | {"columns": dict.fromkeys(NAMES) | places}
 
     def _chosen(self) -> dict[int, str]:
         places = range(len(self._question["columns"]))
