@@ -8,12 +8,14 @@ from quoting.audit.log import OPERATOR
 from quoting.enquiries.customers import Contact
 from quoting.enquiries.models import Channel
 from quoting.flows import answering, imports, intake
+from quoting.flows.desk import decisions
 from quoting.flows.installation import install_demo
 from quoting.flows.models import ImportJob
 from quoting.workshop import versions
 from quoting.workshop.models import Role, User
 from tests.support.host import strict_host
 from tests.support.installation import Installation
+from tests.support.scripts import RUSTY_CHAIN
 from tests.support.servers import postgresql_server
 from tests.support.workshop import demo_config
 
@@ -123,7 +125,34 @@ def owner(db):
 
 
 @pytest.fixture
+def mechanic(db):
+    return User.objects.create(email="sam@example.org", name="Sam", role=Role.STAFF)
+
+
+@pytest.fixture
 def desk(owner):
+    return signed_in_as(owner)
+
+
+@pytest.fixture
+def bench(mechanic):
+    """The desk, as a member of staff who is no owner."""
+    return signed_in_as(mechanic)
+
+
+def signed_in_as(user):
     client = Client()
-    client.force_login(owner)
+    client.force_login(user)
     return client
+
+
+@pytest.fixture
+def quoted(ask, owner):
+    """A request whose quote a person has sent."""
+
+    def quoted(text=RUSTY_CHAIN, **contact):
+        enquiry = ask(text, **contact)
+        decisions.release_quote(enquiry, 1, owner)
+        return enquiry
+
+    return quoted

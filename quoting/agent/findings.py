@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from quoting.catalogue.explain import causes_in_words
 from quoting.catalogue.offers import Offer
 from quoting.pricing.refusals import RefusalCode
+from quoting.quotes.estimate import Unpriceable
 
 # Wrong: these go back to the model, so they repeat nothing that it has not been shown.
 FAULTS = {
@@ -68,7 +69,22 @@ STOPS = {
     "host_failed": _("The model host failed: %(cause)s."),
     "job_gone": _("The job “%(job)s” can no longer be priced."),
 }
-WORDING = FAULTS | DOUBTS | STOPS
+# What happens after the agent's work, or in its place.
+EVENTS = {
+    "customer_wrote": _("The customer has written."),
+    "taken_over": _("A person has taken over, so the agent sends nothing."),
+    "staff_draft": _("A draft by the workshop waits to be sent."),
+    "now_priced": _("A part that had no price now has one."),
+    "fresh_price": _("The quote has expired, and the customer asks for a fresh price."),
+    "accepted_meanwhile": _("The customer has accepted quote %(number)s, which a draft revises."),
+    "withdrawn": _("The customer has withdrawn from their order on quote %(number)s."),
+}
+WORDING = FAULTS | DOUBTS | STOPS | EVENTS
+# These hold whatever the lines of the quote are.
+_OF_THE_REQUEST = {
+    *("hold_phrase", "wants_a_person", "past_work", "instructions", "recent_job", "trial"),
+    *EVENTS.keys() - {"now_priced", "taken_over"},
+}
 _REFUSED = _("%(part)s has no price: %(causes)s.")
 
 
@@ -104,6 +120,15 @@ def refusals(offers: Iterable[Offer]) -> list[Finding]:
         for offer in offers
         if offer.refusal
     ]
+
+
+def lost(unpriceable: Unpriceable) -> list[Finding]:
+    jobs = (finding("job_gone", job=job) for job in unpriceable.jobs)
+    return [*refusals(unpriceable.parts), *jobs]
+
+
+def about_the_request(findings: Iterable[Finding]) -> list[Finding]:
+    return [each for each in findings if each.code in _OF_THE_REQUEST]
 
 
 def distinct(findings: Iterable[Finding]) -> list[Finding]:

@@ -1,7 +1,5 @@
 """Finding entries, and handing them to a spreadsheet."""
 
-import csv
-import io
 import json
 from collections.abc import Iterator
 from datetime import date
@@ -10,6 +8,7 @@ from django.db.models import Q, QuerySet
 
 from quoting.audit.export import as_dict
 from quoting.audit.models import Entry
+from quoting.audit.spreadsheet import as_csv
 
 COLUMNS = (
     "number",
@@ -52,20 +51,6 @@ def search(
     return entries.select_related("personal")
 
 
-def as_csv(entries: QuerySet[Entry]) -> Iterator[bytes]:
-    """With a byte-order mark and semicolons, as French spreadsheets expect."""
-    yield "\ufeff".encode() + _line(COLUMNS)
-    for row in map(as_dict, entries.iterator()):
-        yield _line(tuple(row[column] for column in COLUMNS))
-
-
-def _line(values: tuple[object, ...]) -> bytes:
-    line = io.StringIO()
-    csv.writer(line, delimiter=";", quoting=csv.QUOTE_ALL).writerow(map(_as_text, values))
-    return line.getvalue().encode(errors="backslashreplace")
-
-
-def _as_text(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else str(value or "")
-    # A spreadsheet would run a cell that starts like this.
-    return f"'{text}" if text.lstrip()[:1] in ("=", "+", "-", "@") else text
+def as_table(entries: QuerySet[Entry]) -> Iterator[bytes]:
+    rows = map(as_dict, entries.iterator())
+    return as_csv(COLUMNS, ([row[column] for column in COLUMNS] for row in rows))

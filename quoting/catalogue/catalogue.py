@@ -1,14 +1,15 @@
 """The parts on the shelf, priced under one configuration on one day."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 
 from quoting.catalogue import search
 from quoting.catalogue.fit import fit_reader
 from quoting.catalogue.offers import Offer, Stocked
-from quoting.pricing.parts import PartPrice, price_part
+from quoting.pricing.parts import PartPrice, price_at_cost, price_part
 from quoting.pricing.refusals import Cause, Refusal, RefusalCode
-from quoting.pricing.terms import PartFacts
+from quoting.pricing.terms import PartFacts, Supplied
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.words import category_key
 
@@ -16,7 +17,14 @@ UNKNOWN = Refusal(RefusalCode.REFERENCE, (Cause.UNKNOWN_ITEM,))
 
 
 class Catalogue:
-    def __init__(self, config: Configuration, shelf: search.Shelf, day: date) -> None:
+    def __init__(
+        self,
+        config: Configuration,
+        shelf: search.Shelf,
+        day: date,
+        supplied: Mapping[str, Supplied] | None = None,
+    ) -> None:
+        self.supplied = supplied or {}  # by item
         self.config = config
         self.shelf = shelf
         self.day = day
@@ -38,17 +46,20 @@ class Catalogue:
     def facts(self, part: Stocked) -> PartFacts:
         row = part.row
         category = self.config.categories.get(category_key(row.category))
+        note = self.config.part_notes.get(part.item)
+        sources = [source for source in (row, note, category) if source]  # the surest first
         return PartFacts(
             price=row.price,
             listed_on=self.shelf.lists[part.supplier].listed_on,
             pack_size=row.pack_size,
-            weight_kg=row.weight_kg or (category.weight_kg if category else None),
-            customs_code=row.customs_code or (category.customs_code if category else None) or "",
+            weight_kg=next((each.weight_kg for each in sources if each.weight_kg), None),
+            customs_code=next((each.customs_code for each in sources if each.customs_code), ""),
             ships_from=row.ships_from,
             markup_percent=category.markup_percent if category else None,
             available=row.available,
             vanished=part.vanished,
             withheld=Cause(part.withheld) if part.withheld else None,
+            levy_percent=note.levy_percent if note else None,
         )
 
     def price(self, part: Stocked) -> PartPrice | Refusal:
@@ -56,13 +67,38 @@ class Catalogue:
         return price_part(self.facts(part), terms, self.config.policy, self.day)
 
     def _offer(self, part: Stocked) -> Offer:
+        price, supplied = self.price(part), None
+        lead_days = self.config.suppliers[part.supplier].lead_days
+        if isinstance(price, Refusal) and part.item in self.supplied:
+            if price.code == RefusalCode.STOCK:  # it will have to come from somewhere else
+                lead_days = None
+            price, supplied = self._completed(part, self.supplied[part.item])
         offer = self._offers[part.item] = Offer(
             item=part.item,
-            price=self.price(part),
+            price=price,
             label=part.row.label,
             category=part.row.category,
             used=part.row.used,
-            lead_days=self.config.suppliers[part.supplier].lead_days,
+            lead_days=lead_days,
             source=self.shelf.lists[part.supplier],
+            supplied=supplied,
         )
         return offer
+
+    def _completed(self, part: Stocked, given: Supplied) -> tuple[PartPrice | Refusal, Supplied]:
+        """The price with a person's facts, and those of them that it rests on."""
+        facts, terms = self.facts(part), self.config.supplier_terms[part.supplier]
+        if given.landed_cost:
+            price = price_at_cost(given.landed_cost, facts, terms, self.config.policy, self.day)
+            return price, Supplied(given.by, landed_cost=given.landed_cost)
+        facts = replace(
+            facts,
+            weight_kg=facts.weight_kg or given.weight_kg,
+            customs_code=facts.customs_code or given.customs_code,
+            levy_percent=given.levy_percent if facts.levy_percent is None else facts.levy_percent,
+        )
+        if not terms.has_freight:
+            terms = replace(
+                terms, freight_percent=given.freight_percent, freight_per_kg=given.freight_per_kg
+            )
+        return price_part(facts, terms, self.config.policy, self.day), given

@@ -51,16 +51,28 @@ def coverage(catalogue: Catalogue) -> Coverage:
             ships_from=group["ships_from"],
         )
         part = Stocked(group["supplier"], row, "", withheld=group["withheld"])
-        price = catalogue.price(part)
-        result.total += group["parts"]
-        if isinstance(price, Refusal):
-            result.refused += group["parts"]
-            for cause in price.causes:
-                where = row.category if cause in _BY_CATEGORY else part.supplier
-                if cause in _BY_CODE:
-                    where = catalogue.facts(part).customs_code
-                result.causes[cause][where] += group["parts"]
+        _count(result, catalogue, part, group["parts"])
+    # A part that has a note of its own no longer shares its group's fate.
+    stored = {key for key, source in catalogue.shelf.lists.items() if source.number}
+    noted = [item for item in catalogue.config.part_notes if item.partition(":")[0] in stored]
+    for part in catalogue.shelf.get(noted):
+        if not part.vanished:
+            _count(result, catalogue, part._replace(row=part.row._replace(reference="")), -1)
+            _count(result, catalogue, part, 1)
+    result.causes = {cause: +where for cause, where in result.causes.items() if +where}
     return result
+
+
+def _count(result: Coverage, catalogue: Catalogue, part: Stocked, parts: int) -> None:
+    price = catalogue.price(part)
+    result.total += parts
+    if isinstance(price, Refusal):
+        result.refused += parts
+        for cause in price.causes:
+            where = part.row.category if cause in _BY_CATEGORY else part.supplier
+            if cause in _BY_CODE:
+                where = catalogue.facts(part).customs_code
+            result.causes[cause][where] += parts
 
 
 @lru_cache(maxsize=2)

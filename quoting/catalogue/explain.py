@@ -58,6 +58,8 @@ def percent(number: Decimal | str) -> str:
 def steps(derivation: Derivation) -> list[Step]:
     if "goods" in derivation:
         return list(_part_steps(derivation))
+    if "typed_by" in derivation:
+        return [Step(_("Selling price"), _("typed by staff"), euros(derivation["unit_price"]))]
     how = _("flat price")
     if minutes := derivation["minutes"]:
         rate = euros(derivation["hourly_rate"])
@@ -66,6 +68,19 @@ def steps(derivation: Derivation) -> list[Step]:
 
 
 def _part_steps(facts: Derivation) -> Iterator[Step]:
+    supplied = facts.get("supplied", {})
+    if "landed_cost" not in supplied:
+        yield from _cost_steps(facts)
+    how = _("with figures that staff gave for this request") if supplied else ""
+    yield Step(_("Landed cost"), how, euros(facts["landed"]))
+
+    how = _("%s mark-up") % percent(facts["markup_percent"])
+    if facts["basis"] == "gross" and facts["vat_registered"]:
+        how += ", " + _("%s VAT") % percent(facts["territory_vat_percent"])
+    yield Step(_("Selling price"), how + ", " + _("rounded up"), euros(facts["unit_price"]))
+
+
+def _cost_steps(facts: Derivation) -> Iterator[Step]:
     source = {"name": facts["list"]["name"], "date": _day(facts["listed_on"])}
     yield Step(_("Catalogue price"), _("%(name)s, of %(date)s") % source, euros(facts["price"]))
 
@@ -99,12 +114,6 @@ def _part_steps(facts: Derivation) -> Iterator[Step]:
         yield Step(_("VAT not recovered"), vat, euros(facts["lost_vat"]))
     if facts["handling_percent"] != "0":
         yield Step(_("Handling"), percent(facts["handling_percent"]), euros(facts["handling"]))
-    yield Step(_("Landed cost"), "", euros(facts["landed"]))
-
-    how = _("%s mark-up") % percent(facts["markup_percent"])
-    if facts["basis"] == "gross" and facts["vat_registered"]:
-        how += ", " + _("%s VAT") % vat
-    yield Step(_("Selling price"), how + ", " + _("rounded up"), euros(facts["unit_price"]))
 
 
 def _day(text: str) -> str:

@@ -54,6 +54,9 @@ class Part(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["supplier", "reference"], name="one_part_per_item")
         ]
+        indexes = [
+            models.Index(fields=["supplier"], condition=models.Q(used=True), name="used_parts")
+        ]
 
 
 class LiveAnswer(models.Model):

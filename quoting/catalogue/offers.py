@@ -5,10 +5,13 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from quoting.pricing.derivation import Derivation, derive
+from quoting.pricing.derivation import Derivation, as_json, derive
 from quoting.pricing.parts import PartPrice
 from quoting.pricing.refusals import Refusal
+from quoting.pricing.terms import Supplied
 from quoting.workshop.words import category_key
+
+STAND_IN = "?"
 
 
 class Row(NamedTuple):
@@ -56,10 +59,16 @@ class Offer:
     used: bool = False
     lead_days: int | None = None
     source: ListSource | None = None
+    supplied: Supplied | None = None  # if the price rests on what a person said for this once
 
     @property
     def refusal(self) -> Refusal | None:
         return self.price if isinstance(self.price, Refusal) else None
+
+    @property
+    def is_listed(self) -> bool:
+        """A real part, unlike an unknown item or the stand-in for a supplier that is down."""
+        return bool(self.source and self.label) and not self.item.endswith(f":{STAND_IN}")
 
     @property
     def category_key(self) -> str:
@@ -76,4 +85,5 @@ class Offer:
                 "digest": self.source.digest,
             },
             **derive(self.price),
+            **({"supplied": as_json(self.supplied)} if self.supplied else {}),
         }

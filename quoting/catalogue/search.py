@@ -32,6 +32,9 @@ class Shelf(Protocol):
 
     def matching(self, wishes: Sequence[Wish], limit: int) -> list[Stocked]: ...
 
+    def second_hand(self, category: str) -> list[Stocked]:
+        """The used parts of the category that has this key."""
+
     def consult(self, query: str, category: str = "") -> list[Stocked]:
         """What the live suppliers answer to these words."""
 

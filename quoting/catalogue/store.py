@@ -1,6 +1,6 @@
 """The shelf in the database, searched through its own full-text index."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
@@ -9,11 +9,12 @@ from urllib.parse import urlsplit
 from django.db import connection
 
 from quoting.catalogue.catalogue import Catalogue
-from quoting.catalogue.lexicon import Lexicon
+from quoting.catalogue.lexicon import Lexicon, category_term
 from quoting.catalogue.live.shelf import LiveShelf
 from quoting.catalogue.models import PriceList
 from quoting.catalogue.offers import ListSource, Row, Stocked
 from quoting.catalogue.search import Wish
+from quoting.pricing.terms import Supplied
 from quoting.workshop import versions
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.versions import Version
@@ -23,8 +24,10 @@ _COLUMNS = ", ".join(
 )
 
 
-def open_catalogue(config: Configuration) -> Catalogue:
-    return Catalogue(config, DatabaseShelf(config), config.today())
+def open_catalogue(
+    config: Configuration, supplied: Mapping[str, Supplied] | None = None
+) -> Catalogue:
+    return Catalogue(config, DatabaseShelf(config), config.today(), supplied)
 
 
 def is_still_in_force(catalogue: Catalogue, version: Version) -> bool:
@@ -72,6 +75,10 @@ class DatabaseShelf:
         if not reference.isprintable():  # no stored reference is, and a driver would choke on it
             return []
         return self._select("catalogue_part part WHERE reference = %s", reference, suppliers)
+
+    def second_hand(self, category: str) -> list[Stocked]:
+        source = "catalogue_part part WHERE used AND NOT vanished AND terms LIKE %s"
+        return self._select(source, f"% {category_term(category)} %", ())
 
     def matching(self, wishes: Sequence[Wish], limit: int) -> list[Stocked]:
         # Terms hold only letters, digits and spaces, so none can be read as query syntax.

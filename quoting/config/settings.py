@@ -176,7 +176,7 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": 30}}
-    for task, seconds in {"sweep": 5, "watch_folders": 15}.items()
+    for task, seconds in {"sweep": 5, "reprice_waiting": 10, "watch_folders": 15}.items()
 }
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if redis_url := env.str("REDIS_URL", ""):

@@ -1,5 +1,6 @@
 """Telling that two requests come from one person."""
 
+import re
 from typing import NamedTuple
 
 import phonenumbers
@@ -9,6 +10,8 @@ from django.utils.translation import gettext as _
 
 from quoting.enquiries.models import Customer
 from quoting.workshop.errors import Refused
+
+_PLAIN_NAME = re.compile(r"(?:[^\W\d_]+(?:[ '’-][^\W\d_]+){0,4})?")
 
 
 class Contact(NamedTuple):
@@ -33,6 +36,17 @@ def international(phone: str, territory: str) -> str:
         if number := next(filter(test, readings), None):
             return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
     raise Refused(_("“%s” does not look like a phone number.") % phone)
+
+
+def readable_phone(phone: str) -> str:
+    """A stored number, spaced as people write it."""
+    spaced = phonenumbers.PhoneNumberFormat.INTERNATIONAL
+    return phone and phonenumbers.format_number(phonenumbers.parse(phone), spaced)
+
+
+def is_plain_name(name: str) -> bool:
+    """Too short and too bare to carry a message or an address to whoever receives it."""
+    return len(name) <= 50 and bool(_PLAIN_NAME.fullmatch(name))
 
 
 def customer_for(contact: Contact) -> Customer:

@@ -4,6 +4,10 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from quoting.pricing.derivation import from_json
+from quoting.pricing.terms import Supplied
+from quoting.workshop.models import User
+
 
 def new_token() -> str:
     return secrets.token_urlsafe(24)
@@ -19,7 +23,9 @@ class Customer(models.Model):
 
 class Channel(models.TextChoices):
     FORM = "form", _("Form")
+    MAIL = "mail", _("Email")
     COUNTER = "counter", _("Counter")
+    PHONE = "phone", _("Phone")
     TRIAL = "trial", _("Trial")
 
 
@@ -29,7 +35,19 @@ class State(models.TextChoices):
     REVIEW = "review", _("To review")
     HANDED_OVER = "handed_over", _("To handle")
     QUOTED = "quoted", _("Quote sent")
+    ACCEPTED = "accepted", _("Accepted")
+    READY = "ready", _("Ready")
+    DONE = "done", _("Collected")
+    DECLINED = "declined", _("Not taken up")
     SET_ASIDE = "set_aside", _("Set aside")
+
+
+class Notified(models.IntegerChoices):
+    """What staff have been told by mail."""
+
+    NOTHING = 0
+    ITS_ARRIVAL = 1
+    EVERYTHING = 2
 
 
 class Enquiry(models.Model):
@@ -41,6 +59,16 @@ class Enquiry(models.Model):
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     answered_at = models.DateTimeField(null=True)  # when a quote or a question first went out
     state_since = models.DateTimeField(default=timezone.now)
+    # Counts what has happened to it, so that a decision can name the moment that was seen.
+    changes = models.PositiveIntegerField(default=0)
+    claimed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    claimed_until = models.DateTimeField(null=True)
+    # A person speaks for the workshop: nothing from the agent goes out until it is handed back.
+    taken_over = models.BooleanField(default=False)
+    notified = models.PositiveSmallIntegerField(choices=Notified, default=Notified.EVERYTHING)
+    # By item, what staff have said of a part for this request alone.
+    supplied = models.JSONField(default=dict)
+    words = models.TextField(blank=True)  # see search.py
     # Why a person is needed: a list of {"code", "details"}.
     findings = models.JSONField(default=list)
     # For staff only. The agent's note may be a model's words.
@@ -54,19 +82,32 @@ class Enquiry(models.Model):
         indexes = [
             models.Index(fields=["state", "state_since"]),
             models.Index(fields=["origin", "created_at"]),
+            models.Index(fields=["notified", "state"]),
         ]
+
+    @property
+    def holder(self) -> User | None:
+        """Who has claimed it, if the claim still stands."""
+        stands = self.claimed_until is not None and self.claimed_until > timezone.now()
+        return self.claimed_by if stands else None
+
+    @property
+    def supplied_facts(self) -> dict[str, Supplied]:
+        return {item: from_json(facts) for item, facts in self.supplied.items()}
 
 
 class Author(models.TextChoices):
     CUSTOMER = "customer"
     AGENT = "agent"
+    STAFF = "staff"
 
 
 class Message(models.Model):
     enquiry = models.ForeignKey(Enquiry, models.CASCADE, related_name="messages")
     author = models.CharField(max_length=10, choices=Author)
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     text = models.TextField(blank=True)
-    # What the agent asked: a list of {"key", "text", "choices"}, in the owner's wording.
+    # What was asked: a list of {"key", "text", "choices"}, in the owner's wording.
     questions = models.JSONField(default=list)
     # A held message is not shown to the customer until a person releases it.
     held = models.BooleanField(default=False)
@@ -74,6 +115,15 @@ class Message(models.Model):
 
     class Meta:
         ordering = ["pk"]
+
+
+class Note(models.Model):
+    """Between colleagues. It is no message, so that no page or prompt can show it by mistake."""
+
+    enquiry = models.ForeignKey(Enquiry, models.CASCADE, related_name="notes")
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    text = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
 
 
 class Photo(models.Model):
@@ -86,4 +136,4 @@ class Photo(models.Model):
 def with_photo_ids(enquiry: Enquiry) -> models.QuerySet[Message]:
     """The enquiry's messages and their photos, without loading the pictures."""
     photos = models.Prefetch("photos", Photo.objects.defer("jpeg"))
-    return enquiry.messages.prefetch_related(photos)
+    return enquiry.messages.select_related("by").prefetch_related(photos)

@@ -17,7 +17,9 @@ LONGEST_SIDE = 2000
 register_heif_opener()
 
 
-def redraw(file: IO[bytes], name: str, size: int) -> bytes:
+def redraw(
+    file: IO[bytes], name: str, size: int, longest_side: int = LONGEST_SIDE, quality: int = 85
+) -> bytes:
     limits = {"name": name, "megabytes": MAX_MEGABYTES, "megapixels": MAX_MEGAPIXELS}
     too_large = _(
         "“%(name)s” is too large: a photo may have %(megabytes)d MB and %(megapixels)d megapixels."
@@ -28,7 +30,7 @@ def redraw(file: IO[bytes], name: str, size: int) -> bytes:
         with Image.open(file, formats=["JPEG", "PNG", "WEBP", "HEIF"]) as image:
             if image.width * image.height > MAX_MEGAPIXELS * 1_000_000:
                 raise Refused(too_large % limits)
-            image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+            image.thumbnail((longest_side, longest_side))
             upright = ImageOps.exif_transpose(image).convert("RGBA")
     except Image.DecompressionBombError as error:
         raise Refused(too_large % limits) from error
@@ -38,5 +40,5 @@ def redraw(file: IO[bytes], name: str, size: int) -> bytes:
     picture = Image.new("RGB", upright.size, "white")
     picture.paste(upright, mask=upright)
     output = io.BytesIO()
-    picture.save(output, "JPEG", quality=85)
+    picture.save(output, "JPEG", quality=quality)
     return output.getvalue()

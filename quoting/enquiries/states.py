@@ -3,29 +3,47 @@
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from quoting.enquiries.models import Enquiry, State
+from quoting.enquiries.models import Enquiry, Notified, State
 from quoting.workshop.errors import Refused
 
 WAITING_FOR_STAFF = (State.REVIEW, State.HANDED_OVER)
+WORKSHOPS_TURN = (State.WORKING, *WAITING_FOR_STAFF)
+_AFTER_A_QUOTE = {State.QUOTED, State.ACCEPTED, State.READY, State.DONE, State.DECLINED}
+# Besides these, anything can come to need a person.
 NEXT: dict[str, set[State]] = {
-    State.WORKING: {State.ASKED, State.REVIEW, State.HANDED_OVER, State.QUOTED},
-    State.ASKED: {State.WORKING, State.HANDED_OVER, State.SET_ASIDE},
-    State.REVIEW: {State.QUOTED, State.ASKED, State.HANDED_OVER, State.WORKING, State.SET_ASIDE},
-    State.HANDED_OVER: {State.WORKING, State.SET_ASIDE},
-    State.QUOTED: {State.HANDED_OVER},
-    State.SET_ASIDE: {State.HANDED_OVER},
+    State.WORKING: {State.ASKED, State.QUOTED, State.SET_ASIDE},
+    State.ASKED: {State.WORKING, State.QUOTED, State.SET_ASIDE},
+    State.REVIEW: {State.WORKING, State.ASKED, State.SET_ASIDE, *_AFTER_A_QUOTE},
+    State.HANDED_OVER: {State.WORKING, State.ASKED, State.SET_ASIDE, *_AFTER_A_QUOTE},
+    State.QUOTED: {State.SET_ASIDE, *_AFTER_A_QUOTE},
+    State.ACCEPTED: {State.SET_ASIDE, *_AFTER_A_QUOTE},
+    State.READY: {State.SET_ASIDE, *_AFTER_A_QUOTE},
+    State.DONE: set(),
+    State.DECLINED: {State.SET_ASIDE, *_AFTER_A_QUOTE},
+    State.SET_ASIDE: {State.ASKED},
 }
 
 
 def move(enquiry: Enquiry, state: State) -> None:
     """Save the enquiry in its new state. Read it and call this inside one `audited()`."""
-    if state not in NEXT[enquiry.state]:
+    before = enquiry.state
+    if state not in (before, *WAITING_FOR_STAFF, *NEXT[before]):
         raise changed_meanwhile()
-    if not (enquiry.state in WAITING_FOR_STAFF and state in WAITING_FOR_STAFF):
-        enquiry.state_since = timezone.now()  # it keeps its place within the queue
+    # The customer's wait goes on while the workshop passes a request between agent and staff.
+    if state != before and not (before in WORKSHOPS_TURN and state in WORKSHOPS_TURN):
+        enquiry.state_since = timezone.now()
+        enquiry.notified = Notified.NOTHING if state in WORKSHOPS_TURN else Notified.EVERYTHING
+    if state not in WORKSHOPS_TURN:
+        enquiry.claimed_by = enquiry.claimed_until = None
     if state in (State.ASKED, State.QUOTED) and not enquiry.answered_at:
         enquiry.answered_at = timezone.now()
     enquiry.state = state
+    touch(enquiry)
+
+
+def touch(enquiry: Enquiry) -> None:
+    """Save the enquiry, and outdate every page that shows it as it was."""
+    enquiry.changes += 1
     enquiry.save()
 
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from quoting.agent import loop
 from quoting.agent.brief import Brief
-from quoting.agent.findings import Finding, finding
+from quoting.agent.findings import Finding, about_the_request, finding, restored
 from quoting.agent.meter import Meter
 from quoting.agent.outcome import Notes, Outcome
 from quoting.agent.reader import Reader
@@ -14,10 +14,10 @@ from quoting.agent.reading.request import Conversation, Said
 from quoting.agent.toolbox import Toolbox
 from quoting.agent.transcript import HostError, Usage
 from quoting.audit.log import audited
-from quoting.catalogue.store import is_still_in_force, open_catalogue
+from quoting.catalogue.store import is_still_in_force
 from quoting.enquiries.customers import same_person
 from quoting.enquiries.models import Author, Channel, Enquiry, Photo
-from quoting.flows import leases, model_host, outcomes
+from quoting.flows import estimates, leases, model_host, outcomes
 from quoting.flows.ledger import DatabaseLedger, NoMoreCalls
 from quoting.flows.models import Run
 from quoting.quotes.models import Quote
@@ -30,10 +30,12 @@ MAX_ATTEMPTS = 3
 
 
 def answer(run_id: int) -> None:
-    run = leases.claim(run_id)
+    run = leases.claim(Run.objects.select_related("enquiry__customer").filter(pk=run_id))
     if run is None:
         return
-    with suppress(leases.LeaseLost), leases.kept_alive(run):
+    left = run.limits["max_seconds"] - run.seconds
+    alive = leases.kept_alive(run, left, lambda spent: {"seconds": run.seconds + spent})
+    with suppress(leases.LeaseLost), alive:
         if run.attempts > MAX_ATTEMPTS:  # it may be this very request that kills its workers
             _give_up(run)
             return
@@ -48,13 +50,19 @@ def answer(run_id: int) -> None:
 
 def _work(run: Run) -> None:
     version = versions.current()
-    catalogue = open_catalogue(version.config)
+    catalogue = estimates.catalogue_for(run.enquiry, version.config)
     brief = Brief(_conversation(run.enquiry, version.config), catalogue)
     toolbox = Toolbox(brief, Notes(**run.notes))
     ledger = DatabaseLedger(run, version, toolbox.notes)
     outcome, model = _think(run, toolbox, ledger)
+    if outcome.estimate:
+        outcome = replace(outcome, estimate=estimates.with_second_hand(outcome.estimate, catalogue))
     with audited():
         ledger.save(due_at=None)
+        run.enquiry.refresh_from_db()
+        if run.enquiry.taken_over:
+            standing = about_the_request(restored(run.enquiry.findings))
+            outcome = _with(outcome, finding("taken_over"), *standing)
         if outcome.last_use:
             ledger.record_tool(outcome.last_use)
         if outcome.estimate and not is_still_in_force(catalogue, version):

@@ -1,13 +1,10 @@
 """Importing from a page or a folder: read, ask if need be, preview, then apply, on a worker."""
 
-import secrets
 from contextlib import suppress
 from datetime import date, timedelta
 from functools import partial
 from typing import Any
 
-from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
@@ -52,7 +49,7 @@ def start(
             answers=answers,
             due_at=timezone.now() + leases.LEASE,
         )
-        _wake(job.pk)
+        leases.wake_on_commit("import_list", job.pk)
     return job
 
 
@@ -71,24 +68,14 @@ def cancel(job: ImportJob) -> None:
     )
 
 
-def sweep() -> None:
-    overdue = ImportJob.objects.filter(due_at__lte=timezone.now())
-    for job_id in overdue.values_list("pk", flat=True):
-        if overdue.filter(pk=job_id).update(lease="", due_at=timezone.now() + leases.LEASE):
-            _wake(job_id)
-
-
 def work(job_id: int) -> None:
-    unclaimed = ImportJob.objects.filter(pk=job_id, state=ImportState.WORKING, lease="")
-    lease = secrets.token_hex(16)
-    if not unclaimed.update(lease=lease, due_at=timezone.now() + LEASE):
+    job = leases.claim(ImportJob.objects.filter(pk=job_id), LEASE)
+    if job is None:
         return
-    job = ImportJob.objects.get(pk=job_id)
     with translation.override(job.language), suppress(leases.LeaseLost):
-        _ours(job).update(attempts=job.attempts + 1)
         interrupted = {"problem": _("The import was interrupted. Nothing was changed.")}
         try:
-            if job.attempts >= MAX_ATTEMPTS:
+            if job.attempts > MAX_ATTEMPTS:
                 _end(job, ImportState.FAILED, interrupted)
             else:
                 _do(job)
@@ -128,7 +115,7 @@ def _do(job: ImportJob) -> None:
 
 def _compare(job: ImportJob, version: versions.Version) -> Changes:
     def progress(share: float) -> None:
-        _ours(job).update(percent=int(share * 80), due_at=timezone.now() + LEASE)
+        leases.write(job, percent=int(share * 80), due_at=timezone.now() + LEASE)
 
     if job.action == "resort":
         return importing.resort(job.supplier, job.answers["families"], version.config)
@@ -150,18 +137,9 @@ def _resume(
         attempts=0,
         due_at=timezone.now() + leases.LEASE,
     ):
-        _wake(job.pk)
+        leases.wake_on_commit("import_list", job.pk)
 
 
 def _end(job: ImportJob, state: ImportState, report: dict[str, Any]) -> None:
     dropped = {} if state in WAITING else {"content": b""}
-    if not _ours(job).update(state=state, report=report, due_at=None, lease="", **dropped):
-        raise leases.LeaseLost
-
-
-def _ours(job: ImportJob) -> QuerySet[ImportJob]:
-    return ImportJob.objects.filter(pk=job.pk, lease=job.lease, state=ImportState.WORKING)
-
-
-def _wake(job_id: int) -> None:
-    transaction.on_commit(partial(leases.wake, job_id, "import_list"))
+    leases.write(job, state=state, report=report, due_at=None, lease="", **dropped)

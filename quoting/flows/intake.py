@@ -1,4 +1,4 @@
-"""What customers do: ask, answer, or ask for a person."""
+"""What customers do: ask, write again, or ask for a person."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,16 +9,18 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from quoting.agent.findings import finding, restored, stored
+from quoting.agent.findings import Finding, finding, restored
 from quoting.audit.log import CUSTOMER, audited, record
-from quoting.enquiries import states
+from quoting.enquiries import search, states
 from quoting.enquiries.customers import Contact, customer_for
-from quoting.enquiries.models import Author, Channel, Enquiry, Photo, State
-from quoting.flows import leases
+from quoting.enquiries.models import Author, Channel, Enquiry, Message, Notified, Photo, State
+from quoting.flows import routing
 from quoting.workshop import versions
 from quoting.workshop.errors import Refused
 
 MAX_CHARACTERS = 4000
+MESSAGES_PER_HOUR = 10  # on one request's page
+DOUBLE_CLICK = timedelta(minutes=1)
 
 
 class TooManyRequests(Refused):
@@ -34,6 +36,8 @@ class NewRequest:
     photos: Sequence[bytes] = ()
     origin: str = ""  # the sender's network address, if they are to be rate-limited
     nonce: str = ""  # the same when a form is sent twice
+    actor: str = CUSTOMER  # or the person who took it down
+    for_staff: Sequence[Finding] = ()  # with any of these, the agent is not asked
 
 
 def receive(request: NewRequest, wake_worker: bool = True) -> Enquiry:
@@ -51,37 +55,56 @@ def receive(request: NewRequest, wake_worker: bool = True) -> Enquiry:
             language=request.language,
             origin=request.origin and _digest(request.origin),
             submission=submission,
+            notified=Notified.NOTHING,
         )
-        _store_and_queue(enquiry, "enquiry.received", text, request.photos, wake_worker)
+        search.index(enquiry, *request.contact)
+        _store(enquiry, text, request.photos)
+        facts = _route(enquiry, request.for_staff, wake_worker)
+        _log("enquiry.received", enquiry, request.actor, text, len(request.photos), facts)
     return enquiry
 
 
-def reply(enquiry: Enquiry, text: str, photos: Sequence[bytes] = ()) -> None:
-    """The answer to our questions, which resumes the same enquiry."""
+def write(
+    enquiry: Enquiry, text: str, photos: Sequence[bytes] = (), for_staff: Sequence[Finding] = ()
+) -> Message:
+    """An answer to the agent's questions resumes it. Anything else is for a person to read."""
     text = _checked(text)
     with audited():
         enquiry.refresh_from_db()
-        if enquiry.state != State.ASKED:
-            raise Refused(_("This request is no longer waiting for an answer."))
-        states.move(enquiry, State.WORKING)
-        _store_and_queue(enquiry, "customer.answered", text, photos, wake_worker=True)
+        is_agents = enquiry.state in (State.ASKED, State.WORKING) and not enquiry.taken_over
+        reasons = for_staff if is_agents else [*for_staff, finding("customer_wrote")]
+        message = _store(enquiry, text, photos)
+        facts = _route(enquiry, reasons, wake_worker=True)
+        _log("customer.answered", enquiry, CUSTOMER, text, len(photos), facts)
+        return message
+
+
+def write_from_page(enquiry: Enquiry, text: str, photos: Sequence[bytes] = ()) -> None:
+    with audited():
+        now = timezone.now()
+        last = enquiry.messages.filter(held=False).last()
+        is_twin = last and (last.author, last.text) == (Author.CUSTOMER, _checked(text))
+        if last and is_twin and not photos and now - last.created_at < DOUBLE_CLICK:
+            return
+        theirs = enquiry.messages.filter(author=Author.CUSTOMER)
+        if theirs.filter(created_at__gt=now - timedelta(hours=1)).count() >= MESSAGES_PER_HOUR:
+            message = _("We accept %d messages an hour on one request. Please try again later.")
+            raise TooManyRequests(message % MESSAGES_PER_HOUR)
+        write(enquiry, text, photos)
 
 
 def ask_for_a_person(enquiry: Enquiry) -> None:
-    wish = finding("wants_a_person")
     with audited():
         enquiry.refresh_from_db()
-        waiting = enquiry.state in states.WAITING_FOR_STAFF
-        earlier = restored(enquiry.findings) if waiting else []
-        if wish in earlier:
-            return
-        leases.cancel(enquiry)
-        enquiry.findings = stored([wish, *earlier])
-        if waiting:
-            enquiry.save()
-        else:
-            states.move(enquiry, State.HANDED_OVER)
-        record("customer.asked_for_a_person", CUSTOMER, enquiry_id=enquiry.pk)
+        if not wants_a_person(enquiry):
+            enquiry.taken_over = True
+            routing.to_staff(enquiry, finding("wants_a_person"))
+            record("customer.asked_for_a_person", CUSTOMER, enquiry_id=enquiry.pk)
+
+
+def wants_a_person(enquiry: Enquiry) -> bool:
+    is_waiting = enquiry.state in states.WAITING_FOR_STAFF
+    return is_waiting and finding("wants_a_person") in restored(enquiry.findings)
 
 
 def check_rate(origin: str) -> None:
@@ -109,21 +132,32 @@ def _checked(text: str) -> str:
     return text
 
 
-def _store_and_queue(
-    enquiry: Enquiry, kind: str, text: str, photos: Sequence[bytes], wake_worker: bool
-) -> None:
-    version = versions.current()
+def _store(enquiry: Enquiry, text: str, photos: Sequence[bytes]) -> Message:
     message = enquiry.messages.create(author=Author.CUSTOMER, text=text)
     for jpeg in photos:
         Photo.objects.create(message=message, jpeg=jpeg)
-    run = leases.enqueue(enquiry, version.config.stop, wake_worker)
+    search.index(enquiry, text)
+    return message
+
+
+def _route(enquiry: Enquiry, for_staff: Sequence[Finding], wake_worker: bool) -> dict[str, object]:
+    if for_staff:
+        routing.to_staff(enquiry, *for_staff)
+        return {"reasons": [each.code for each in for_staff]}
+    run = routing.to_agent(enquiry, versions.current().config.stop, wake_worker)
+    return {"run": run.pk, "limits": run.limits}
+
+
+def _log(
+    kind: str, enquiry: Enquiry, actor: str, text: str, photos: int, facts: dict[str, object]
+) -> None:
     record(
         kind,
-        CUSTOMER,
-        {"channel": enquiry.channel, "photos": len(photos), "run": run.pk, "limits": run.limits},
+        actor,
+        {"channel": enquiry.channel, "photos": photos, **facts},
         personal={"text": text},
         enquiry_id=enquiry.pk,
-        config_version=version.number,
+        config_version=versions.current().number,
     )
 
 

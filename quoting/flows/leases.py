@@ -1,13 +1,14 @@
-"""Work that cannot be lost: a run is a row, held on a lease, and a sweeper wakes what stalls."""
+"""Work that cannot be lost: it is a row, held on a lease, and a sweeper wakes what stalls."""
 
 import logging
 import secrets
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
+from typing import TypeVar
 
 from celery import current_app
 from django.db import DatabaseError, connection, transaction
@@ -15,85 +16,77 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from quoting.audit.log import audited
-from quoting.enquiries.models import Enquiry
-from quoting.flows.models import Run
-from quoting.workshop.sections import Limits
+from quoting.flows.models import Leased
 
 LEASE = timedelta(seconds=20)
 RENEW_EVERY = 5.0  # seconds
 SWEEP_BATCH = 200
 
+Work = TypeVar("Work", bound=Leased)
 logger = logging.getLogger(__name__)
 
 
 class LeaseLost(Exception):
-    """Another worker, or a person, has taken the run."""
+    """Another worker, or a person, has taken the work."""
 
 
-def enqueue(enquiry: Enquiry, limits: Limits, wake_worker: bool = True) -> Run:
-    """Call it in the transaction that stores the message. The limits are fixed from here on."""
-    run = Run.objects.create(
-        enquiry=enquiry, limits=limits.model_dump(mode="json"), due_at=timezone.now() + LEASE
-    )
-    if wake_worker:
-        transaction.on_commit(partial(wake, run.pk))
-    return run
-
-
-def wake(row: int, task: str = "answer") -> None:
+def wake(task: str, *arguments: int) -> None:
     try:
-        current_app.send_task(task, args=[row], ignore_result=True)
+        current_app.send_task(task, args=arguments, ignore_result=True)
     except Exception as error:  # each transport has its own, and the row is safe whichever it is
-        logger.warning("%s %s waits for the sweeper: %s", task, row, type(error).__name__)
+        logger.warning("%s %s waits for the sweeper: %s", task, arguments, type(error).__name__)
 
 
-def claim(run_id: int) -> Run | None:
-    """None if the run has ended or is in another worker's hands."""
+def wake_on_commit(task: str, *arguments: int) -> None:
+    transaction.on_commit(partial(wake, task, *arguments))
+
+
+def claim(rows: QuerySet[Work], length: timedelta = LEASE) -> Work | None:
+    """The first of these rows; None if it has ended or is in another worker's hands."""
     with audited():
-        run = Run.objects.select_related("enquiry__customer").filter(pk=run_id).first()
-        if not run or not run.due_at or (run.lease and run.due_at > timezone.now()):
+        row = rows.first()
+        if not row or not row.due_at or (row.lease and row.due_at > timezone.now()):
             return None
-        run.lease, run.due_at = secrets.token_hex(16), timezone.now() + LEASE
-        run.attempts += 1
-        run.save(update_fields=["lease", "due_at", "attempts"])
-        return run
+        row.lease, row.due_at = secrets.token_hex(16), timezone.now() + length
+        row.attempts += 1
+        row.save(update_fields=["lease", "due_at", "attempts"])
+        return row
 
 
-def write(run: Run, **changes: object) -> None:
-    """Update a run that is still ours. Everything that a worker stores goes through this."""
-    if not _ours(run).update(**changes):
+def write(row: Leased, **changes: object) -> None:
+    """Update a row that is still ours. Everything that a worker stores goes through this."""
+    ours = type(row)._default_manager.filter(pk=row.pk, lease=row.lease, due_at__isnull=False)
+    if not ours.update(**changes):
         raise LeaseLost
 
 
-def cancel(enquiry: Enquiry) -> None:
-    enquiry.runs.filter(due_at__isnull=False).update(due_at=None, lease="")
-
-
-def sweep() -> None:
-    """Wake a worker for each run whose message was lost or whose worker died."""
+def sweep(rows: QuerySet[Work], task: str) -> None:
+    """Wake a worker for each row whose message was lost or whose worker died."""
+    overdue = rows.filter(due_at__lte=timezone.now())
+    if not overdue.exists():
+        return
     with audited():
-        now = timezone.now()
-        overdue = Run.objects.filter(due_at__lte=now).order_by("due_at")[:SWEEP_BATCH]
-        run_ids = list(overdue.values_list("pk", flat=True))
-        Run.objects.filter(pk__in=run_ids).update(lease="", due_at=now + LEASE)
-    for run_id in run_ids:
-        wake(run_id)
+        ids = list(overdue.order_by("due_at").values_list("pk", flat=True)[:SWEEP_BATCH])
+        rows.filter(pk__in=ids).update(lease="", due_at=timezone.now() + LEASE)
+    for row_id in ids:
+        wake(task, row_id)
 
 
 @contextmanager
-def kept_alive(run: Run) -> Iterator[None]:
-    """Renew the lease during slow calls, but not for a run that hangs past its own deadline."""
-    done = threading.Event()
-    started = time.monotonic() - run.seconds
+def kept_alive(
+    row: Leased, seconds: float, progress: Callable[[float], dict[str, float]] = lambda _: {}
+) -> Iterator[None]:
+    """Renew the lease during slow calls, but not for work that hangs past these seconds."""
+    done, started = threading.Event(), time.monotonic()
 
     def renew() -> None:
         try:
-            while not done.wait(RENEW_EVERY):
-                if (seconds := time.monotonic() - started) > run.limits["max_seconds"]:
-                    return
-                _ours(run).update(due_at=timezone.now() + LEASE, seconds=seconds)
+            while not done.wait(RENEW_EVERY) and (spent := time.monotonic() - started) <= seconds:
+                write(row, due_at=timezone.now() + LEASE, **progress(spent))
+        except LeaseLost:
+            pass  # the work itself finds out at its next write
         except DatabaseError:
-            logger.warning("The lease of run %s could not be renewed", run.pk)
+            logger.warning("The lease of %s %s could not be renewed", type(row).__name__, row.pk)
         finally:
             connection.close()
 
@@ -102,7 +95,3 @@ def kept_alive(run: Run) -> Iterator[None]:
         yield
     finally:
         done.set()
-
-
-def _ours(run: Run) -> QuerySet[Run]:
-    return Run.objects.filter(pk=run.pk, lease=run.lease, due_at__isnull=False)

@@ -5,19 +5,27 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from quoting.enquiries.models import Enquiry
+from quoting.quotes.models import Quote
 
 
-class Run(models.Model):
-    """The agent's work on an enquiry, from a customer's message to an outcome."""
+class Leased(models.Model):
+    """Work for a worker; see leases.py."""
 
-    enquiry = models.ForeignKey(Enquiry, models.CASCADE, related_name="runs")
-    created_at = models.DateTimeField(default=timezone.now)
-    # When the sweeper should wake a worker for it; empty once it has ended.
+    # When a worker should take it up, unless one renews its lease; empty once it has ended.
     due_at = models.DateTimeField(null=True, db_index=True)
     # Names the attempt that owns it until `due_at`. Any other attempt can write nothing.
     lease = models.CharField(max_length=32, blank=True)
     attempts = models.PositiveSmallIntegerField(default=0)
 
+    class Meta:
+        abstract = True
+
+
+class Run(Leased):
+    """The agent's work on an enquiry, from a customer's message to an outcome."""
+
+    enquiry = models.ForeignKey(Enquiry, models.CASCADE, related_name="runs")
+    created_at = models.DateTimeField(default=timezone.now)
     limits = models.JSONField()
     turns = models.PositiveIntegerField(default=0)
     tokens = models.PositiveBigIntegerField(default=0)
@@ -45,7 +53,7 @@ class ImportState(models.TextChoices):
     CANCELLED = "cancelled", _("Cancelled")
 
 
-class ImportJob(models.Model):
+class ImportJob(Leased):
     """Long work on a price list, done by a worker while a page shows its progress."""
 
     supplier = models.CharField(max_length=40, db_index=True)
@@ -63,9 +71,6 @@ class ImportJob(models.Model):
     answers = models.JSONField(default=dict)
     report = models.JSONField(default=dict)
     percent = models.PositiveSmallIntegerField(default=0)
-    due_at = models.DateTimeField(null=True, db_index=True)
-    lease = models.CharField(max_length=32, blank=True)
-    attempts = models.PositiveSmallIntegerField(default=0)
 
     class Meta:
         ordering = ["pk"]
@@ -78,3 +83,40 @@ class WatchedFolder(models.Model):
     read = models.CharField(max_length=400, blank=True)
     digest = models.CharField(max_length=64, blank=True)
     read_at = models.DateTimeField(null=True)
+
+
+class Delivery(models.TextChoices):
+    WAITING = "waiting", _("Not sent yet")
+    SENT = "sent", _("Sent")
+    HELD = "held", _("Held back")
+    FAILED = "failed", _("Not sent")
+    UNCERTAIN = "uncertain", _("Perhaps not sent")
+    BOUNCED = "bounced", _("Undelivered")
+    CANCELLED = "cancelled", _("Cancelled")
+
+
+class Letter(Leased):
+    """A mail in the outbox."""
+
+    enquiry = models.ForeignKey(Enquiry, models.CASCADE, null=True, related_name="letters")
+    kind = models.CharField(max_length=20)
+    message_id = models.CharField(max_length=300, unique=True)
+    to = models.EmailField()
+    language = models.CharField(max_length=10)
+    subject = models.TextField()
+    text = models.TextField()
+    attached = models.ForeignKey(Quote, models.PROTECT, null=True, related_name="+")
+    is_automatic = models.BooleanField()
+    is_by_ai = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    delivery = models.CharField(
+        max_length=10, choices=Delivery, default=Delivery.WAITING, db_index=True
+    )
+    # From just before the server has the message until its answer is stored.
+    is_in_flight = models.BooleanField(default=False)
+    sent_at = models.DateTimeField(null=True)
+    problem = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["pk"]

@@ -7,7 +7,9 @@ from quoting.agent.outcome import Outcome
 from quoting.agent.questions import question
 from quoting.audit.log import AGENT, record
 from quoting.enquiries import states
-from quoting.enquiries.models import Author, Enquiry, State
+from quoting.enquiries.models import Author, Channel, Enquiry, State
+from quoting.flows import sending
+from quoting.flows.post import letters
 from quoting.quotes import revisions
 from quoting.workshop.versions import Version
 
@@ -15,28 +17,30 @@ from quoting.workshop.versions import Version
 def apply(enquiry: Enquiry, outcome: Outcome, version: Version, model: str) -> None:
     """Call it inside `audited()`."""
     is_sound = not outcome.findings
+    enquiry.findings, enquiry.agent_note = stored(outcome.findings), outcome.note
     if outcome.estimate:
-        quote = revisions.draft(enquiry, outcome.estimate, version, AGENT, model)
-        state = State.REVIEW
+        quote = revisions.draft(enquiry, outcome.estimate, version, AGENT, model=model)
         if is_sound and version.config.sending.mode == "auto":
-            revisions.issue(quote, version, AGENT)
-            state = State.QUOTED
+            sending.send_quote(enquiry, quote, version, AGENT)
+        else:
+            _leave_to_staff(enquiry, State.REVIEW, outcome)
     elif outcome.questions:
         with translation.override(enquiry.language):
             questions = [question(key, version.config) for key in outcome.questions]
-        enquiry.messages.create(author=Author.AGENT, questions=questions, held=not is_sound)
-        state = State.ASKED if is_sound else State.REVIEW
+        asked = enquiry.messages.create(author=Author.AGENT, questions=questions, held=not is_sound)
+        if is_sound:
+            sending.send_question(enquiry, asked, AGENT)
+        else:
+            _leave_to_staff(enquiry, State.REVIEW, outcome)
     else:
-        state = State.HANDED_OVER
+        _leave_to_staff(enquiry, State.HANDED_OVER, outcome)
 
-    enquiry.findings, enquiry.agent_note = stored(outcome.findings), outcome.note
-    states.move(enquiry, state)
     record(
         "run.ended",
         AGENT,
         {
             "outcome": outcome.kind,
-            "state": state,
+            "state": enquiry.state,
             "reasons": codes(outcome.findings),
             "causes": sorted({c for f in outcome.findings for c in f.details.get("causes", ())}),
             "questions": outcome.questions,
@@ -45,3 +49,16 @@ def apply(enquiry: Enquiry, outcome: Outcome, version: Version, model: str) -> N
         enquiry_id=enquiry.pk,
         config_version=version.number,
     )
+
+
+def _leave_to_staff(enquiry: Enquiry, state: State, outcome: Outcome) -> None:
+    """The customer hears once that their request has arrived, and gets their link."""
+    states.move(enquiry, state)
+    is_silenced = not {"paused", "taken_over"}.isdisjoint(codes(outcome.findings))
+    # Much that reaches a mailbox is no request, and an answer would only feed it.
+    is_a_request = outcome.kind != "handed_over" or any(f.is_refusal for f in outcome.findings)
+    is_expected = enquiry.channel == Channel.FORM or (
+        enquiry.channel == Channel.MAIL and is_a_request
+    )
+    if is_expected and not is_silenced and not enquiry.letters.exists():
+        letters.send("received", enquiry, AGENT)

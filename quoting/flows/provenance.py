@@ -3,6 +3,7 @@
 import json
 from typing import NamedTuple
 
+from quoting.audit.log import AGENT
 from quoting.audit.models import Entry
 from quoting.quotes.models import Line
 
@@ -10,7 +11,7 @@ REPLIES = ("model.reply", "reader.reply")
 
 
 class Provenance(NamedTuple):
-    turn: int
+    turn: int | None  # None if a person chose the line
     entries: list[Entry]  # the import, the reply, the tool call and the pricing
 
 
@@ -29,6 +30,16 @@ def provenance(line: Line) -> Provenance:
         )
 
     priced = last(entries[-1], "quote.drafted", revision=quote.revision)
+    source = line.derivation.get("list", {}).get("number")
+    imported = Entry.objects.filter(kind="catalogue.imported", facts__contains=f'"list":{source},')
+    supplied = [
+        entry
+        for entry in entries
+        if entry.kind == "refusal.settled" and facts[entry.number]["item"] == line.item
+    ]
+    grounds = [*imported[:1], *supplied]
+    if quote.author != AGENT:
+        return Provenance(None, [*grounds, priced])
     call = last(priced, "tool.call", tool="submit_quote")
     reply = last(call, *REPLIES)
     turn = sum(
@@ -36,6 +47,4 @@ def provenance(line: Line) -> Provenance:
         for entry in entries
         if facts[entry.number].get("run") == facts[reply.number]["run"]
     )
-    source = line.derivation.get("list", {}).get("number")
-    imported = Entry.objects.filter(kind="catalogue.imported", facts__contains=f'"list":{source},')
-    return Provenance(turn, [*imported[:1], reply, call, priced])
+    return Provenance(turn, [*grounds, reply, call, priced])

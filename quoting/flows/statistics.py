@@ -15,7 +15,7 @@ from quoting.audit.log import AGENT
 from quoting.audit.models import Entry
 from quoting.enquiries.models import Channel, Enquiry
 from quoting.flows.models import DailySpend
-from quoting.quotes.models import Quote
+from quoting.quotes.models import Quote, Standing, Status
 from quoting.workshop.configuration import Configuration
 
 RECENT_DRAFTS = 50
@@ -59,9 +59,9 @@ def figures(config: Configuration, buckets: int, days_each: int) -> Figures:
     enquiries = Enquiry.objects.filter(created_at__gte=since).exclude(channel=Channel.TRIAL)
     requests = list(enquiries.values_list("pk", "created_at", "answered_at"))
     quotes = list(
-        Quote.objects.filter(issued_on__gte=first)
+        Quote.objects.filter(issued_on__gte=first, status=Status.ISSUED)
         .annotate(cost=Sum(F("lines__landed_cost") * F("lines__quantity"), default=Decimal(0)))
-        .values_list("issued_on", "enquiry_id", "issued_by", "accepted_on", "net", "cost")
+        .values_list("issued_on", "enquiry_id", "issued_by", "order__standing", "net", "cost")
     )
     alone = {enquiry for _, enquiry, issued_by, *_ in quotes if issued_by == AGENT}
     endings = Entry.objects.filter(kind="run.ended", at__gte=since, enquiry_id__in=enquiries)
@@ -78,7 +78,7 @@ def figures(config: Configuration, buckets: int, days_each: int) -> Figures:
         ),
         percent_alone=series(((at, pk in alone) for pk, at, _ in requests), _percent),
         percent_accepted=series(
-            ((day, bool(yes)) for day, _, _, yes, *_ in quotes if day), _percent
+            ((day, yes == Standing.IN_FORCE) for day, _, _, yes, *_ in quotes if day), _percent
         ),
         margin=series((day, net - cost) for day, *_, net, cost in quotes if day),
         model_cost=series(DailySpend.objects.filter(day__gte=first).values_list("day", "cost")),
@@ -90,10 +90,10 @@ def figures(config: Configuration, buckets: int, days_each: int) -> Figures:
 
 
 def corrected_drafts() -> tuple[int, int]:
-    """Of the drafts that staff last decided on, how many they rejected, and of how many."""
-    decided = Entry.objects.filter(kind__in=("draft.approved", "draft.rejected"))
+    """Of the agent's latest drafts, how many staff corrected or rejected, and of how many."""
+    decided = Entry.objects.filter(kind__in=("draft.approved", "draft.corrected", "draft.rejected"))
     kinds = list(decided.reverse().values_list("kind", flat=True)[:RECENT_DRAFTS])
-    return kinds.count("draft.rejected"), len(kinds)
+    return len(kinds) - kinds.count("draft.approved"), len(kinds)
 
 
 def _percent(flags: list[float]) -> float:

@@ -3,12 +3,11 @@
 from typing import Any
 
 from django.db.models import Sum
-from django.template.loader import render_to_string
-from django.utils import translation
 
 from quoting.agent.findings import codes, restored
 from quoting.enquiries.models import Enquiry, State
 from quoting.flows.links import link
+from quoting.flows.post import letters
 from quoting.pricing.money import plain
 from quoting.quotes.models import Status
 from quoting.workshop.configuration import Configuration
@@ -22,17 +21,12 @@ def summary(enquiry: Enquiry, config: Configuration) -> dict[str, Any]:
     lines = list(quote.lines.all()) if quote else []
     findings = restored(enquiry.findings)
     page = link("customer:enquiry", enquiry.token)
-    with translation.override(enquiry.language):
-        text = render_to_string(
-            "customer/answer.txt",
-            {
-                "workshop": config.workshop,
-                "quote": quote,
-                "lines": lines,
-                "questions": questions,
-                "link": page,
-            },
-        )
+    if quote:
+        text = letters.text("quote", enquiry, config, True, quote=quote)
+    elif questions:
+        text = letters.text("question", enquiry, config, True, message=last_message)
+    else:
+        text = letters.text("received", enquiry, config, True)
     return {
         "outcome": "quoted" if quote else "asked" if questions else "handed_over",
         "sent": enquiry.state in (State.QUOTED, State.ASKED),
@@ -48,7 +42,7 @@ def summary(enquiry: Enquiry, config: Configuration) -> dict[str, Any]:
             for each in lines
         ],
         "totals": quote and {name: str(getattr(quote, name)) for name in ("net", "vat", "gross")},
-        "customer_text": text.strip(),
+        "customer_text": text,
         "explanations": [str(each) for each in findings],
         "refused": [
             {"item": each.details["item"], "refusal": each.code}

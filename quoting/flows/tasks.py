@@ -1,6 +1,7 @@
 from celery import shared_task
 
-from quoting.flows import answering, folders, imports, leases
+from quoting.flows import answering, folders, imports, leases, waiting
+from quoting.flows.models import ImportJob, Run
 
 
 @shared_task(name="answer")
@@ -10,8 +11,13 @@ def answer(run_id: int) -> None:
 
 @shared_task(name="sweep")
 def sweep() -> None:
-    leases.sweep()
-    imports.sweep()
+    leases.sweep(Run.objects.all(), "answer")
+    leases.sweep(ImportJob.objects.all(), "import_list")
+
+
+@shared_task(name="reprice_waiting")
+def reprice_waiting() -> None:
+    waiting.reprice_after_a_change()
 
 
 @shared_task(name="import_list")

@@ -91,7 +91,7 @@ def _predicted(invoice: Invoice, basket: list[PartPrice], config: Configuration)
     is_imported = config.policy.territory.imports_from(terms.ships_from)
     delivery = Delivery(**invoice._asdict())
 
-    if is_imported and terms.freight_percent is None and terms.freight_per_kg is None:
+    if is_imported and not terms.has_freight:
         return delivery
 
     freight = goods * share(terms.freight_percent or Decimal(0))

@@ -49,9 +49,9 @@ def assess(delivery: Delivery) -> Assessment:
     whole_day = _pooled(delivery)
     losses: dict[Quote, list[Loss]] = defaultdict(list)
     for line in _lines_concerned(delivery):
-        price = before_vat(line.unit_price, line.quote.vat_percent, cast(Basis, line.quote.basis))
+        takings = before_vat(line.amount, line.quote.vat_percent, cast(Basis, line.quote.basis))
         cost = _real_cost(line, whole_day)
-        if (lost := round_half_up((cost - price) * Fraction(line.quantity))) > 0:
+        if (lost := round_half_up(cost * Fraction(line.quantity) - takings)) > 0:
             losses[line.quote].append(Loss(line, round_half_up(cost), lost))
     return Assessment(delivery, dict(losses))
 
@@ -99,6 +99,8 @@ def _lines_concerned(delivery: Delivery) -> QuerySet[Line]:
     same = Delivery.objects.filter(supplier=delivery.supplier)
     day = delivery.received_on
     lines = deliveries.quoted_lines(delivery.supplier).select_related("quote")
+    # A landed cost that a person gave does not say what the goods alone came to.
+    lines = lines.filter(derivation__supplied__landed_cost__isnull=True)
     if same.filter(received_on=day).order_by("-goods", "pk").first() != delivery:
         return lines.none()
     if before := same.filter(received_on__lt=day).aggregate(day=Max("received_on"))["day"]:

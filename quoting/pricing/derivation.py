@@ -1,5 +1,7 @@
 """A price's whole history as plain JSON, kept on the quote's line and in the audit log."""
 
+from collections.abc import Mapping
+from dataclasses import asdict
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
@@ -8,6 +10,7 @@ from typing import Any
 from quoting.pricing.labour import JobPrice
 from quoting.pricing.money import plain, round_half_up
 from quoting.pricing.parts import PartPrice
+from quoting.pricing.terms import Supplied
 
 Derivation = dict[str, Any]
 
@@ -23,6 +26,16 @@ def derive(price: PartPrice | JobPrice) -> Derivation:
         **(_part(price) if isinstance(price, PartPrice) else _job(price)),
         "unit_price": str(price.unit_price),
     }
+
+
+def as_json(supplied: Supplied) -> dict[str, str]:
+    return {name: str(fact) for name, fact in asdict(supplied).items() if fact not in (None, "")}
+
+
+def from_json(facts: Mapping[str, str]) -> Supplied:
+    texts = {"by", "customs_code"}
+    typed: Any = {name: fact if name in texts else Decimal(fact) for name, fact in facts.items()}
+    return Supplied(**typed)
 
 
 def _job(price: JobPrice) -> Derivation:

@@ -8,6 +8,8 @@ from decimal import Decimal
 
 from quoting.pricing.refusals import Cause
 
+ALL_LEVIES = "Total"  # the name of a rate that was given as one figure
+
 
 @dataclass(frozen=True, slots=True)
 class LevyRule:

@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 
-from quoting.pricing.levies import LevyRule
+from quoting.pricing.levies import ALL_LEVIES, LevyRule
 from quoting.pricing.money import round_half_up, round_up, share
 from quoting.pricing.refusals import Cause, Refusal, RefusalCode
 from quoting.pricing.terms import PartFacts, Policy, SupplierTerms
@@ -64,8 +64,27 @@ def price_part(
     levies = value * share(rule.percent) if rule else Fraction(0)
     lost_vat = Fraction(0) if policy.vat_registered else value * share(policy.territory.vat_percent)
     handling = goods * share(supplier.handling_percent)
-    landed = value + levies + lost_vat + handling
+    return _marked_up(part, supplier, policy, day, rule, goods, freight, levies, lost_vat, handling)
 
+
+def price_at_cost(
+    landed_cost: Decimal, part: PartFacts, supplier: SupplierTerms, policy: Policy, day: date
+) -> PartPrice:
+    """From what a person says that one unit costs, everything included."""
+    nothing = Fraction(0)
+    return _marked_up(part, supplier, policy, day, None, Fraction(landed_cost), *[nothing] * 4)
+
+
+def _marked_up(
+    part: PartFacts,
+    supplier: SupplierTerms,
+    policy: Policy,
+    day: date,
+    rule: LevyRule | None,
+    *costs: Fraction,
+) -> PartPrice:
+    goods, freight, levies, lost_vat, handling = costs
+    landed = goods + freight + levies + lost_vat + handling
     markup_percent = policy.markup_percent if part.markup_percent is None else part.markup_percent
     price = landed * (1 + share(markup_percent))
     if policy.basis == "gross":
@@ -97,12 +116,14 @@ def _import_rule(
     if not policy.prices_imports:
         return Refusal(RefusalCode.TERRITORY, (Cause.IMPORTS_REFUSED,))
     missing = []
-    if supplier.freight_percent is None and supplier.freight_per_kg is None:
+    if not supplier.has_freight:
         missing.append(Cause.NO_FREIGHT)
     if _lacks_weight(part, supplier):
         missing.append(Cause.NO_WEIGHT)
     code = part.customs_code
     rule = policy.tariff.rule_for(code, day) if code else Cause.NO_CUSTOMS_CODE
+    if isinstance(rule, Cause) and code and part.levy_percent is not None:
+        rule = LevyRule(code, {ALL_LEVIES: part.levy_percent})
     if isinstance(rule, Cause):
         return Refusal(RefusalCode.TERRITORY, (*missing, rule))
     return Refusal(RefusalCode.TERRITORY, tuple(missing)) if missing else rule

@@ -35,6 +35,10 @@ class SupplierTerms:
     handling_percent: Decimal = Decimal(0)
     max_age_days: int | None = None
 
+    @property
+    def has_freight(self) -> bool:
+        return self.freight_percent is not None or self.freight_per_kg is not None
+
 
 @dataclass(frozen=True, slots=True)
 class PartFacts:
@@ -50,3 +54,17 @@ class PartFacts:
     available: bool = True
     vanished: bool = False
     withheld: Cause | None = None  # why the price, though listed, must not be used
+    levy_percent: Decimal | None = None  # a person's word, where the tariff gives no single rate
+
+
+@dataclass(frozen=True, slots=True)
+class Supplied:
+    """What a person has said of a part for one request. It fills gaps and overrides nothing."""
+
+    by: str = ""
+    weight_kg: Decimal | None = None
+    customs_code: str = ""
+    levy_percent: Decimal | None = None
+    freight_percent: Decimal | None = None
+    freight_per_kg: Decimal | None = None
+    landed_cost: Decimal | None = None

@@ -20,8 +20,8 @@ class Totals:
             raise ValueError(f"{self.net} + {self.vat} is not {self.gross}")
 
 
-def line_amount(unit_price: Decimal, quantity: Decimal) -> Decimal:
-    return round_half_up(Fraction(unit_price) * Fraction(quantity))
+def line_amount(unit_price: Decimal, quantity: Decimal, discount: Decimal = Decimal(0)) -> Decimal:
+    return round_half_up(Fraction(unit_price) * Fraction(quantity) * (1 - share(discount)))
 
 
 def before_vat(price: Decimal, vat_percent: Decimal, basis: Basis) -> Fraction:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.offers import Offer
@@ -14,11 +14,13 @@ from quoting.pricing.terms import Policy
 from quoting.pricing.totals import Totals, add_up, line_amount
 from quoting.workshop.sections import Job
 
+Kind = Literal["job", "part", "free"]
+
 
 @dataclass(frozen=True, slots=True)
 class PricedLine:
     group: int  # a job and its parts share one
-    kind: Literal["job", "part"]
+    kind: Kind
     item: str
     label: str
     quantity: Decimal
@@ -27,16 +29,19 @@ class PricedLine:
     landed_cost: Decimal | None = None
     used: bool = False
     lead_days: int | None = 0
+    discount_percent: Decimal = Decimal(0)
+    alternative: "PricedLine | None" = None  # second-hand
 
     @property
     def amount(self) -> Decimal:
-        return line_amount(self.unit_price, self.quantity)
+        return line_amount(self.unit_price, self.quantity, self.discount_percent)
 
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
     lines: Sequence[PricedLine]
     policy: Policy
+    examined: bool = False  # someone has seen the equipment
 
     @property
     def totals(self) -> Totals:
@@ -48,6 +53,11 @@ class Estimate:
         """The slowest part's delay; unknown if any part's is."""
         delays = [line.lead_days for line in self.lines]
         return None if None in delays else max(filter(None, delays), default=0)
+
+
+class Unpriceable(NamedTuple):
+    jobs: list[str]
+    parts: list[Offer]
 
 
 def job_line(group: int, job: Job, quantity: Decimal, catalogue: Catalogue) -> PricedLine:

@@ -1,17 +1,41 @@
+from decimal import Decimal
+from typing import Any
+
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
+from quoting.audit.log import AGENT
 from quoting.enquiries.models import Enquiry
 from quoting.pricing.totals import Totals
 
 
+def money(**options: Any) -> "models.DecimalField[Decimal, Decimal]":
+    return models.DecimalField(max_digits=14, decimal_places=2, **options)
+
+
+class Totalled(models.Model):
+    net = money()
+    vat = money()
+    gross = money()
+
+    class Meta:
+        abstract = True
+
+    @property
+    def totals(self) -> Totals:
+        return Totals(self.net, self.vat, self.gross)
+
+
 class Status(models.TextChoices):
     DRAFT = "draft"
-    ISSUED = "issued"
     WITHDRAWN = "withdrawn"  # a draft that will never be issued
+    ISSUED = "issued"  # an enquiry has one at most
+    REPLACED = "replaced"
+    CANCELLED = "cancelled"  # the workshop has declined the work
 
 
-class Quote(models.Model):
+class Quote(Totalled):
     """One revision. It keeps its own copy of every figure and word, so later changes spare it."""
 
     enquiry = models.ForeignKey(Enquiry, models.PROTECT, related_name="quotes")
@@ -19,15 +43,15 @@ class Quote(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
     created_at = models.DateTimeField(default=timezone.now)
     config_version = models.PositiveIntegerField()
-    # The model that chose the lines; empty when the built-in reader did.
+    author = models.CharField(max_length=40, default=AGENT)  # who chose the lines
+    # The model that proposed them; empty when the built-in reader or a person did.
     model = models.CharField(max_length=300, blank=True)
+    correction = models.JSONField(default=dict)  # see corrections.py
 
     basis = models.CharField(max_length=5)
     vat_percent = models.DecimalField(max_digits=9, decimal_places=6)
-    net = models.DecimalField(max_digits=14, decimal_places=2)
-    vat = models.DecimalField(max_digits=14, decimal_places=2)
-    gross = models.DecimalField(max_digits=14, decimal_places=2)
     lead_days = models.PositiveIntegerField(null=True)
+    examined = models.BooleanField(default=False)  # someone has seen the equipment
     # The workshop's identity and wording as they stood.
     terms = models.JSONField()
 
@@ -35,37 +59,117 @@ class Quote(models.Model):
     year = models.PositiveIntegerField(null=True)
     issued_on = models.DateField(null=True, db_index=True)
     valid_until = models.DateField(null=True)
-    accepted_on = models.DateField(null=True)
     issued_by = models.CharField(max_length=40, blank=True)
+    document = models.JSONField(default=dict)  # every word of the page and the PDF, from issue on
+    declined_at = models.DateTimeField(null=True)
+    reminded = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["revision"]
         constraints = [
             models.UniqueConstraint(fields=["enquiry", "revision"], name="one_quote_per_revision"),
             models.UniqueConstraint(fields=["year", "sequence"], name="one_quote_per_number"),
+            models.UniqueConstraint(
+                fields=["enquiry"], condition=models.Q(status="issued"), name="one_issued_quote"
+            ),
         ]
 
     @property
     def number(self) -> str:
         return f"D-{self.year}-{self.sequence:04}" if self.sequence else ""
 
-    @property
-    def totals(self) -> Totals:
-        return Totals(self.net, self.vat, self.gross)
 
-
-class Line(models.Model):
-    quote = models.ForeignKey(Quote, models.CASCADE, related_name="lines")
-    group = models.PositiveIntegerField()
-    kind = models.CharField(max_length=10)
+class Priced(models.Model):
     item = models.CharField(max_length=130)
     label = models.CharField(max_length=300)
     used = models.BooleanField(default=False)
-    quantity = models.DecimalField(max_digits=9, decimal_places=3)
-    unit_price = models.DecimalField(max_digits=14, decimal_places=2)
-    amount = models.DecimalField(max_digits=14, decimal_places=2)
+    unit_price = money()
+    amount = money()
     landed_cost = models.DecimalField(max_digits=14, decimal_places=2, null=True)
     derivation = models.JSONField()
 
     class Meta:
+        abstract = True
+
+
+class Line(Priced):
+    quote = models.ForeignKey(Quote, models.CASCADE, related_name="lines")
+    group = models.PositiveIntegerField()  # the customer takes or leaves a group whole
+    kind = models.CharField(max_length=10)
+    quantity = models.DecimalField(max_digits=9, decimal_places=3)
+    discount_percent = models.DecimalField(max_digits=5, decimal_places=2, default=Decimal(0))
+
+    class Meta:
         ordering = ["pk"]
+
+
+class Alternative(Priced):
+    """The second-hand part that the customer may take instead of a line's."""
+
+    line = models.OneToOneField(Line, models.CASCADE, related_name="alternative")
+    lead_days = models.PositiveIntegerField(null=True)
+
+
+class Pdf(models.Model):
+    quote = models.OneToOneField(Quote, models.CASCADE, primary_key=True)
+    content = models.BinaryField()
+
+
+class Logo(models.Model):
+    """The last one is in use, unless it is empty. Issued quotes keep theirs."""
+
+    jpeg = models.BinaryField()
+
+
+class Consent(models.TextChoices):
+    ONLINE = "online", _("online")
+    COUNTER = "counter", _("at the counter")
+    PHONE = "phone", _("by phone")
+    MAIL = "mail", _("by email")
+
+
+class Standing(models.TextChoices):
+    IN_FORCE = "in_force"  # an enquiry has one at most
+    REPLACED = "replaced"
+    WITHDRAWN = "withdrawn"  # by the customer
+    CANCELLED = "cancelled"  # by the workshop
+
+
+class Order(Totalled):
+    """The customer's yes to one revision, or to a part of it."""
+
+    enquiry = models.ForeignKey(Enquiry, models.PROTECT, related_name="orders")
+    quote = models.OneToOneField(Quote, models.PROTECT, related_name="order")
+    standing = models.CharField(max_length=10, choices=Standing, default=Standing.IN_FORCE)
+    consent = models.CharField(max_length=10, choices=Consent)
+    recorded_by = models.CharField(max_length=40)
+    accepted_at = models.DateTimeField(default=timezone.now, db_index=True)
+    starts_early = models.BooleanField()  # they asked for work within the time to withdraw
+    bonus = money()
+    deposit = money()
+    ready_at = models.DateTimeField(null=True)
+    collected_on = models.DateField(null=True)
+    withdrawn_at = models.DateTimeField(null=True)
+    withdrawn_by = models.CharField(max_length=100, blank=True)  # the name on the statement
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["enquiry"], condition=models.Q(standing="in_force"), name="one_order"
+            )
+        ]
+
+
+class OrderLine(models.Model):
+    order = models.ForeignKey(Order, models.CASCADE, related_name="lines")
+    line = models.OneToOneField(Line, models.PROTECT, related_name="+")
+    second_hand = models.BooleanField()
+    to_order = models.DecimalField(max_digits=9, decimal_places=3)  # from the supplier, still
+
+    class Meta:
+        ordering = ["pk"]
+
+    @property
+    def sold(self) -> Priced:
+        return self.line.alternative if self.second_hand else self.line

@@ -2,25 +2,41 @@
 
 from dataclasses import asdict
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import Max
 
 from quoting.audit.log import record
 from quoting.enquiries.models import Enquiry
-from quoting.quotes.estimate import Estimate
-from quoting.quotes.models import Line, Quote, Status
+from quoting.quotes import document
+from quoting.quotes.estimate import Estimate, PricedLine
+from quoting.quotes.models import Alternative, Line, Quote, Status
+from quoting.quotes.selection import lines_of
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.versions import Version
 
 _PRIVATE_TERMS = {"hourly_rate", "markup_percent"}
+_PRICED = ("item", "label", "used", "unit_price", "amount", "landed_cost", "derivation")
 
 
 def terms_of(config: Configuration) -> dict[str, object]:
-    return config.workshop.model_dump(mode="json", exclude=_PRIVATE_TERMS)
+    identity = config.workshop.model_dump(mode="json", exclude=_PRIVATE_TERMS)
+    return identity | {"offer": config.offer.model_dump(mode="json", by_alias=True)}
 
 
-def draft(enquiry: Enquiry, estimate: Estimate, version: Version, actor: str, model: str) -> Quote:
-    """Store a new revision, in place of any earlier draft."""
+def current(enquiry: Enquiry) -> Quote | None:
+    """The revision that the customer can answer."""
+    return enquiry.quotes.filter(status=Status.ISSUED).first()
+
+
+def pending(enquiry: Enquiry) -> Quote | None:
+    return enquiry.quotes.filter(status=Status.DRAFT).first()
+
+
+def draft(
+    enquiry: Enquiry, estimate: Estimate, version: Version, actor: str, **origin: Any
+) -> Quote:
+    """Store a new revision, in place of any earlier draft. `origin` says who chose its lines."""
     earlier = enquiry.quotes.count()
     if earlier:
         withdraw_drafts(enquiry)
@@ -29,49 +45,80 @@ def draft(enquiry: Enquiry, estimate: Estimate, version: Version, actor: str, mo
         enquiry=enquiry,
         revision=earlier + 1,
         config_version=version.number,
-        model=model,
         basis=estimate.policy.basis,
         vat_percent=estimate.policy.vat_percent,
         lead_days=estimate.lead_days,
+        examined=estimate.examined,
         terms=terms_of(version.config),
         **totals,
+        **origin,
     )
-    Line.objects.bulk_create(
-        Line(
-            quote=quote,
-            group=line.group,
-            kind=line.kind,
-            item=line.item,
-            label=line.label,
-            used=line.used,
-            quantity=line.quantity,
-            unit_price=line.unit_price,
-            amount=line.amount,
-            landed_cost=line.landed_cost,
-            derivation=line.derivation,
-        )
+    rows = Line.objects.bulk_create(
+        Line(quote=quote, **_fields(line, "group", "kind", "quantity", "discount_percent"))
         for line in estimate.lines
     )
-    lines = [
-        {"item": line.item, "quantity": line.quantity, "derivation": line.derivation}
-        for line in estimate.lines
-    ]
+    Alternative.objects.bulk_create(
+        Alternative(line=row, **_fields(line.alternative, "lead_days"))
+        for row, line in zip(rows, estimate.lines, strict=True)
+        if line.alternative
+    )
+    lines = [_for_the_log(line) for line in estimate.lines]
     facts = {"revision": quote.revision, "lines": lines, "totals": totals}
     record("quote.drafted", actor, facts, enquiry_id=enquiry.pk, config_version=version.number)
     return quote
+
+
+def redraft(quote: Quote, estimate: Estimate, version: Version, actor: str) -> Quote:
+    """The same choices at other prices."""
+    return draft(quote.enquiry, estimate, version, actor, author=quote.author, model=quote.model)
+
+
+def reads_the_same(quote: Quote, estimate: Estimate, config: Configuration) -> bool:
+    """Whether the customer would read exactly what the draft says."""
+
+    def read(line: Line | PricedLine) -> tuple[object, ...]:
+        other = getattr(line, "alternative", None)
+        return line.label, line.used, line.unit_price, other and (other.label, other.unit_price)
+
+    return (
+        list(map(read, lines_of(quote))) == list(map(read, estimate.lines))
+        and quote.totals == estimate.totals
+        and quote.vat_percent == estimate.policy.vat_percent
+        and quote.lead_days == estimate.lead_days
+        and quote.terms == terms_of(config)
+    )
 
 
 def withdraw_drafts(enquiry: Enquiry) -> None:
     enquiry.quotes.filter(status=Status.DRAFT).update(status=Status.WITHDRAWN)
 
 
-def issue(quote: Quote, version: Version, actor: str) -> None:
+def issue(quote: Quote, version: Version, actor: str, link: str) -> None:
+    """Give it the next number, and freeze every word."""
     today = version.config.today()
     last = Quote.objects.filter(year=today.year).aggregate(last=Max("sequence"))["last"]
+    replaced = current(quote.enquiry) if quote.revision > 1 else None
+    if replaced:
+        Quote.objects.filter(pk=replaced.pk).update(status=Status.REPLACED)
     quote.status, quote.issued_by = Status.ISSUED, actor
     quote.year, quote.sequence = today.year, (last or 0) + 1
     quote.issued_on = today
     quote.valid_until = today + timedelta(days=quote.terms["validity_days"])
+    quote.document = document.compose(quote, link, replaced)
     quote.save()
     facts = {"revision": quote.revision, "number": quote.number, "gross": quote.gross}
+    facts["replaces"] = replaced and replaced.number
     record("quote.issued", actor, facts, enquiry_id=quote.enquiry_id, config_version=version.number)
+
+
+def _fields(line: PricedLine, *more: str) -> dict[str, Any]:
+    return {name: getattr(line, name) for name in (*_PRICED, *more)}
+
+
+def _for_the_log(line: PricedLine) -> dict[str, Any]:
+    facts = {"item": line.item, "quantity": line.quantity, "derivation": line.derivation}
+    if line.discount_percent:
+        facts["discount_percent"] = line.discount_percent
+    if line.alternative:
+        facts["alternative"] = _for_the_log(line.alternative)
+    return facts

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from quoting.agent.findings import restored
 from quoting.catalogue import explain
+from quoting.enquiries.customers import readable_phone
 
 register = Library()
 register.filter("euros", explain.euros)
@@ -17,6 +18,8 @@ register.filter("percent", explain.percent)
 register.filter("cents", lambda amount: explain.euros(round(Decimal(amount), 2)))
 register.filter("steps", explain.steps)
 register.filter("findings", restored)
+register.filter("causes", explain.causes_in_words)
+register.filter("phone", readable_phone)
 
 
 @register.filter

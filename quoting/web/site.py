@@ -1,11 +1,15 @@
 """What every page shares."""
 
 from collections.abc import Callable
+from functools import wraps
+from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.views.decorators.cache import never_cache
 
 from quoting.workshop import versions
 from quoting.workshop.models import User
@@ -33,6 +37,19 @@ def workshop(request: HttpRequest) -> dict[str, object]:
 def signed_in(request: HttpRequest) -> User:
     assert isinstance(request.user, User)  # LoginRequiredMiddleware has seen to it
     return request.user
+
+
+def with_workshop(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
+    """For a workshop that exists. The view also receives the version in force."""
+
+    @never_cache
+    @wraps(view)
+    def page(request: HttpRequest, **named: Any) -> HttpResponseBase:
+        if version := versions.latest():
+            return view(request, version, **named)
+        return redirect("owner:start" if signed_in(request).is_owner else "desk:queue")
+
+    return page
 
 
 @login_not_required

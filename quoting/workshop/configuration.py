@@ -26,12 +26,15 @@ class Configuration(sections.Section):
     format: Literal[1]
     workshop: sections.Identity
     sending: sections.Sending = sections.Sending()
+    offer: sections.Offer = sections.Offer()
+    follow_up: sections.FollowUp = sections.FollowUp()
     stop: sections.Limits = sections.Limits()
     model: sections.ModelChoice = sections.ModelChoice()
     tools: sections.ToolNotes = sections.ToolNotes()
     territory: sections.TerritoryRules = sections.TerritoryRules()
     supplier: tuple[sections.Supplier, ...] = ()
     category: tuple[sections.Category, ...] = ()
+    part: tuple[sections.PartNote, ...] = ()
     fit: tuple[sections.Fit, ...] = ()
     job: tuple[sections.Job, ...] = ()
 
@@ -42,6 +45,7 @@ class Configuration(sections.Section):
     def _is_coherent(self) -> Self:
         _refuse_repeats("supplier", (supplier.key for supplier in self.supplier))
         _refuse_repeats("category", (category_key(category.name) for category in self.category))
+        _refuse_repeats("part", (note.item for note in self.part))
         _refuse_repeats("fit", (fit.key for fit in self.fit))
         _refuse_repeats("job", (job.key for job in self.job))
         self._refuse_misspelt_categories()
@@ -121,6 +125,10 @@ class Configuration(sections.Section):
         names += [name for job in self.job for name in job.needs]
         names += [category.name for category in self.category]
         return {category_key(name): name for name in names}
+
+    @cached_property
+    def part_notes(self) -> dict[str, sections.PartNote]:
+        return {note.item: note for note in self.part}
 
     @cached_property
     def fits(self) -> dict[str, sections.Fit]:

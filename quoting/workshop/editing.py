@@ -17,7 +17,7 @@ from quoting.workshop.problems import Invalid
 Document = dict[str, Any]
 Units = dict[tuple[str, str], Any]  # each setting and each item, by section and name
 _TERRITORIAL = ("territory", "levy")
-LISTS = ("supplier", "category", "fit", "job", "levy")
+LISTS = ("supplier", "category", "part", "fit", "job", "levy")
 
 
 class Difference(NamedTuple):
@@ -46,7 +46,7 @@ def identity(kind: str, item: Document) -> str:
         rates = sorted((item.get("rates") or {}).items())
         dates = (item.get("from", ""), item.get("until", ""))
         return "_".join((item["customs_code"], *dates, *(f"{n}{rate}" for n, rate in rates)))
-    return str(item["name" if kind == "category" else "key"])
+    return str(item[{"category": "name", "part": "item"}.get(kind, "key")])
 
 
 def change(actor: str, edit: Callable[[Document], None]) -> versions.Version:

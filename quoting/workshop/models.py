@@ -21,6 +21,7 @@ class User(AbstractBaseUser):
     name = models.CharField(_("Your name"), max_length=100)
     role = models.CharField(max_length=10, choices=Role)
     is_active = models.BooleanField(default=True)
+    wants_mail = models.BooleanField(default=True)  # about new and overdue requests
 
     USERNAME_FIELD = EMAIL_FIELD = "email"
     objects: ClassVar[UserManager] = UserManager()

@@ -3,7 +3,7 @@
 import re
 from datetime import date
 from decimal import Decimal
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self, cast
 
 from django.utils.translation import gettext as _
 from pydantic import (
@@ -23,6 +23,7 @@ from quoting.workshop.values import (
     CustomsCode,
     Days,
     Key,
+    Money,
     Percent,
     Place,
     Text,
@@ -68,6 +69,36 @@ class Sending(Section):
     ceiling: Amount = Decimal(150)
     hold_phrases: tuple[Wording, ...] = ()
     recent_job_days: Days = 90
+
+
+class BonusTier(Section):
+    threshold: Money = Field(alias="from")  # the repair's price, VAT included
+    amount: Money
+
+    @model_validator(mode="after")
+    def _leaves_something_to_pay(self) -> Self:
+        if self.amount > self.threshold:
+            raise ValueError(_("a bonus cannot be larger than the price from which it is given"))
+        return self
+
+
+class Offer(Section):
+    """What a quote says beyond its prices."""
+
+    deposit_percent: Annotated[Percent, Field(le=100)] = Decimal(0)
+    deposit_from: Money = Decimal(0)
+    deposit_wording: Text = ""  # how to pay it
+    bonus: StrictBool = False
+    bonus_tiers: tuple[BonusTier, ...] = Field(
+        default=cast(Any, ({"from": 65, "amount": 15}, {"from": 120, "amount": 30})),
+        validate_default=True,
+    )
+    bonus_excluded_jobs: tuple[Key, ...] = ()
+
+
+class FollowUp(Section):
+    reminder_days: Days = 0  # after issue; 0 sends none
+    overdue_hours: Annotated[Count, Field(le=720)] = 24
 
 
 class Limits(Section):
@@ -169,6 +200,15 @@ class Category(Section):
     keywords: tuple[Wording, ...] = ()
 
 
+class PartNote(Section):
+    """What the supplier's list does not say of one part."""
+
+    item: Annotated[Wording, StringConstraints(max_length=130, pattern=r"^[^:]+:.+$")]
+    weight_kg: Annotated[Amount, Field(gt=0)] | None = None
+    customs_code: CustomsCode | None = None
+    levy_percent: Percent | None = None
+
+
 class Fit(Section):
     key: Key
     question: Wording
@@ -190,7 +230,7 @@ class Job(Section):
     key: Key
     label: Wording
     minutes: Annotated[Count, Field(le=10_000)] | None = None
-    price: Annotated[Decimal, Field(ge=0, le=1_000_000, decimal_places=2)] | None = None
+    price: Money | None = None
     inspect: StrictBool = False
     needs: tuple[Wording, ...] = ()
     keywords: tuple[Wording, ...] = ()

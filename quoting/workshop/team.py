@@ -28,6 +28,10 @@ def reset_link_arguments(member: User, actor: str) -> tuple[str, str]:
     return account, default_token_generator.make_token(member)
 
 
+def set_notices(member: User, wanted: bool) -> None:
+    User.objects.filter(pk=member.pk).update(wants_mail=wanted)
+
+
 def set_password(member: User, password: str) -> None:
     member.set_password(password)
     with audited():

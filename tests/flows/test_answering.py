@@ -4,21 +4,17 @@ from decimal import Decimal
 import pytest
 from django.utils import timezone
 
-from quoting.agent.findings import codes, restored
 from quoting.audit.models import Entry
 from quoting.enquiries.customers import Contact
 from quoting.enquiries.models import Channel, Enquiry
-from quoting.flows import answering, intake, leases, model_host
+from quoting.flows import answering, intake, leases, model_host, tasks
 from quoting.flows.models import DailySpend, Run
+from tests.support.quotes import why
 from tests.support.scripts import CHAIN, RUSTY_CHAIN, ScriptedModel, call, entry, submit
 
 
 class Killed(BaseException):
     """As when the process dies: no handler gets to run."""
-
-
-def why(enquiry):
-    return codes(restored(enquiry.findings))
 
 
 def expire_leases():
@@ -64,7 +60,7 @@ def test_an_answer_resumes_the_same_enquiry(model, ask, work):
     )
     enquiry = ask("Ma chaîne est usée")
     assert enquiry.state == "asked"
-    intake.reply(enquiry, "9")
+    intake.write(enquiry, "9")
     assert work(enquiry).state == "quoted" and Enquiry.objects.count() == 1
     assert (
         '{"in_answer_to":["vitesses"],"customer":"9"}'
@@ -77,7 +73,7 @@ def test_after_two_rounds_a_person_takes_it(model, ask, work):
     enquiry = ask("Ma chaîne est usée")
     for _ in range(2):
         assert enquiry.state == "asked"
-        intake.reply(enquiry, "Aucune idée")
+        intake.write(enquiry, "Aucune idée")
         work(enquiry)
     assert (enquiry.state, why(enquiry)) == ("handed_over", ["too_many_questions"])
 
@@ -107,13 +103,13 @@ def test_a_run_that_has_ended_is_not_run_again(enquiry, work):
 
 def test_the_sweeper_wakes_what_stalled_and_nothing_else(enquiry, monkeypatch):
     woken = []
-    monkeypatch.setattr(leases, "wake", woken.append)
-    run = leases.claim(enquiry.runs.get().pk)
-    leases.sweep()
-    assert woken == [] and leases.claim(run.pk) is None
+    monkeypatch.setattr(leases, "wake", lambda task, row: woken.append(row))
+    run = leases.claim(enquiry.runs.all())
+    tasks.sweep()
+    assert woken == [] and leases.claim(enquiry.runs.all()) is None
     expire_leases()
-    leases.sweep()
-    leases.sweep()
+    tasks.sweep()
+    tasks.sweep()
     assert woken == [run.pk]
     with pytest.raises(leases.LeaseLost):
         leases.write(run, turns=0)

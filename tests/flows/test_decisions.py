@@ -5,8 +5,8 @@ import pytest
 
 from quoting.audit.models import Entry
 from quoting.catalogue.models import PriceList
-from quoting.flows import decisions
-from quoting.flows.decisions import Release
+from quoting.flows.desk import decisions
+from quoting.flows.desk.decisions import Release
 from quoting.workshop.errors import Refused
 from tests.support.scripts import RUSTY_CHAIN, call
 

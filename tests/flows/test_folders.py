@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from quoting.flows import folders, imports
+from quoting.flows import folders, imports, tasks
 from quoting.flows.models import ImportJob, WatchedFolder
 from tests.support.pages import price, save
 from tests.support.workshop import DEMO
@@ -67,10 +67,11 @@ def test_a_doubtful_file_waits_for_the_owner(desk, text, state):
 
 def test_an_import_whose_worker_died_is_taken_up_again():
     job = imports.start("pei", "watch", "system", "a.csv", LIST.replace("8.90", "10").encode())
-    ImportJob.objects.update(lease="lost", due_at="2020-01-01T00:00Z")
+    ImportJob.objects.update(lease="lost", due_at="2099-01-01T00:00Z")
     imports.work(job.pk)
     assert price("pei:P-BEQ") == "13.80"
-    imports.sweep()
+    ImportJob.objects.update(due_at="2020-01-01T00:00Z")
+    tasks.sweep()
     look()
     assert price("pei:P-BEQ") == "15.50"
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from quoting.agent.brief import Brief
 from quoting.agent.reading.request import Conversation, Said
 from quoting.catalogue.catalogue import Catalogue
-from quoting.catalogue.lexicon import Lexicon, LexiconBuilder
+from quoting.catalogue.lexicon import Lexicon, LexiconBuilder, category_term
 from quoting.catalogue.lists import price_file
 from quoting.catalogue.offers import ListSource, Stocked
 from quoting.catalogue.search import grants
@@ -48,6 +48,9 @@ class MemoryShelf:
 
     def with_reference(self, reference):
         return [part for part in self.parts if part.row.reference == reference]
+
+    def second_hand(self, category):
+        return [p for p in self.matching([(category_term(category),)], 1000) if p.row.used]
 
     def consult(self, query, category=""):
         return []

@@ -31,7 +31,7 @@ def test_a_request_leads_to_a_page_that_polls_until_something_changes(client, wo
     enquiry = Enquiry.objects.get()
     assert enquiry.customer.phone == "+262692123456"
     assert '<noscript><meta http-equiv="refresh"' in page.text
-    poll = f"{page.request['PATH_INFO']}?seen={page.context['stamp']}"
+    poll = f"{page.request['PATH_INFO']}?seen={enquiry.changes}"
     assert client.get(poll, headers={"hx-request": "true"}).status_code == 204
     work(enquiry)
     update = client.get(poll, headers={"hx-request": "true"}).text
@@ -52,14 +52,25 @@ def test_answering_a_question(client, ask, work):
     assert "Choisissez" in client.post(url, {}).text
     client.post(url, {"choice_0": "700"})
     assert "CA-700" in work(enquiry).quotes.get().lines.last().item
-    late = client.post(url, {"message": "Pardon, du 26 pouces"}).text
-    assert "Pardon, du 26 pouces" in late and enquiry.messages.count() == 3
+    for _ in range(2):  # a double click
+        late = client.post(url, {"message": "Pardon, du 26 pouces"}, follow=True).text
+    assert "Pardon, du 26 pouces" in late and enquiry.messages.count() == 4
+    enquiry.refresh_from_db()
+    assert (enquiry.state, enquiry.findings[0]["code"]) == ("review", "customer_wrote")
+
+
+def test_messages_on_one_request_are_limited(client, ask):
+    url = f"/demande/{ask(RUSTY_CHAIN).token}/"
+    pages = [client.post(url, {"message": f"Bonjour {n}"}) for n in range(10)]
+    assert [page.status_code for page in pages] == [302] * 9 + [200]
+    assert "10 messages" in pages[-1].text and "Bonjour 9" in pages[-1].text
 
 
 def test_asking_for_a_person_takes_a_post(client, ask):
     url = f"/demande/{ask('Ma chaîne').token}/personne/"
-    assert client.get(url).status_code == 405
-    client.post(url)
+    client.get(url, {"clicked": "yes"})
+    assert Enquiry.objects.get().state == "asked"
+    client.post(url, {"clicked": "yes"})
     assert Enquiry.objects.get().state == "handed_over"
 
 

@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from quoting.flows import decisions
+from quoting.flows.desk import decisions
 from quoting.margins import watch
 from quoting.margins.models import Delivery
 from quoting.quotes.models import Quote

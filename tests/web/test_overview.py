@@ -7,13 +7,14 @@ from quoting.audit.log import audited, record
 from quoting.catalogue.models import PriceList
 from quoting.flows import statistics
 from tests.support.pages import config
+from tests.support.quotes import accept
 from tests.support.scripts import CHAIN, GIVE_UP, RUSTY_CHAIN, call, submit
 
 
 def test_the_dashboards_figures(desk, model, ask, work):
     model.will(submit(CHAIN), submit(CHAIN), GIVE_UP, GIVE_UP, submit(CHAIN))
     first, *_ = [ask(text) for text in (RUSTY_CHAIN, RUSTY_CHAIN, "Un porte-bagages", "Bonjour")]
-    desk.post(f"/atelier/demandes/{first.pk}/accepte/")
+    accept(first)
     work(
         desk.post("/atelier/reglages/essai/", {"message": RUSTY_CHAIN}, follow=True).context[
             "enquiry"

@@ -5,7 +5,7 @@ from collections import Counter
 from quoting.catalogue.lexicon import LexiconBuilder
 from quoting.catalogue.lists.families import category_of
 from quoting.catalogue.live import answers
-from quoting.catalogue.offers import Row, Stocked
+from quoting.catalogue.offers import STAND_IN, Row, Stocked
 from quoting.pricing.refusals import Cause
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.errors import Refused
@@ -23,7 +23,7 @@ class LiveShelf:
 
     def consult(self, query: str, category: str = "") -> list[Stocked]:
         """A supplier that cannot be asked answers with one refused stand-in."""
-        stand_in = Row("?", query, category)
+        stand_in = Row(STAND_IN, query, category)
         return [part for key in self.sources for part in self._ask(key, query, stand_in)]
 
     def get(self, supplier: str, reference: str) -> list[Stocked]:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from quoting.agent.questions import Question
 from quoting.enquiries import photos
-from quoting.enquiries.customers import international
+from quoting.enquiries.customers import Contact, international
 from quoting.flows.intake import MAX_CHARACTERS
 from quoting.workshop.errors import Refused
 
@@ -56,7 +56,38 @@ class PhotosField(forms.Field):
             raise forms.ValidationError(str(error)) from error
 
 
-class RequestForm(forms.Form):
+class NonceField(forms.CharField):
+    """The same when one form is sent twice."""
+
+    def __init__(self) -> None:
+        hidden = forms.HiddenInput
+        super().__init__(max_length=64, required=False, initial=secrets.token_hex, widget=hidden)
+
+
+class ContactForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=100, required=False)
+    email = forms.EmailField(label=_("Email address"), max_length=254, required=False)
+    phone = forms.CharField(
+        label=_("Phone"), max_length=30, required=False, widget=forms.TextInput({"type": "tel"})
+    )
+
+    def __init__(self, *args: Any, territory: str) -> None:
+        super().__init__(*args)
+        self._territory = territory
+
+    def clean_phone(self) -> str:
+        try:
+            return international(self.cleaned_data["phone"], self._territory)
+        except Refused as error:
+            raise forms.ValidationError(str(error)) from error
+
+    def contact(self) -> Contact:
+        return Contact(*(self.cleaned_data[detail] for detail in Contact._fields))
+
+
+class RequestForm(ContactForm):
+    field_order = ["message", "photos"]
+
     message = MessageField(
         rows=5,
         label=_("What needs repairing?"),
@@ -66,35 +97,19 @@ class RequestForm(forms.Form):
         ),
     )
     photos = PhotosField()
-    name = forms.CharField(
-        label=_("Your name"),
-        max_length=100,
-        required=False,
-        widget=forms.TextInput({"autocomplete": "name"}),
-    )
-    email = forms.EmailField(
-        label=_("Email address"), max_length=254, widget=forms.EmailInput({"autocomplete": "email"})
-    )
-    phone = forms.CharField(
-        label=_("Phone"),
-        max_length=30,
-        required=False,
-        widget=forms.TextInput({"type": "tel", "autocomplete": "tel"}),
-    )
-    nonce = forms.CharField(
-        max_length=64, required=False, initial=secrets.token_hex, widget=forms.HiddenInput
-    )
+    nonce = NonceField()
 
     def __init__(self, *args: Any, territory: str) -> None:
-        super().__init__(*args)
-        self.fields["nonce"].show_hidden_initial = False
-        self._territory = territory
+        super().__init__(*args, territory=territory)
+        self.fields["name"].label = gettext("Your name")
+        self.fields["email"].required = True
+        for detail, kind in {"name": "name", "email": "email", "phone": "tel"}.items():
+            self.fields[detail].widget.attrs["autocomplete"] = kind
 
-    def clean_phone(self) -> str:
-        try:
-            return international(self.cleaned_data["phone"], self._territory)
-        except Refused as error:
-            raise forms.ValidationError(str(error)) from error
+
+class WithdrawalForm(forms.Form):
+    name = forms.CharField(label=_("Your name"), max_length=100)
+    email = forms.EmailField(label=_("Where to send the receipt"), max_length=254, required=False)
 
 
 class TrialForm(forms.Form):
@@ -106,6 +121,7 @@ class AnswerForm(forms.Form):
 
     def __init__(self, *args: Any, questions: Sequence[Question]) -> None:
         super().__init__(*args)
+        self.questions = questions
         for number, question in enumerate(questions):
             if question["choices"]:
                 choices = [*question["choices"], gettext("I don't know")]
@@ -116,9 +132,9 @@ class AnswerForm(forms.Form):
                     widget=forms.RadioSelect({"class": "choices"}),
                 )
         open_questions = " ".join(q["text"] for q in questions if not q["choices"])
-        self.fields["message"] = MessageField(
-            rows=3, label=open_questions or gettext("Anything to add?"), required=False
-        )
+        label = gettext("Anything to add?") if questions else gettext("Your message")
+        self.fields["message"] = MessageField(rows=3, label=open_questions or label, required=False)
+        self.fields["message"].widget.attrs["hx-preserve"] = "true"  # while the page updates
         self.fields["photos"] = PhotosField()
 
     def clean(self) -> None:

@@ -1,10 +1,17 @@
 from django.urls import path
 
-from quoting.web.customer import views
+from quoting.web.customer import answers, views
 
 app_name = "customer"
 urlpatterns = [
     path("", views.form, name="form"),
+    path("logo/<int:pk>.jpg", views.logo, name="logo"),
     path("demande/<slug:token>/", views.enquiry, name="enquiry"),
-    path("demande/<slug:token>/personne/", views.ask_for_a_person, name="person"),
+    path("demande/<slug:token>/personne/", answers.ask_for_a_person, name="person"),
+    path("demande/<slug:token>/devis/<int:revision>.pdf", views.pdf, name="pdf"),
+    path("demande/<slug:token>/devis/<int:revision>/total/", views.total, name="total"),
+    path("demande/<slug:token>/devis/<int:revision>/commander/", answers.accept, name="accept"),
+    path("demande/<slug:token>/devis/<int:revision>/refuser/", answers.decline, name="decline"),
+    path("demande/<slug:token>/devis/<int:revision>/actualiser/", answers.renew, name="renew"),
+    path("demande/<slug:token>/commande/<int:pk>/renoncer/", answers.withdraw, name="withdraw"),
 ]

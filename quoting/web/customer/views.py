@@ -4,16 +4,15 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import get_language
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
+from django.views.decorators.cache import cache_control, never_cache
 
-from quoting.agent.findings import codes, restored
-from quoting.enquiries.customers import Contact
-from quoting.enquiries.models import Channel, Enquiry, State, with_photo_ids
-from quoting.enquiries.states import WAITING_FOR_STAFF
+from quoting.enquiries.models import Channel
 from quoting.flows import intake
-from quoting.quotes.models import Status
-from quoting.web.customer.forms import AnswerForm, RequestForm
+from quoting.quotes.models import Logo, Quote
+from quoting.web import downloads
+from quoting.web.customer import page
+from quoting.web.customer.forms import RequestForm
+from quoting.web.selection import SelectionForm
 from quoting.workshop import versions
 from quoting.workshop.errors import Refused
 
@@ -41,47 +40,50 @@ def form(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @never_cache
 def enquiry(request: HttpRequest, token: str) -> HttpResponse:
-    enquiry = get_object_or_404(Enquiry.objects.select_related("customer"), token=token)
-    stamp = f"{enquiry.state}-{enquiry.state_since.timestamp()}"
-    is_poll = bool(getattr(request, "htmx", False))
-    if is_poll and request.GET.get("seen") == stamp:
-        return HttpResponse(status=204)
-
-    conversation = list(with_photo_ids(enquiry).filter(held=False))
-    questions = conversation.pop().questions if enquiry.state == State.ASKED else []
-    sent = (request.POST, request.FILES) if request.method == "POST" else ()
-    answer = AnswerForm(*sent, questions=questions)
+    enquiry = page.enquiry_of(token)
+    if request.method != "POST":
+        is_as_seen = (
+            request.GET.get("seen") == str(enquiry.changes) and "HX-Request" in request.headers
+        )
+        return HttpResponse(status=204) if is_as_seen else page.show(request, enquiry)
+    answer = page.answer_form(enquiry, request.POST, request.FILES)
     if answer.is_valid():
         try:
-            intake.reply(enquiry, answer.text, answer.cleaned_data["photos"])
+            intake.write_from_page(enquiry, answer.text, answer.cleaned_data["photos"])
             return redirect("customer:enquiry", token)
         except Refused as error:
             answer.add_error(None, str(error))
-    context = {
-        "enquiry": enquiry,
-        "stamp": stamp,
-        "conversation": conversation,
-        "form": answer,
-        "quote": enquiry.quotes.filter(status=Status.ISSUED).last(),
-        "today": versions.current().config.today(),
-        "with_staff": enquiry.state in WAITING_FOR_STAFF,
-        "person_asked": "wants_a_person" in codes(restored(enquiry.findings)),
-    }
-    return render(request, "customer/_status.html" if is_poll else "customer/enquiry.html", context)
+    return page.show(request, enquiry, form=answer)
 
 
 @login_not_required
-@require_POST
-def ask_for_a_person(request: HttpRequest, token: str) -> HttpResponse:
-    intake.ask_for_a_person(get_object_or_404(Enquiry, token=token))
-    return redirect("customer:enquiry", token)
+@never_cache
+def pdf(request: HttpRequest, token: str, revision: int) -> HttpResponse:
+    return downloads.pdf(_issued(token, revision))
+
+
+@login_not_required
+@never_cache
+def total(request: HttpRequest, token: str, revision: int) -> HttpResponse:
+    form = SelectionForm(request.GET, _issued(token, revision))
+    return render(request, "_selection_sums.html", {"sums": form.sums()})
+
+
+@login_not_required
+@cache_control(max_age=365 * 24 * 3600, immutable=True)
+def logo(request: HttpRequest, pk: int) -> HttpResponse:
+    return HttpResponse(get_object_or_404(Logo, pk=pk).jpeg, content_type="image/jpeg")
+
+
+def _issued(token: str, revision: int) -> Quote:
+    return get_object_or_404(Quote, enquiry__token=token, revision=revision, sequence__isnull=False)
 
 
 def _new_request(request: HttpRequest, form: RequestForm) -> intake.NewRequest:
     typed = form.cleaned_data
     return intake.NewRequest(
         text=typed["message"],
-        contact=Contact(typed["name"], typed["email"], typed["phone"]),
+        contact=form.contact(),
         channel=Channel.FORM,
         language=get_language()[:2],
         photos=typed["photos"],

@@ -1,38 +1,99 @@
+"""The buttons of a request's screen."""
+
 from collections.abc import Callable
 from functools import wraps
+from typing import Any
 
 from django.contrib import messages
+from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
+from django.utils.translation import ngettext
 
+from quoting.enquiries import states
 from quoting.enquiries.models import Enquiry
-from quoting.flows import decisions
-from quoting.flows.decisions import Release
-from quoting.web.desk.forms import SetAsideForm
+from quoting.flows.desk import claims, decisions, refusals, repairs, replies
+from quoting.flows.desk.decisions import Release
+from quoting.quotes.models import Consent
+from quoting.web.customer.forms import ContactForm
+from quoting.web.desk import forms, screen
+from quoting.web.desk.gaps import GapForm
+from quoting.web.selection import SelectionForm
 from quoting.web.site import signed_in
+from quoting.workshop import versions
 from quoting.workshop.errors import Refused
 
 
-def decision(act: Callable[..., None]) -> Callable[..., HttpResponse]:
-    """A POST on an enquiry that leads back to its page, with any refusal shown there."""
-
-    @require_POST
-    @wraps(act)
-    def view(request: HttpRequest, pk: int, **named: int) -> HttpResponse:
-        try:
-            act(request, get_object_or_404(Enquiry, pk=pk), **named)
-        except Refused as error:
-            messages.warning(request, str(error))
-        return redirect("desk:enquiry", pk)
-
-    return view
+def as_seen(request: HttpRequest, pk: int) -> Enquiry:
+    """The enquiry, dated from when its page was shown. A decision on an older page is refused."""
+    enquiry = screen.enquiry_of(pk)
+    if (seen := request.POST.get("seen", "")).isdecimal():
+        enquiry.changes = int(seen[:9])
+    return enquiry
 
 
-@decision
-def release_quote(request: HttpRequest, enquiry: Enquiry, revision: int) -> None:
-    result = decisions.release_quote(enquiry, revision, signed_in(request))
+def decision(form_name: str = "") -> Callable[[Callable[..., Any]], Callable[..., HttpResponse]]:
+    """A POST that leads back to the screen. If it is refused, the screen keeps what was typed."""
+
+    def decorate(act: Callable[..., str | None]) -> Callable[..., HttpResponse]:
+        @wraps(act)
+        def view(request: HttpRequest, pk: int, **named: Any) -> HttpResponse:
+            enquiry, typed = as_seen(request, pk), {}
+            if request.method != "POST":
+                return redirect("desk:enquiry", pk)
+            try:
+                if form_name:
+                    form = forms.bound(form_name, request.POST, versions.current().config)
+                    typed[form_name] = named["form"] = form
+                    _require_valid(form)
+                return redirect(act(request, enquiry, **named) or "desk:enquiry", pk)
+            except Refused as error:
+                messages.warning(request, str(error))
+                return screen.show(request, screen.enquiry_of(pk), **typed)
+
+        return view
+
+    return decorate
+
+
+def _require_valid(form: BaseForm) -> None:
+    if not form.is_valid():
+        raise Refused(_("Please see the fields marked in red."))
+
+
+@decision()
+def claim(request: HttpRequest, enquiry: Enquiry) -> str | None:
+    claims.claim(enquiry, signed_in(request), from_colleague="insist" in request.POST)
+    return "desk:editor" if "edit" in request.POST else None
+
+
+@decision()
+def release_claim(request: HttpRequest, enquiry: Enquiry) -> None:
+    claims.release(enquiry, signed_in(request))
+
+
+@decision()
+def settle(request: HttpRequest, enquiry: Enquiry) -> None:
+    gaps, user = refusals.gaps(enquiry, versions.current().config), signed_in(request)
+    gap = next((gap for gap in gaps if gap.offer.item == request.POST.get("item")), None)
+    if gap is None:
+        raise states.changed_meanwhile()
+    _require_valid(form := GapForm(request.POST, gap, user))
+    keep = form.cleaned_data.get("keep", False)
+    if others := refusals.settle(enquiry, gap.offer.item, form.supplied(), keep, user):
+        notice = ngettext(
+            "%d other request was waiting on this, and is being priced again.",
+            "%d other requests were waiting on this, and are being priced again.",
+            others,
+        )
+        messages.success(request, notice % others)
+
+
+@decision("release_form")
+def release_quote(request: HttpRequest, enquiry: Enquiry, revision: int, form: BaseForm) -> None:
+    reason = form.cleaned_data["loss_reason"]
+    result = decisions.release_quote(enquiry, revision, signed_in(request), reason)
     if result is Release.SENT:
         messages.success(request, _("The quote is now on the customer's page."))
     elif result is Release.REPRICED:
@@ -42,25 +103,70 @@ def release_quote(request: HttpRequest, enquiry: Enquiry, revision: int) -> None
         messages.warning(request, _("Not sent: part of this draft can no longer be priced."))
 
 
-@decision
+@decision()
 def release_question(request: HttpRequest, enquiry: Enquiry, message: int) -> None:
     decisions.release_question(enquiry, message, signed_in(request))
     messages.success(request, _("The question is now on the customer's page."))
 
 
-@decision
-def set_aside(request: HttpRequest, enquiry: Enquiry) -> None:
-    form = SetAsideForm(request.POST)
-    if not form.is_valid():
-        raise Refused(_("Give a reason, in at most 300 characters."))
+@decision("reply_form")
+def reply(request: HttpRequest, enquiry: Enquiry, form: BaseForm) -> None:
+    replies.reply(enquiry, user=signed_in(request), **form.cleaned_data)
+
+
+@decision("note_form")
+def add_note(request: HttpRequest, enquiry: Enquiry, form: BaseForm) -> None:
+    replies.add_note(enquiry, form.cleaned_data["note"], signed_in(request))
+
+
+@decision("contact_form")
+def correct_contact(request: HttpRequest, enquiry: Enquiry, form: ContactForm) -> None:
+    replies.correct_contact(enquiry, form.contact(), signed_in(request))
+
+
+@decision("decline_form")
+def decline_work(request: HttpRequest, enquiry: Enquiry, form: BaseForm) -> None:
+    replies.decline_work(enquiry, form.cleaned_data["why"], signed_in(request))
+
+
+@decision("set_aside_form")
+def set_aside(request: HttpRequest, enquiry: Enquiry, form: BaseForm) -> None:
     decisions.set_aside(enquiry, form.cleaned_data["reason"], signed_in(request))
 
 
-@decision
+@decision()
+def mark_handled(request: HttpRequest, enquiry: Enquiry) -> None:
+    decisions.mark_handled(enquiry, signed_in(request))
+
+
+@decision()
 def hand_back(request: HttpRequest, enquiry: Enquiry) -> None:
     decisions.hand_back(enquiry, signed_in(request))
 
 
-@decision
-def note_acceptance(request: HttpRequest, enquiry: Enquiry) -> None:
-    decisions.note_acceptance(enquiry, signed_in(request))
+@decision("consent_form")
+def record_consent(request: HttpRequest, enquiry: Enquiry, revision: int, form: BaseForm) -> None:
+    quote = get_object_or_404(enquiry.quotes, revision=revision)
+    _require_valid(selection := SelectionForm(request.POST, quote))
+    answer = selection.answer(Consent(form.cleaned_data["how"]))
+    repairs.record_consent(enquiry, answer, signed_in(request))
+
+
+@decision()
+def record_refusal(request: HttpRequest, enquiry: Enquiry, revision: int) -> None:
+    repairs.record_refusal(enquiry, revision, signed_in(request))
+
+
+@decision()
+def record_withdrawal(request: HttpRequest, enquiry: Enquiry, order: int) -> None:
+    repairs.record_withdrawal(enquiry, order, signed_in(request))
+
+
+@decision()
+def mark_ready(request: HttpRequest, enquiry: Enquiry) -> None:
+    repairs.mark_ready(enquiry, signed_in(request))
+
+
+@decision()
+def mark_collected(request: HttpRequest, enquiry: Enquiry) -> None:
+    repairs.mark_collected(enquiry, signed_in(request))

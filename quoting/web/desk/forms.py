@@ -1,5 +1,91 @@
+from typing import Any
+
 from django import forms
+from django.conf import settings
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
+
+from quoting.agent.questions import GENERAL, question
+from quoting.enquiries.models import Channel, Enquiry
+from quoting.flows.intake import NewRequest
+from quoting.quotes.models import Consent
+from quoting.web.customer.forms import ContactForm, MessageField, NonceField
+from quoting.web.fields import Day, Line, Switch
+from quoting.workshop.configuration import Configuration
+
+
+def _one_of(label: Any, choices: Any, **options: Any) -> forms.ChoiceField:
+    widget = forms.RadioSelect({"class": "choices"})
+    return forms.ChoiceField(label=label, choices=choices, widget=widget, **options)
+
+
+class QueueForm(forms.Form):
+    q = forms.CharField(max_length=200, required=False)
+    only = forms.ChoiceField(
+        required=False,
+        choices=[
+            ("", _("Everything")),
+            ("mine", _("Mine")),
+            ("free", _("Unclaimed")),
+            ("drafts", _("Drafts")),
+            ("refusals", _("Refusals")),
+            ("messages", _("Messages")),
+        ],
+    )
+
+
+class CounterForm(ContactForm):
+    field_order = ["message", "name", "phone", "email", "channel", "language"]
+
+    message = MessageField(rows=3, label=_("What needs repairing?"))
+    channel = _one_of(
+        _("Taken"),
+        [(Channel.COUNTER, _("at the counter")), (Channel.PHONE, _("by phone"))],
+        initial=Channel.COUNTER,
+    )
+    language = _one_of(_("The customer's language"), settings.LANGUAGES, initial="fr")
+    nonce = NonceField()
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["message"].widget.attrs["autofocus"] = True
+
+    def request(self) -> NewRequest:
+        typed = self.cleaned_data
+        channel = Channel(typed["channel"])
+        return NewRequest(
+            typed["message"], self.contact(), channel, typed["language"], nonce=typed["nonce"]
+        )
+
+
+class ExportForm(forms.Form):
+    since = Day(_("Accepted from"), required=False)
+    until = Day(_("Up to and including"), required=False)
+
+
+class ReplyForm(forms.Form):
+    all_optional = True
+
+    text = MessageField(rows=4, label=_("Your message"), required=False)
+    questions = forms.MultipleChoiceField(
+        label=_("Add a ready-made question"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple({"class": "choices tall"}),
+    )
+    keep_in_queue = Switch(_("Keep it under “To do”"))
+
+    def __init__(self, data: QueryDict | None, config: Configuration) -> None:
+        super().__init__(data)
+        field: Any = self.fields["questions"]
+        field.choices = [(key, question(key, config)["text"]) for key in (*config.fits, *GENERAL)]
+
+
+class NoteForm(forms.Form):
+    note = MessageField(rows=2, label=_("A note that the customer will not see"))
+
+
+class DeclineForm(forms.Form):
+    why = MessageField(rows=3, label=_("Why, as the customer will read it"))
 
 
 class SetAsideForm(forms.Form):
@@ -8,3 +94,37 @@ class SetAsideForm(forms.Form):
         help_text=_("For the workshop only, such as “settled by phone”."),
         max_length=300,
     )
+
+
+class ReleaseForm(forms.Form):
+    all_optional = True
+
+    loss_reason = Line(_("Why sell under cost?"), max_length=300)
+
+
+class ConsentForm(forms.Form):
+    how = _one_of(_("The customer said yes"), Consent.choices[1:])
+
+
+_PLAIN: dict[str, type[forms.Form]] = {
+    "note_form": NoteForm,
+    "decline_form": DeclineForm,
+    "set_aside_form": SetAsideForm,
+    "release_form": ReleaseForm,
+    "consent_form": ConsentForm,
+}
+
+
+def bound(name: str, data: QueryDict | None, config: Configuration) -> forms.Form:
+    if name == "reply_form":
+        return ReplyForm(data, config)
+    if name == "contact_form":
+        return ContactForm(data, territory=config.workshop.territory)
+    return _PLAIN[name](data)
+
+
+def blank(enquiry: Enquiry, config: Configuration) -> dict[str, forms.Form]:
+    """Every form of a request's screen, by the name that its template uses."""
+    found = {name: bound(name, None, config) for name in ("reply_form", "contact_form", *_PLAIN)}
+    found["contact_form"].initial = vars(enquiry.customer)
+    return found

@@ -1,16 +1,39 @@
-from django.urls import path
+from django.urls import include, path
 
-from quoting.web.desk import actions, views
+from quoting.web.desk import actions, editor, lists, screen
 
 app_name = "desk"
+_enquiry = [
+    path("", screen.page, name="enquiry"),
+    path("etat/", screen.news, name="news"),
+    path("trace/", screen.trace, name="trace"),
+    path("prendre/", actions.claim, name="claim"),
+    path("laisser/", actions.release_claim, name="unclaim"),
+    path("lignes/", editor.page, name="editor"),
+    path("manque/", actions.settle, name="settle"),
+    path("manque/apercu/", screen.preview, name="preview"),
+    path("devis/<int:revision>.pdf", screen.pdf, name="pdf"),
+    path("devis/<int:revision>/envoyer/", actions.release_quote, name="release"),
+    path("devis/<int:revision>/accepte/", actions.record_consent, name="accepted"),
+    path("devis/<int:revision>/refuse/", actions.record_refusal, name="refused"),
+    path("commande/<int:order>/retractation/", actions.record_withdrawal, name="withdrawn"),
+    path("question/<int:message>/envoyer/", actions.release_question, name="ask"),
+    path("repondre/", actions.reply, name="reply"),
+    path("note/", actions.add_note, name="note"),
+    path("contact/", actions.correct_contact, name="contact"),
+    path("decliner/", actions.decline_work, name="decline"),
+    path("classer/", actions.set_aside, name="set_aside"),
+    path("traite/", actions.mark_handled, name="handled"),
+    path("relancer/", actions.hand_back, name="hand_back"),
+    path("pret/", actions.mark_ready, name="ready"),
+    path("remis/", actions.mark_collected, name="collected"),
+]
 urlpatterns = [
-    path("", views.queue, name="queue"),
-    path("demandes/<int:pk>/", views.enquiry, name="enquiry"),
-    path("demandes/<int:pk>/trace/", views.trace, name="trace"),
-    path("photos/<int:pk>.jpg", views.photo, name="photo"),
-    path("demandes/<int:pk>/devis/<int:revision>/envoyer/", actions.release_quote, name="release"),
-    path("demandes/<int:pk>/question/<int:message>/envoyer/", actions.release_question, name="ask"),
-    path("demandes/<int:pk>/accepte/", actions.note_acceptance, name="accepted"),
-    path("demandes/<int:pk>/classer/", actions.set_aside, name="set_aside"),
-    path("demandes/<int:pk>/relancer/", actions.hand_back, name="hand_back"),
+    path("", lists.queue, name="queue"),
+    path("avis/", lists.switch_notices, name="notices"),
+    path("demandes/nouvelle/", lists.new_request, name="new"),
+    path("demandes/<int:pk>/", include(_enquiry)),
+    path("photos/<int:pk>.jpg", screen.photo, name="photo"),
+    path("pieces/", lists.purchases, name="purchases"),
+    path("export/", lists.export, name="export"),
 ]

@@ -8,10 +8,9 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from quoting.web.site import signed_in
+from quoting.web.site import signed_in, with_workshop
 from quoting.workshop import versions
 from quoting.workshop.errors import Refused
 
@@ -26,14 +25,10 @@ def actor(request: HttpRequest) -> str:
 
 
 def owner_page(view: View) -> View:
-    """For the owner of a workshop that exists. The view also receives the version in force."""
-
-    @never_cache
     @wraps(view)
     def page(request: HttpRequest, **named: Any) -> HttpResponseBase:
         actor(request)
-        version = versions.latest()
-        return view(request, version, **named) if version else redirect("owner:start")
+        return with_workshop(view)(request, **named)
 
     return page
 

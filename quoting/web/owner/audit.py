@@ -5,12 +5,13 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext_lazy as _
 
-from quoting.audit.search import as_csv, search
+from quoting.audit.search import as_table, search
 from quoting.flows.provenance import provenance
 from quoting.quotes.models import Line
+from quoting.web import downloads
 from quoting.web.desk.trace import TITLES, actor_names, in_words
+from quoting.web.fields import Day, Whole
 from quoting.web.owner.access import owner_page
-from quoting.web.owner.forms.fields import Day, Whole
 from quoting.workshop.versions import Version
 
 PAGE = 50
@@ -34,8 +35,7 @@ def page(request: HttpRequest, version: Version) -> HttpResponse | StreamingHttp
     form = SearchForm(request.GET)
     entries = search(**form.cleaned_data) if form.is_valid() else search().none()
     if "export" in request.GET and form.is_valid():
-        headers = {"content-disposition": 'attachment; filename="audit.csv"'}
-        return StreamingHttpResponse(as_csv(entries), "text/csv; charset=utf-8", headers=headers)
+        return downloads.table(as_table(entries), "audit.csv")
     # By number rather than by page, which would count the whole log.
     if (before := request.GET.get("before", "")).isdecimal():
         entries = entries.filter(number__lt=int(before[:15]))

@@ -22,7 +22,7 @@ PAGE = 10
 SHOWN = 12  # differences for one version
 _FORMS = (
     *(workshop.OtherTerritoryForm, workshop.IdentityForm, workshop.PricesForm),
-    *(agent.SendingForm, agent.ToolsForm, agent.ModelForm),
+    *(workshop.OfferForm, agent.SendingForm, agent.ToolsForm, agent.ModelForm),
 )
 
 
@@ -68,7 +68,9 @@ def _in_words(difference: editing.Difference) -> list[Change]:
         return [Change(label, _value(before, field), _value(after, field))]
 
     form, item = ITEM_FORMS[section], after or before
-    called = item.get("label") or item.get("name") or item.get("customs_code") or name
+    called = item.get("label") or item.get("name") or name
+    if section == "levy":
+        called = item["customs_code"]
     title = f"{form.title} · {called}"
     if not (before and after):
         return [Change(title, "", _("added") if after else _("removed"))]

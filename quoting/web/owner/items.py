@@ -19,6 +19,7 @@ from quoting.workshop.words import fold
 LIST_PAGES = {
     "job": "owner:jobs",
     "category": "owner:categories",
+    "part": "owner:categories",
     "fit": "owner:fits",
     "levy": "owner:territory",
     "supplier": "owner:suppliers",
@@ -44,9 +45,8 @@ def jobs(request: HttpRequest, version: Version) -> HttpResponse:
 def categories(request: HttpRequest, version: Version) -> HttpResponse:
     config = version.config
     rows = [(name, config.categories.get(key)) for key, name in config.category_names.items()]
-    return render(
-        request, "owner/categories.html", {"rows": sorted(rows, key=lambda r: fold(r[0]))}
-    )
+    context = {"rows": sorted(rows, key=lambda row: fold(row[0])), "notes": config.part}
+    return render(request, "owner/categories.html", context)
 
 
 @owner_page

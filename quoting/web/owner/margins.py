@@ -10,8 +10,8 @@ from django.utils.translation import gettext_lazy as _
 
 from quoting.margins import deliveries, invoice_file, watch
 from quoting.margins.models import Delivery
+from quoting.web.fields import Day, Number, Spreadsheet
 from quoting.web.owner.access import actor, owner_action, owner_page
-from quoting.web.owner.forms.fields import Day, Number, Spreadsheet
 from quoting.workshop.errors import Refused
 from quoting.workshop.versions import Version
 

@@ -11,10 +11,12 @@ from django.views.decorators.cache import never_cache
 
 from quoting.agent.arguments import BY_TOOL
 from quoting.agent.tool_specs import cap, description
+from quoting.enquiries import photos
 from quoting.enquiries.customers import Contact
 from quoting.enquiries.models import Channel
 from quoting.flows import intake, statistics
 from quoting.flows.checklist import checklist
+from quoting.quotes import logo
 from quoting.web.customer.forms import TrialForm
 from quoting.web.owner.access import View, actor, owner_action, owner_page
 from quoting.web.owner.forms import agent, workshop
@@ -75,11 +77,25 @@ def _descriptions(config: Configuration) -> dict[str, Any]:
     }
 
 
-identity = section(workshop.IdentityForm)
+identity = section(
+    workshop.IdentityForm,
+    "owner/identity.html",
+    lambda config: {"logo": logo.in_use(), "max_megabytes": photos.MAX_MEGABYTES},
+)
+offer = section(workshop.OfferForm)
 prices = section(workshop.PricesForm, "owner/prices.html")
 other_territory = section(workshop.OtherTerritoryForm)
 sending = section(agent.SendingForm, "owner/sending.html", _corrections)
 tools = section(agent.ToolsForm, "owner/tools.html", _descriptions)
+
+
+@owner_action
+def change_logo(request: HttpRequest, version: Version) -> None:
+    jpeg = b""
+    if file := request.FILES.get("logo"):
+        jpeg = photos.redraw(file, file.name or "", file.size or 0, logo.LONGEST_SIDE, quality=95)
+    if jpeg or "remove" in request.POST:
+        logo.replace(jpeg, actor(request))
 
 
 @owner_action

@@ -8,6 +8,15 @@ document.addEventListener("change", ({ target: input }) => {
   input.reportValidity();
 });
 
+// The arrow keys move between a search box and what it has found.
+document.addEventListener("keydown", (event) => {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  const stops = [...document.querySelectorAll("#q, #found button")];
+  if (!step || !stops.includes(event.target)) return;
+  event.preventDefault();
+  stops[stops.indexOf(event.target) + step]?.focus();
+});
+
 // One box that ticks a whole list.
 document.addEventListener("change", ({ target: all }) => {
   if (!all.matches("[data-ticks]")) return;

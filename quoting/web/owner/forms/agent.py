@@ -6,8 +6,8 @@ from django.utils.translation import gettext_lazy as _
 
 from quoting.agent.hosted.hosts import EUROPE, PRESETS
 from quoting.flows import model_host
+from quoting.web.fields import Line, Lines, Number, Whole, places
 from quoting.web.owner.forms.base import SettingsForm
-from quoting.web.owner.forms.fields import Line, Lines, Number, Whole, places
 from quoting.workshop import editing
 
 

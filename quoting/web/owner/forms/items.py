@@ -5,9 +5,9 @@ from django.utils.translation import gettext_lazy as _
 
 from quoting.catalogue.models import PriceList
 from quoting.catalogue.store import open_catalogue
-from quoting.web.owner.forms import fields
+from quoting.web import fields
+from quoting.web.fields import Line, Lines, Number, Switch, Whole
 from quoting.web.owner.forms.base import ItemForm
-from quoting.web.owner.forms.fields import Line, Lines, Number, Switch, Whole
 from quoting.workshop.editing import document_of
 from quoting.workshop.words import category_key, fold
 
@@ -71,6 +71,20 @@ class CategoryForm(ItemForm):
     def prepare(self) -> None:
         # Parts, jobs and fits all know a category by its name.
         self.fields["name"].disabled = bool(self.identity)
+
+
+class PartForm(ItemForm):
+    title = _("What you know of a part")
+    intro = _("Used only where the supplier's list and the tariff say nothing.")
+    kind = "part"
+
+    item = Line(_("Part"), _("The supplier's key, a colon, then its reference."), required=True)
+    weight_kg = Number(_("Weight (kg)"), decimal_places=4, required=False)
+    customs_code = Line(_("Customs code"))
+    levy_percent = Number(_("All import levies (%)"), required=False)
+
+    def prepare(self) -> None:
+        self.fields["item"].disabled = bool(self.identity)
 
 
 class FitForm(WithCategories):
@@ -162,5 +176,5 @@ class SupplierForm(ItemForm):
 
 
 ITEM_FORMS: dict[str, type[ItemForm]] = {
-    form.kind: form for form in (JobForm, CategoryForm, FitForm, LevyForm, SupplierForm)
+    form.kind: form for form in (JobForm, CategoryForm, PartForm, FitForm, LevyForm, SupplierForm)
 }

@@ -6,8 +6,8 @@ from django.utils.translation import gettext_lazy as _
 from quoting.audit.log import audited
 from quoting.catalogue.lists.columns import NAMES
 from quoting.catalogue.live.answers import credential_name
+from quoting.web.fields import Line, Pairs, Whole
 from quoting.web.owner.forms.base import ItemForm
-from quoting.web.owner.forms.fields import Line, Pairs, Whole
 from quoting.workshop import vault
 from quoting.workshop.editing import Document
 from quoting.workshop.sections import SourceField

@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from quoting.catalogue.lists.columns import NAMES
-from quoting.web.owner.forms.fields import Day, Spreadsheet
+from quoting.web.fields import Day, Spreadsheet
 
 
 class ListForm(forms.Form):

@@ -5,8 +5,8 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from quoting.pricing.territories import TERRITORIES
+from quoting.web.fields import Categories, Line, Lines, Number, Pairs, Switch, Whole
 from quoting.web.owner.forms.base import Group, SettingsForm
-from quoting.web.owner.forms.fields import Line, Lines, Number, Whole
 from quoting.workshop.editing import Document
 
 
@@ -115,3 +115,53 @@ class OtherTerritoryForm(SettingsForm):
         if self.config and self.cleaned_data["territory"].upper() != self.config.workshop.territory:
             document["territory"] = {}
         super().write(document)
+
+
+class Tiers(Pairs):
+    def clean(self, value: Any) -> Any:
+        number = Number("").clean
+        return [
+            {"from": number(low), "amount": number(s)} for low, s in super().clean(value).items()
+        ]
+
+    def prepare_value(self, value: Any) -> Any:
+        if not isinstance(value, list):
+            return value
+        shown = Number("").prepare_value
+        return "\n".join(f"{shown(tier['from'])} = {shown(tier['amount'])}" for tier in value)
+
+
+class OfferForm(SettingsForm):
+    title = _("Deposit, bonus and reminder")
+    intro = _("A quote that has been sent keeps the terms that it was sent with.")
+    all_optional = True
+    section = "offer"
+    paths = {name: f"follow_up.{name}" for name in ("reminder_days", "overdue_hours")}
+    groups = (
+        (_("Deposit"), ("deposit_percent", "deposit_from", "deposit_wording")),
+        (_("Bonus Réparation"), ("bonus", "bonus_tiers", "bonus_excluded_jobs")),
+        (_("Following up"), tuple(paths)),
+    )
+
+    deposit_percent = Number(
+        _("Share asked on ordering (%)"), help_text=_("0 asks for none."), required=False
+    )
+    deposit_from = Number(_("Only from a total of (€, VAT included)"), required=False)
+    deposit_wording = Line(_("How to pay it"), _("Chiffreur takes no payment itself."), rows=2)
+    bonus = Switch(_("Show the bonus on quotes"), _("Only for a repairer who has the label."))
+    bonus_tiers = Tiers(
+        _("Its amounts (€)"),
+        _("One a line: the repair's price, =, then the bonus. Check them with your scheme."),
+    )
+    bonus_excluded_jobs = Categories(_("Jobs that do not earn it"), required=False)
+    reminder_days = Whole(
+        _("Remind a customer who has not answered after (days)"),
+        help_text=_("Once, by email. 0 sends no reminder."),
+        required=False,
+    )
+    overdue_hours = Whole(_("A request in the queue is overdue after (hours)"), required=False)
+
+    def prepare(self) -> None:
+        assert self.config
+        field: Any = self.fields["bonus_excluded_jobs"]
+        field.choices = [(job.key, job.label) for job in self.config.job]

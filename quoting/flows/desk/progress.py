@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from quoting.agent.outcome import Notes
 from quoting.catalogue.offers import Offer
-from quoting.catalogue.store import open_catalogue
 from quoting.enquiries.models import Enquiry
+from quoting.flows.estimates import catalogue_for
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.sections import Job
 
@@ -18,7 +18,7 @@ class Progress(NamedTuple):
 def work_so_far(enquiry: Enquiry, config: Configuration) -> Progress:
     run = enquiry.runs.last()
     notes = Notes(**run.notes) if run else Notes()
-    offers = open_catalogue(config).offers(notes.items)
+    offers = catalogue_for(enquiry, config).offers(notes.items)
     return Progress(
         jobs=[config.jobs[key] for key in notes.jobs if key in config.jobs],
         parts=[offer for offer in offers if not offer.refusal],

@@ -1,0 +1,24 @@
+"""Finding an enquiry by its customer, its words or a quote's number, whatever the accents."""
+
+import re
+
+from django.db.models import Q
+
+from quoting.enquiries.models import Enquiry
+from quoting.workshop.words import fold
+
+MAX_CHARACTERS = 8000
+MAX_WORDS = 6
+
+
+def index(enquiry: Enquiry, *texts: str) -> None:
+    """The newest words come first, so that the limit drops only the oldest. It does not save."""
+    enquiry.words = " ".join((*map(fold, texts), enquiry.words))[:MAX_CHARACTERS]
+
+
+def matching(query: str) -> Q:
+    if re.fullmatch(r"\s*[0+][\d .-]{7,}", query):  # a phone is stored in its international form
+        return Q(words__contains=re.sub(r"\D", "", query).lstrip("0"))
+    wanted = Q(*(Q(words__contains=word) for word in fold(query).split()[:MAX_WORDS]))
+    number = re.fullmatch(r"\s*#?([0-9]{1,12})\s*", query)
+    return wanted | Q(pk=int(number[1])) if number else wanted

@@ -1,0 +1,169 @@
+"""The customer's answer to a quote. Each names its revision, and is harmless when repeated."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from decimal import Decimal
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from quoting.agent.findings import finding, lost
+from quoting.audit.log import AGENT, CUSTOMER, audited, record
+from quoting.catalogue.store import is_still_in_force, open_catalogue
+from quoting.enquiries import states
+from quoting.enquiries.customers import is_plain_name
+from quoting.enquiries.models import Enquiry, Notified, State
+from quoting.flows import estimates, routing, sending
+from quoting.flows.post import letters
+from quoting.quotes import orders, revisions
+from quoting.quotes.estimate import Estimate, Unpriceable
+from quoting.quotes.models import Consent, Order, Quote, Standing
+from quoting.quotes.selection import lines_of, select
+from quoting.workshop import versions
+from quoting.workshop.configuration import Configuration
+from quoting.workshop.errors import Refused
+
+
+@dataclass(frozen=True)
+class Answer:
+    revision: int
+    groups: Collection[int]
+    second_hand: Collection[int]  # ids of lines
+    total: Decimal  # the one that was on the screen
+    starts_early: bool = False
+    consent: Consent = Consent.ONLINE
+
+
+def has_expired(quote: Quote, config: Configuration) -> bool:
+    return quote.valid_until is not None and quote.valid_until < config.today()
+
+
+def accept(enquiry: Enquiry, answer: Answer, actor: str = CUSTOMER) -> Order:
+    with audited():
+        enquiry.refresh_from_db()
+        quote = _offered(enquiry, answer.revision)
+        selection = select(quote, lines_of(quote), answer.groups, answer.second_hand)
+        if order := getattr(quote, "order", None):
+            return _repeated(order, is_the_same=orders.selection_of(order).taken == selection.taken)
+        if has_expired(quote, versions.current().config):
+            raise Refused(_("This quote has expired."))
+        if not selection.taken:
+            raise Refused(_("Choose at least one job, or decline the quote."))
+        if selection.totals.gross != answer.total:
+            raise Refused(_("Here is the total for this choice. Please check it and confirm."))
+        Quote.objects.filter(pk=quote.pk).update(declined_at=None)
+        order = orders.place(selection, answer.consent, answer.starts_early, actor)
+        if revisions.pending(enquiry):
+            routing.to_staff(enquiry, finding("accepted_meanwhile", number=quote.number))
+        else:
+            routing.rest_unless_waiting(enquiry)
+        if actor == CUSTOMER:
+            Enquiry.objects.filter(pk=enquiry.pk).update(notified=Notified.NOTHING)
+        letters.send("accepted", enquiry, actor, quote=quote, order=order)
+        return order
+
+
+def decline(enquiry: Enquiry, revision: int, actor: str = CUSTOMER) -> None:
+    with audited():
+        enquiry.refresh_from_db()
+        quote = _offered(enquiry, revision)
+        if hasattr(quote, "order"):
+            raise Refused(_("This quote has already been accepted."))
+        if not quote.declined_at:
+            Quote.objects.filter(pk=quote.pk).update(declined_at=timezone.now())
+            routing.rest_unless_waiting(enquiry)
+            record("quote.declined", actor, {"number": quote.number}, enquiry_id=enquiry.pk)
+
+
+def withdraw(
+    enquiry: Enquiry, order_id: int, name: str, email: str = "", actor: str = CUSTOMER
+) -> None:
+    """Staff may record it at any time, since a letter sent in time can arrive late."""
+    with audited():
+        enquiry.refresh_from_db()
+        order = enquiry.orders.filter(pk=order_id).first()
+        if order and order.standing == Standing.WITHDRAWN:
+            return
+        if order is None or order.standing != Standing.IN_FORCE:
+            raise states.changed_meanwhile()
+        if actor == CUSTOMER and not orders.withdrawal(order, versions.current().config).is_open:
+            raise Refused(_("The time to withdraw is over. Please contact the workshop."))
+        order.standing, order.withdrawn_at = Standing.WITHDRAWN, timezone.now()
+        order.withdrawn_by = name
+        order.save()
+        # A later revision builds on that order, so it cannot be left open.
+        enquiry.quotes.filter(revision__gt=order.quote.revision).update(declined_at=timezone.now())
+        routing.to_staff(enquiry, finding("withdrawn", number=order.quote.number))
+        facts = {"number": order.quote.number}
+        record("order.withdrawn", actor, facts, personal={"name": name}, enquiry_id=enquiry.pk)
+        signature = name if is_plain_name(name) else ""
+        letters.send("withdrawn", enquiry, actor, email, order=order, signature=signature)
+
+
+def renew(enquiry: Enquiry, revision: int) -> None:
+    """The same choices at today's prices. What staff supplied for the old price is not reused."""
+    version = versions.current()
+    if not _can_be_renewed(enquiry, revision, version.config):
+        return
+    quote, catalogue = enquiry.quotes.get(revision=revision), open_catalogue(version.config)
+    today = estimates.today(quote, catalogue)
+    with audited():
+        enquiry.refresh_from_db()
+        if not _can_be_renewed(enquiry, revision, version.config):
+            return
+        enquiry.supplied = {}
+        record("quote.renewal_asked", CUSTOMER, {"number": quote.number}, enquiry_id=enquiry.pk)
+        if isinstance(today, Unpriceable):
+            routing.to_staff(enquiry, finding("fresh_price"), *lost(today))
+            return
+        fresh = revisions.redraft(quote, today, version, AGENT)
+        if is_still_in_force(catalogue, version) and _goes_alone(quote, enquiry, today, version):
+            sending.send_quote(enquiry, fresh, version, AGENT)
+        else:
+            routing.to_staff(enquiry, finding("fresh_price"))
+
+
+def _can_be_renewed(enquiry: Enquiry, revision: int, config: Configuration) -> bool:
+    quote = revisions.current(enquiry)
+    return bool(
+        quote
+        and quote.revision == revision
+        and has_expired(quote, config)
+        and not hasattr(quote, "order")
+        and not revisions.pending(enquiry)
+        and not is_renewing(enquiry)
+    )
+
+
+def is_renewing(enquiry: Enquiry) -> bool:
+    asked = any(each["code"] == "fresh_price" for each in enquiry.findings)
+    return asked and enquiry.state in states.WAITING_FOR_STAFF
+
+
+def _goes_alone(old: Quote, enquiry: Enquiry, today: Estimate, version: versions.Version) -> bool:
+    """Only what went out alone the first time, and would still."""
+    rules = version.config.sending
+    return (
+        old.issued_by == AGENT
+        and rules.mode == "auto"
+        and not (rules.paused or enquiry.taken_over)
+        and enquiry.state in (State.QUOTED, State.DECLINED)
+        and today.totals.gross <= rules.ceiling
+    )
+
+
+def _offered(enquiry: Enquiry, revision: int) -> Quote:
+    quote = revisions.current(enquiry)
+    if quote is None:
+        raise Refused(_("The workshop has withdrawn this quote."))
+    if quote.revision != revision:
+        raise Refused(_("This quote has been replaced. Please read the new one before answering."))
+    return quote
+
+
+def _repeated(order: Order, is_the_same: bool) -> Order:
+    if order.standing != Standing.IN_FORCE:
+        raise Refused(_("The order on this quote was withdrawn. Please ask for a new quote."))
+    if not is_the_same:
+        raise Refused(_("This quote has already been accepted."))
+    return order

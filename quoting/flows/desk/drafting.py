@@ -1,0 +1,141 @@
+"""A person's own lines, made into a draft."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+
+from django.utils.translation import gettext as _
+
+from quoting.agent.findings import about_the_request, finding, lost, restored, stored
+from quoting.audit.log import AGENT
+from quoting.catalogue.catalogue import Catalogue
+from quoting.catalogue.store import is_still_in_force, open_catalogue
+from quoting.enquiries import states
+from quoting.enquiries.models import Channel, Enquiry
+from quoting.flows import estimates, routing
+from quoting.flows.desk import claims, refusals
+from quoting.flows.desk.progress import work_so_far
+from quoting.pricing.derivation import as_json
+from quoting.pricing.terms import Supplied
+from quoting.quotes import corrections, orders, revisions
+from quoting.quotes.choices import MAX_LINES, Choice, choices_of, price_choices
+from quoting.quotes.estimate import Unpriceable
+from quoting.quotes.models import Quote, Status
+from quoting.workshop import versions
+from quoting.workshop.configuration import Configuration
+from quoting.workshop.errors import Refused
+from quoting.workshop.models import User
+from quoting.workshop.words import category_key
+
+MAX_TOTAL = Decimal(10_000_000)
+
+
+@dataclass(frozen=True)
+class Edit:
+    choices: Sequence[Choice]
+    examined: bool = False
+    landed_costs: Mapping[str, Decimal] = field(default_factory=dict)  # by item, for this once
+
+
+def starting_point(enquiry: Enquiry, config: Configuration) -> Edit:
+    """The latest lines, as the customer took them if they have; or what the agent had found."""
+    costs = {i: s.landed_cost for i, s in enquiry.supplied_facts.items() if s.landed_cost}
+    quote = _base(enquiry)
+    if quote is None:
+        return Edit(_found_by_the_agent(enquiry, config), landed_costs=costs)
+    choices = choices_of(quote)
+    if order := getattr(quote, "order", None):
+        by_line = dict(zip(quote.lines.all(), choices, strict=True))
+        taken = orders.selection_of(order).taken
+        choices = [replace(by_line[each.line], item=each.sold.item) for each in taken]
+    return Edit(choices, quote.examined, costs)
+
+
+def catalogue_with(edit: Edit, enquiry: Enquiry, config: Configuration, user: User) -> Catalogue:
+    supplied = enquiry.supplied_facts
+    for item in {choice.item for choice in edit.choices if choice.kind == "part"}:
+        known, cost = supplied.get(item, Supplied()), edit.landed_costs.get(item)
+        if cost != known.landed_cost:
+            supplied[item] = replace(known, by=user.actor, landed_cost=cost)
+    return open_catalogue(config, supplied)
+
+
+def save(enquiry: Enquiry, edit: Edit, user: User) -> Quote:
+    if not edit.choices:
+        raise Refused(_("The quote holds no job and no part."))
+    if len(edit.choices) > MAX_LINES:
+        raise Refused(_("A quote has at most %d lines.") % MAX_LINES)
+    version = versions.current()
+    catalogue = catalogue_with(edit, enquiry, version.config, user)
+    priced = price_choices(edit.choices, catalogue, edit.examined)
+    if isinstance(priced, Unpriceable):
+        raise Refused(str(lost(priced)[0]))
+    if priced.totals.gross > MAX_TOTAL:
+        raise Refused(_("This total is too large to be meant."))
+    newly_given = {
+        item: given
+        for item, given in catalogue.supplied.items()
+        if given != enquiry.supplied_facts.get(item)
+    }
+    for item, given in newly_given.items():
+        refusals.check_cost(item, given, catalogue, user)
+    estimate = estimates.with_second_hand(priced, catalogue)
+    with claims.acting(enquiry, user):
+        if not is_still_in_force(catalogue, version):
+            raise states.changed_meanwhile()
+        if enquiry.orders.filter(collected_on__isnull=False).exists():
+            raise Refused(_("This repair has been collected. Enter a new request for more work."))
+        base = _base(enquiry)
+        changes = corrections.difference(base.lines.all() if base else (), estimate.lines)
+        claims.take_over(enquiry, user)
+        enquiry.supplied |= {item: as_json(given) for item, given in newly_given.items()}
+        routing.drop_drafts(enquiry)
+        author = base.author if base and not changes else user.actor
+        origin = {"author": author, "model": base.model if base else "", "correction": changes}
+        quote = revisions.draft(enquiry, estimate, version, user.actor, **origin)
+        if changes:
+            _log_correction(enquiry, base, quote, user)
+            enquiry.findings = stored(about_the_request(restored(enquiry.findings)))
+        routing.to_staff(enquiry, finding("staff_draft"))
+        return quote
+
+
+def group_for(category: str, choices: Sequence[Choice], config: Configuration) -> int | None:
+    """The last job on the quote that calls for a part of this category."""
+    for choice in reversed(choices):
+        job = config.jobs.get(choice.item) if choice.kind == "job" else None
+        if job and category_key(category) in map(category_key, job.needs):
+            return choice.group
+    return None
+
+
+def _base(enquiry: Enquiry) -> Quote | None:
+    """With nothing live, even a withdrawn draft is a better start than an empty page."""
+    live = revisions.pending(enquiry) or revisions.current(enquiry)
+    return live or enquiry.quotes.last()
+
+
+def _found_by_the_agent(enquiry: Enquiry, config: Configuration) -> list[Choice]:
+    found, one = work_so_far(enquiry, config), Decimal(1)
+    jobs = [job for job in found.jobs if not job.inspect]
+    choices = [Choice(group, "job", job.key, one) for group, job in enumerate(jobs)]
+    for offer in found.parts:
+        group = group_for(offer.category, choices, config)
+        choices.append(Choice(len(choices) if group is None else group, "part", offer.item, one))
+    return choices
+
+
+def _log_correction(enquiry: Enquiry, base: Quote | None, quote: Quote, user: User) -> None:
+    is_agents_draft = base and base.author == AGENT and base.status == Status.DRAFT
+    counts = is_agents_draft and enquiry.channel != Channel.TRIAL
+    record_as = "draft.corrected" if counts else "quote.edited"
+    revision = {"from": base and base.revision, "to": quote.revision}
+    # A free line's label is a person's text, which must stay erasable.
+    claims.log(
+        record_as,
+        enquiry,
+        user,
+        personal={"changes": quote.correction},
+        revision=revision,
+        changed=sorted(quote.correction),
+    )

@@ -1,0 +1,51 @@
+"""The requests that a person is looking for."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.utils import timezone
+
+from quoting.enquiries import search
+from quoting.enquiries.models import Enquiry, Message, State
+from quoting.enquiries.states import WAITING_FOR_STAFF
+from quoting.quotes.models import Order, Quote, Standing, Status
+from quoting.workshop.configuration import Configuration
+from quoting.workshop.models import User
+
+TABS = {
+    "todo": WAITING_FOR_STAFF,
+    "open": (State.WORKING, State.ASKED, State.QUOTED),
+    "accepted": (State.ACCEPTED, State.READY),
+    "closed": (State.DONE, State.DECLINED, State.SET_ASIDE),
+}
+OLDEST_FIRST = ("todo", "accepted")
+
+
+def find(user: User, tab: str, only: str = "", query: str = "") -> QuerySet[Enquiry]:
+    """A search looks through every tab."""
+    is_claimed = Q(claimed_until__gt=timezone.now())
+    filters = {
+        "mine": is_claimed & Q(claimed_by=user),
+        "free": ~is_claimed,
+        "drafts": Q(state=State.REVIEW),
+        "refusals": Q(findings__icontains="REFUS_"),
+        "messages": Q(findings__icontains="customer_wrote") | Q(findings__icontains="a_person"),
+    }
+    wanted = search.matching(query) if query else Q(state__in=TABS[tab])
+    order = "-pk" if query else "state_since" if tab in OLDEST_FIRST else "-state_since"
+    return Enquiry.objects.filter(wanted, filters.get(only, Q())).order_by(order)
+
+
+def overdue_before(config: Configuration) -> datetime:
+    return timezone.now() - timedelta(hours=config.follow_up.overdue_hours)
+
+
+def summarised(enquiries: QuerySet[Enquiry]) -> QuerySet[Enquiry]:
+    """With what a row of a list shows, in one query."""
+    its = Q(enquiry=OuterRef("pk"))
+    quotes = Quote.objects.filter(its, status__in=(Status.DRAFT, Status.ISSUED)).reverse()
+    return enquiries.select_related("customer", "claimed_by").annotate(
+        text=Subquery(Message.objects.filter(its).values("text")[:1]),
+        total=Subquery(quotes.values("gross")[:1]),
+        ordered=Subquery(Order.objects.filter(its, standing=Standing.IN_FORCE).values("gross")[:1]),
+    )

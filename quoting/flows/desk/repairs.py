@@ -1,0 +1,56 @@
+"""After the yes: the repair is ready, then collected."""
+
+from django.utils import timezone
+
+from quoting.enquiries import states
+from quoting.enquiries.models import Enquiry
+from quoting.flows import consent, routing
+from quoting.flows.desk.claims import acting, log
+from quoting.flows.post import letters
+from quoting.quotes import orders, revisions
+from quoting.workshop import versions
+from quoting.workshop.models import User
+
+_ANSWERED_BY_A_CONSENT = {"customer_wrote", "may_be_consent"}
+
+
+def record_consent(enquiry: Enquiry, answer: consent.Answer, user: User) -> None:
+    with acting(enquiry, user):
+        consent.accept(enquiry, answer, user.actor)
+        open_points = {each["code"] for each in enquiry.findings}
+        if open_points <= _ANSWERED_BY_A_CONSENT and not revisions.pending(enquiry):
+            routing.to_rest(enquiry)
+
+
+def record_refusal(enquiry: Enquiry, revision: int, user: User) -> None:
+    with acting(enquiry, user):
+        consent.decline(enquiry, revision, user.actor)
+
+
+def record_withdrawal(enquiry: Enquiry, order_id: int, user: User) -> None:
+    with acting(enquiry, user):
+        consent.withdraw(enquiry, order_id, enquiry.customer.name, actor=user.actor)
+
+
+def mark_ready(enquiry: Enquiry, user: User) -> None:
+    with acting(enquiry, user):
+        order = orders.in_force(enquiry)
+        if order is None or order.ready_at:
+            raise states.changed_meanwhile()
+        order.ready_at = timezone.now()
+        order.save()
+        routing.rest_unless_waiting(enquiry)
+        log("repair.ready", enquiry, user, number=order.quote.number)
+        letters.send("ready", enquiry, user.actor, order=order)
+
+
+def mark_collected(enquiry: Enquiry, user: User) -> None:
+    with acting(enquiry, user):
+        order = orders.in_force(enquiry)
+        if order is None or order.collected_on:
+            raise states.changed_meanwhile()
+        order.ready_at = order.ready_at or timezone.now()
+        order.collected_on = versions.current().config.today()
+        order.save()
+        routing.rest_unless_waiting(enquiry)
+        log("repair.collected", enquiry, user, number=order.quote.number)

@@ -1,0 +1,100 @@
+"""What customers read by mail. A letter is a row, written with the change that it tells of.
+
+Its words come from templates, the owner's wording and staff, never from the customer: otherwise
+the form would mail a stranger whatever the sender liked.
+"""
+
+import secrets
+from email.utils import parseaddr
+from typing import Any
+
+from django.db.models import QuerySet
+from django.template.loader import render_to_string
+from django.utils import timezone, translation
+from django.utils.translation import gettext_lazy as _
+
+from quoting.audit.log import AGENT, CUSTOMER, SYSTEM
+from quoting.enquiries.customers import is_plain_name
+from quoting.enquiries.models import Enquiry
+from quoting.flows import leases
+from quoting.flows.links import link
+from quoting.flows.models import Delivery, Letter
+from quoting.quotes import orders
+from quoting.quotes.document import document_of, summed
+from quoting.workshop import versions
+from quoting.workshop.configuration import Configuration
+
+SUBJECTS = {
+    "received": _("Your request for a quote"),
+    "question": _("Your request for a quote"),
+    "reply": _("Your request for a quote"),
+    "declined": _("Your request for a quote"),
+    "quote": _("Your quote %(number)s"),
+    "reminder": _("Your quote %(number)s"),
+    "accepted": _("Your order on quote %(number)s"),
+    "withdrawn": _("Receipt for your withdrawal from quote %(number)s"),
+    "ready": _("Your repair is ready"),
+}
+# Once anything newer is to be said, these are better left unsaid.
+PERISHABLE = ("received", "question", "reminder")
+
+
+def send(kind: str, enquiry: Enquiry, actor: str, to: str = "", **about: Any) -> None:
+    """Call it inside `audited()`. `about` is the `quote`, `order` or `message` concerned."""
+    if not (to := to or enquiry.customer.email):
+        return
+    outdated = (*PERISHABLE, "quote") if kind in ("quote", "declined") else PERISHABLE
+    unsent(enquiry).filter(kind__in=outdated).update(delivery=Delivery.CANCELLED, due_at=None)
+    config, quote = versions.current().config, about.get("quote")
+    number = (quote or about["order"].quote).number if quote or "order" in about else ""
+    is_automatic = actor in (AGENT, CUSTOMER, SYSTEM)
+    # The PDF prints the customer's name, which nobody has read if all was automatic.
+    is_safe = quote and (quote.issued_by != AGENT or is_plain_name(enquiry.customer.name))
+    with translation.override(enquiry.language):
+        subject = f"{SUBJECTS[kind] % {'number': number}} · {config.workshop.name}"
+    write(
+        kind=kind,
+        enquiry=enquiry,
+        to=to,
+        language=enquiry.language,
+        subject=subject,
+        text=text(kind, enquiry, config, actor == AGENT, **about),
+        attached=quote if is_safe and kind != "reminder" else None,
+        is_automatic=is_automatic,
+        is_by_ai=actor == AGENT,
+    )
+
+
+def text(kind: str, enquiry: Enquiry, config: Configuration, by_agent: bool, **about: Any) -> str:
+    with translation.override(enquiry.language), timezone.override(config.time_zone):
+        if quote := about.get("quote"):
+            about["devis"] = document_of(quote)
+        if order := about.get("order"):
+            selection = orders.selection_of(order)
+            about |= {"taken": selection.taken, "sums": summed(selection)}
+            about["waits_until"] = orders.waits_until(order, config)
+        page = link("customer:enquiry", enquiry.token)
+        context = {"workshop": config.workshop, "link": page, "by_agent": by_agent, **about}
+        return render_to_string(f"mail/{kind}.txt", context).strip()
+
+
+def write(**fields: Any) -> Letter:
+    """Its id cannot be guessed, so a reply that quotes it proves that it was received."""
+    address = parseaddr(versions.current().config.workshop.email)[1]
+    domain = address.rpartition("@")[2] if address.isascii() and "@" in address else "localhost"
+    message_id = f"<{secrets.token_hex(20)}@{domain}>"
+    letter = Letter.objects.create(message_id=message_id, due_at=timezone.now(), **fields)
+    leases.wake_on_commit("deliver")
+    return letter
+
+
+def readdress(enquiry: Enquiry) -> None:
+    """What has not gone yet must not go to an address that was found wrong."""
+    if enquiry.customer.email:
+        unsent(enquiry).update(to=enquiry.customer.email)
+    else:
+        unsent(enquiry).update(delivery=Delivery.CANCELLED, due_at=None)
+
+
+def unsent(enquiry: Enquiry) -> QuerySet[Letter]:
+    return enquiry.letters.filter(delivery__in=(Delivery.WAITING, Delivery.HELD), lease="")

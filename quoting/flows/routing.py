@@ -1,0 +1,72 @@
+"""Where an enquiry goes next: to the agent, to staff, or to rest. Call these in `audited()`."""
+
+from django.utils import timezone
+
+from quoting.agent.findings import Finding, restored, stored
+from quoting.enquiries import states
+from quoting.enquiries.models import Enquiry, State
+from quoting.flows import leases
+from quoting.flows.models import Run
+from quoting.quotes import orders, revisions
+from quoting.workshop.sections import Limits
+
+
+def to_agent(enquiry: Enquiry, limits: Limits, wake_worker: bool = True) -> Run:
+    """The run's limits are fixed from here on."""
+    if enquiry.changes:  # a new enquiry has no run to cancel
+        cancel_runs(enquiry)
+    states.move(enquiry, State.WORKING)
+    run = Run.objects.create(
+        enquiry=enquiry, limits=limits.model_dump(mode="json"), due_at=timezone.now() + leases.LEASE
+    )
+    if wake_worker:
+        leases.wake_on_commit("answer", run.pk)
+    return run
+
+
+def to_staff(enquiry: Enquiry, *findings: Finding) -> None:
+    """With these reasons, and any that are still unsettled."""
+    cancel_runs(enquiry)
+    is_open = enquiry.state in (*states.WAITING_FOR_STAFF, State.ASKED)
+    enquiry.findings = stored([*findings, *(restored(enquiry.findings) if is_open else ())])
+    if not is_open:
+        enquiry.agent_note = ""
+    to_read = revisions.pending(enquiry) or enquiry.messages.filter(held=True).exists()
+    states.move(enquiry, State.REVIEW if to_read else State.HANDED_OVER)
+
+
+def to_rest(enquiry: Enquiry) -> None:
+    """Nothing is owed by the workshop's desk: the quote and the order say where things stand."""
+    states.move(enquiry, _resting_state(enquiry))
+
+
+def rest_unless_waiting(enquiry: Enquiry) -> None:
+    """What a customer or a mechanic does never takes an unanswered question out of the queue."""
+    if enquiry.state in states.WAITING_FOR_STAFF:
+        states.touch(enquiry)
+    else:
+        to_rest(enquiry)
+
+
+def cancel_runs(enquiry: Enquiry) -> None:
+    """A worker that is mid-run can write nothing more."""
+    enquiry.runs.filter(due_at__isnull=False).update(due_at=None, lease="")
+
+
+def drop_drafts(enquiry: Enquiry) -> None:
+    revisions.withdraw_drafts(enquiry)
+    enquiry.messages.filter(held=True).delete()
+
+
+def _resting_state(enquiry: Enquiry) -> State:
+    quote, order = revisions.current(enquiry), orders.in_force(enquiry)
+    if quote is None:
+        return State.SET_ASIDE if enquiry.closing_note else State.ASKED
+    is_open = not quote.declined_at and not hasattr(quote, "order")
+    if order and order.collected_on:
+        return State.DONE
+    if order and order.ready_at:
+        return State.READY
+    if is_open:
+        return State.QUOTED
+    return State.ACCEPTED if order else State.DECLINED

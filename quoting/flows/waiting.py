@@ -1,0 +1,78 @@
+"""Requests that wait on a refused part get their price as soon as the part has one."""
+
+from functools import lru_cache
+
+from quoting.agent.findings import finding, refusals, restored, stored
+from quoting.audit.log import AGENT, audited, record
+from quoting.catalogue.catalogue import Catalogue
+from quoting.catalogue.models import PriceList
+from quoting.catalogue.store import DatabaseShelf, is_still_in_force
+from quoting.enquiries import states
+from quoting.enquiries.models import Enquiry
+from quoting.flows import estimates, routing
+from quoting.quotes import revisions
+from quoting.quotes.estimate import Estimate
+from quoting.workshop import versions
+from quoting.workshop.models import User
+from quoting.workshop.versions import Version
+
+
+def reprice(user: User | None = None) -> list[int]:
+    """Returns the enquiries freed. One in a colleague's hands is only brought up to date."""
+    version = versions.current()
+    config, shelf = version.config, DatabaseShelf(version.config)
+    refused = Enquiry.objects.filter(
+        state__in=states.WAITING_FOR_STAFF, findings__icontains="REFUS_"
+    ).order_by("state_since")
+    return [
+        enquiry.pk
+        for enquiry in refused
+        if _reprice(
+            enquiry, Catalogue(config, shelf, config.today(), enquiry.supplied_facts), version, user
+        )
+    ]
+
+
+def reprice_after_a_change() -> None:
+    """For a rule or a list that was put right anywhere else than at the desk."""
+    if version := versions.latest():
+        lists = PriceList.objects.filter(is_current=True).values_list("pk", "held")
+        _once_for((version.number, version.config.today(), *((pk, len(h)) for pk, h in lists)))
+
+
+@lru_cache(maxsize=1)
+def _once_for(grounds: tuple[object, ...]) -> None:
+    reprice()
+
+
+def _reprice(enquiry: Enquiry, catalogue: Catalogue, version: Version, user: User | None) -> bool:
+    findings = restored(enquiry.findings)
+    items = list(dict.fromkeys(each.details["item"] for each in findings if each.is_refusal))
+    still = refusals(catalogue.offers(items))
+    if stored(still) == stored(each for each in findings if each.is_refusal):
+        return False
+    is_freed = len(still) < len(items)
+    # Lines that a person chose, or that the customer has seen, are not the agent's to choose again.
+    last = enquiry.quotes.last()
+    is_settled = last and (last.author != AGENT or enquiry.quotes.exclude(sequence=None).exists())
+    today = estimates.today(last, catalogue) if last and is_settled and is_freed else None
+    seen = enquiry.changes
+    with audited():
+        enquiry.refresh_from_db()
+        if enquiry.changes != seen or not is_still_in_force(catalogue, version):
+            return False
+        others = [each for each in findings if not each.is_refusal]
+        enquiry.findings = stored([*still, *others])
+        if not is_freed:
+            states.touch(enquiry)
+        elif last and isinstance(today, Estimate):
+            revisions.redraft(last, today, version, AGENT)
+            routing.to_staff(enquiry, finding("now_priced"))
+        elif is_settled or enquiry.holder not in (None, user):
+            routing.to_staff(enquiry, finding("now_priced"))
+        else:
+            routing.drop_drafts(enquiry)
+            run = routing.to_agent(enquiry, version.config.stop)
+            facts = {"run": run.pk, "limits": run.limits}
+            record("enquiry.retried", AGENT, facts, enquiry_id=enquiry.pk)
+    return is_freed

@@ -1,0 +1,118 @@
+"""Every word and figure of a devis, as plain data. The page and the PDF only lay it out.
+
+Nothing here reads a cost, a margin or a levy, so neither of them can show one.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.utils import translation
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from quoting.catalogue.explain import euros, figure, percent
+from quoting.enquiries.customers import readable_phone
+from quoting.quotes import conditions, logo
+from quoting.quotes.models import Line, Quote
+from quoting.quotes.selection import Selection, groups_of, lines_of, select
+
+Document = dict[str, Any]
+
+
+def compose(quote: Quote, link: str = "", replaced: Quote | None = None) -> Document:
+    """In the customer's language. A draft gets the same words, without number or dates."""
+    lines, terms, customer = lines_of(quote), quote.terms, quote.enquiry.customer
+    whole = select(quote, lines)
+    with translation.override(quote.enquiry.language):
+        unit = _("Incl. VAT") if quote.basis == "gross" else _("Excl. VAT")
+        return {
+            "language": quote.enquiry.language,
+            "title": _("Quote %s") % quote.number if quote.number else _("Draft quote"),
+            "dates": list(_dates(quote, replaced)),
+            "logo": logo.in_use(),
+            "seller": terms["name"],
+            "seller_lines": _filled(terms["address"], terms["phone"], terms["email"]),
+            "legal": " · ".join(_legal(terms)),
+            "customer_heading": _("Customer"),
+            "customer": _filled(customer.name, customer.email, readable_phone(customer.phone)),
+            "columns": [_("Jobs and parts"), _("Quantity"), _("Unit price"), _("Amount")],
+            "unit": unit if quote.vat_percent else "",
+            "groups": [list(map(_line, group)) for group in groups_of(lines).values()],
+            **summed(whole),
+            "unseen": "" if quote.examined else conditions.unseen(),
+            "summary": " ".join(text for _heading, text in conditions.essentials(whole)),
+            "conditions": [*conditions.essentials(whole), *conditions.small_print(quote)],
+            "answer": {
+                "heading": _("To accept"),
+                "online": _("Accept or decline, job by job, on your page:"),
+                "link": link,
+                "on_paper": _("Or date and sign here, with the words “Quote accepted”."),
+            },
+            "withdrawal_form": conditions.withdrawal_form(quote),
+        }
+
+
+def document_of(quote: Quote) -> Document:
+    frozen: Document = quote.document
+    return frozen or compose(quote)
+
+
+def summed(selection: Selection) -> Document:
+    """The totals of a whole quote or of a part of it, in the active language."""
+    totals, vat = selection.totals, selection.quote.vat_percent
+    before, after = [], []
+    if vat:
+        before.append([_("Total excl. VAT"), euros(totals.net)])
+        before.append([_("VAT") + " " + percent(vat.normalize()), euros(totals.vat)])
+    if bonus := selection.bonus:
+        after.append([_("Bonus Réparation, if the repair is eligible"), euros(-bonus)])
+        after.append([_("Left to pay with the bonus"), euros(totals.gross - bonus)])
+    if deposit := selection.deposit:
+        after.append([_("Deposit on ordering"), euros(deposit)])
+    total = [_("Total incl. VAT") if vat else _("Total"), euros(totals.gross)]
+    return {"subtotals": before, "total": total, "extras": after}
+
+
+def _dates(quote: Quote, replaced: Quote | None) -> Iterator[str]:
+    if quote.issued_on and quote.valid_until:
+        yield _("Issued on %s") % date_format(quote.issued_on)
+        yield _("Valid until %s inclusive") % date_format(quote.valid_until)
+    if replaced:
+        yield _("Replaces quote %s") % replaced.number
+
+
+def _legal(terms: dict[str, str]) -> list[str]:
+    return _filled(
+        terms["name"],
+        terms["legal_form"],
+        terms["siren"] and f"{'SIRET' if len(terms['siren']) == 14 else 'SIREN'} {terms['siren']}",
+        terms["vat_number"] and _("VAT number %s") % terms["vat_number"],
+    )
+
+
+def _line(line: Line) -> Document:
+    notes = [_("second-hand")] if line.used else []
+    if line.discount_percent:
+        notes.append(_("%s discount") % percent(line.discount_percent.normalize()))
+    alternative = ""
+    if other := getattr(line, "alternative", None):
+        facts = {"label": other.label, "amount": euros(other.amount)}
+        alternative = _("Or second-hand: %(label)s, %(amount)s") % facts
+        if other.lead_days is None:
+            alternative += " (" + _("delay to be confirmed") + ")"
+        elif other.lead_days > (line.quote.lead_days or 0):
+            days = ngettext("allow %d day", "allow %d days", other.lead_days)
+            alternative += f" ({days % other.lead_days})"
+    return {
+        "label": line.label,
+        "note": ", ".join(notes),
+        "alternative": alternative,
+        "quantity": figure(line.quantity.normalize()),
+        "unit_price": euros(line.unit_price),
+        "amount": euros(line.amount),
+    }
+
+
+def _filled(*texts: str) -> list[str]:
+    return [text for text in texts if text]

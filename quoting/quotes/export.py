@@ -1,0 +1,76 @@
+"""Accepted quotes, for the invoicing tool. docs/desk.md gives the format."""
+
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from django.db.models import Prefetch
+from django.utils import timezone
+
+from quoting.audit.spreadsheet import as_csv
+from quoting.pricing.money import plain
+from quoting.quotes.models import Order, OrderLine, Standing
+
+Record = dict[str, Any]
+ORDER_COLUMNS = (
+    *("number", "accepted_on", "consent", "collected_on", "name", "email", "phone"),
+    *("basis", "vat_percent"),
+)
+LINE_COLUMNS = (
+    *("kind", "item", "label", "second_hand", "quantity", "unit_price", "discount_percent"),
+    "amount",
+)
+TOTAL_COLUMNS = ("net", "vat", "gross", "bonus", "deposit")
+
+
+def records(since: date | None, until: date | None) -> Iterator[Record]:
+    """Orders in force: one that was replaced, withdrawn or cancelled is not to be invoiced."""
+    orders = Order.objects.filter(standing=Standing.IN_FORCE)
+    if since:
+        orders = orders.filter(accepted_at__date__gte=since)
+    if until:
+        orders = orders.filter(accepted_at__date__lte=until)
+    lines = Prefetch("lines", OrderLine.objects.select_related("line__alternative"))
+    orders = orders.select_related("quote", "enquiry__customer").prefetch_related(lines)
+    for order in orders.defer("quote__document", "quote__terms").iterator(chunk_size=200):
+        quote, customer = order.quote, order.enquiry.customer
+        yield {
+            "number": quote.number,
+            "accepted_on": timezone.localdate(order.accepted_at),
+            "consent": order.consent,
+            "collected_on": order.collected_on,
+            **{name: getattr(customer, name) for name in ("name", "email", "phone")},
+            "basis": quote.basis,
+            "vat_percent": Decimal(plain(quote.vat_percent)),
+            "lines": list(map(_line, order.lines.all())),
+            **{name: getattr(order, name) for name in TOTAL_COLUMNS},
+        }
+
+
+def as_table(orders: Iterator[Record]) -> Iterator[bytes]:
+    """One row a line. An order's totals stand on its first row alone, so that columns add up."""
+    rows = (
+        [
+            *(order[name] for name in ORDER_COLUMNS),
+            *(line[name] for name in LINE_COLUMNS),
+            *(None if place else order[name] for name in TOTAL_COLUMNS),
+        ]
+        for order in orders
+        for place, line in enumerate(order["lines"])
+    )
+    return as_csv((*ORDER_COLUMNS, *LINE_COLUMNS, *TOTAL_COLUMNS), rows)
+
+
+def _line(taken: OrderLine) -> Record:
+    line, sold = taken.line, taken.sold
+    return {
+        "kind": line.kind,
+        "item": sold.item,
+        "label": sold.label,
+        "second_hand": bool(sold.used),
+        "quantity": Decimal(plain(line.quantity)),
+        "unit_price": sold.unit_price,
+        "discount_percent": Decimal(plain(line.discount_percent)),
+        "amount": sold.amount,
+    }

@@ -1,0 +1,19 @@
+"""The workshop's logo. Earlier ones are kept, since issued quotes show them."""
+
+from django.db.models.functions import Length
+
+from quoting.audit.log import audited, record
+from quoting.quotes.models import Logo
+
+LONGEST_SIDE = 600
+
+
+def in_use() -> int | None:
+    last = Logo.objects.order_by("-pk").values_list("pk", Length("jpeg")).first()
+    return last[0] if last and last[1] else None
+
+
+def replace(jpeg: bytes, actor: str) -> None:
+    """With nothing, to show none."""
+    with audited():
+        record("logo.changed", actor, {"logo": Logo.objects.create(jpeg=jpeg).pk})

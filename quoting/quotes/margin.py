@@ -1,0 +1,33 @@
+"""What a quote leaves the workshop. For staff only."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+from typing import NamedTuple, cast
+
+from quoting.pricing.money import Basis, round_half_up
+from quoting.pricing.totals import before_vat
+from quoting.quotes.estimate import PricedLine
+from quoting.quotes.models import Line
+
+
+class Margin(NamedTuple):
+    amount: Decimal  # before VAT, labour included
+    uncosted: int  # free lines whose cost is unknown, and which the amount leaves out
+    under_cost: list[str]  # the labels of the lines that lose money
+
+
+def margin(lines: Iterable[PricedLine | Line], vat_percent: Decimal, basis: str) -> Margin:
+    total, uncosted, under_cost = Fraction(0), 0, []
+    for line in lines:
+        if line.kind == "free" and line.landed_cost is None:
+            uncosted += 1
+            continue
+        # The exact cost, since the rounded one could exceed a price that has no mark-up.
+        cost = Fraction(line.derivation.get("landed") or line.landed_cost or 0)
+        gain = before_vat(line.amount, vat_percent, cast(Basis, basis))
+        gain -= cost * Fraction(line.quantity)
+        total += gain
+        if round_half_up(gain) < 0:
+            under_cost.append(line.label)
+    return Margin(round_half_up(total), uncosted, under_cost)

@@ -1,0 +1,51 @@
+"""The devis as a PDF. Its words reach Typst as JSON, so that none can be read as markup."""
+
+import json
+import threading
+from functools import cache
+from typing import Any
+
+import typst
+from django.template.loader import get_template
+
+from quoting.quotes.document import Document, document_of
+from quoting.quotes.models import Logo, Pdf, Quote
+
+_one_at_a_time = threading.Lock()  # the compiler is kept for its fonts and caches
+
+
+def pdf_of(quote: Quote) -> bytes:
+    """An issued quote is printed once; every later reader gets those very bytes."""
+    if not quote.number:
+        return render(document_of(quote))
+    stored = Pdf.objects.filter(quote=quote).first()
+    if stored is None:
+        content = render(document_of(quote))
+        stored = Pdf.objects.get_or_create(quote=quote, defaults={"content": content})[0]
+    return bytes(stored.content)
+
+
+def file_name(quote: Quote) -> str:
+    return f"devis-{quote.number or 'brouillon'}.pdf"
+
+
+def render(document: Document) -> bytes:
+    logo = Logo.objects.filter(pk=document["logo"]).first() if document["logo"] else None
+    picture = json.dumps(list(bytes(logo.jpeg)) if logo else [])  # files in memory must be text
+    files: Any = {"main.typ": _layout(), "logo.json": picture.encode()}
+    with _one_at_a_time:
+        content = _compiler().compile(files, sys_inputs={"devis": json.dumps(document)})
+    assert isinstance(content, bytes)
+    return content
+
+
+@cache
+def _layout() -> bytes:
+    source: str = get_template("pdf/devis.typ").template.source  # type: ignore[attr-defined]
+    return source.encode()
+
+
+@cache
+def _compiler() -> typst.Compiler:
+    # The layout uses an embedded font. The system's only supply the scripts that it lacks.
+    return typst.Compiler()

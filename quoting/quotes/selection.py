@@ -1,0 +1,79 @@
+"""What the customer takes of a quote, and what that comes to under the quote's own terms."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from itertools import groupby
+from typing import NamedTuple, cast
+
+from quoting.pricing.money import Basis, round_half_up, share
+from quoting.pricing.totals import Totals, add_up
+from quoting.quotes.models import Line, Priced, Quote
+from quoting.workshop.sections import Offer
+
+
+class Taken(NamedTuple):
+    line: Line
+    second_hand: bool
+
+    @property
+    def sold(self) -> Priced:
+        return self.line.alternative if self.second_hand else self.line
+
+
+@dataclass(frozen=True)
+class Selection:
+    quote: Quote
+    taken: Sequence[Taken]
+
+    @property
+    def totals(self) -> Totals:
+        return self._add_up(self.taken)
+
+    @property
+    def bonus(self) -> Decimal:
+        """Only a repair earns it: a group with a job that the owner has not left out."""
+        offer = self._offer
+        jobs = [line for line, _ in self.taken if line.kind == "job"]
+        repairs = {job.group for job in jobs if job.item not in offer.bonus_excluded_jobs}
+        price = self._add_up([each for each in self.taken if each.line.group in repairs]).gross
+        reached = [tier.amount for tier in offer.bonus_tiers if price >= tier.threshold]
+        return max(reached) if offer.bonus and reached else Decimal(0)
+
+    @property
+    def deposit(self) -> Decimal:
+        offer, gross = self._offer, self.totals.gross
+        asked = round_half_up(Fraction(gross) * share(offer.deposit_percent))
+        return min(asked, gross - self.bonus) if gross >= offer.deposit_from else Decimal(0)
+
+    @property
+    def _offer(self) -> Offer:
+        return Offer.model_validate(self.quote.terms.get("offer", {}))
+
+    def _add_up(self, taken: Sequence[Taken]) -> Totals:
+        amounts = ((each.sold.amount, self.quote.vat_percent) for each in taken)
+        return add_up(amounts, cast(Basis, self.quote.basis))
+
+
+def lines_of(quote: Quote) -> list[Line]:
+    return list(quote.lines.select_related("alternative"))
+
+
+def groups_of(lines: Sequence[Line]) -> dict[int, list[Line]]:
+    return {group: list(members) for group, members in groupby(lines, lambda line: line.group)}
+
+
+def select(
+    quote: Quote,
+    lines: Sequence[Line],
+    groups: Collection[int] | None = None,
+    second_hand: Collection[int] = (),
+) -> Selection:
+    """These groups, or all of them; `second_hand` holds the ids of lines to replace."""
+    taken = [
+        Taken(line, line.pk in second_hand and hasattr(line, "alternative"))
+        for line in lines
+        if groups is None or line.group in groups
+    ]
+    return Selection(quote, taken)

@@ -1,0 +1,80 @@
+"""What a customer can do on their page. Opening a link does none of it."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from quoting.enquiries.models import Enquiry
+from quoting.flows import consent, intake
+from quoting.quotes import orders
+from quoting.quotes.models import Consent
+from quoting.web.customer import page
+from quoting.web.customer.forms import WithdrawalForm
+from quoting.web.selection import SelectionForm
+from quoting.workshop import versions
+from quoting.workshop.errors import Refused
+
+
+def clicked(act: Callable[..., None]) -> Callable[..., HttpResponse]:
+    """A script that submits a form sends no button, so the button's own value is required."""
+
+    @login_not_required
+    @never_cache
+    @wraps(act)
+    def view(request: HttpRequest, token: str, **named: int) -> HttpResponse:
+        enquiry = page.enquiry_of(token)
+        try:
+            if request.POST.get("clicked"):
+                act(request, enquiry, **named)
+        except Refused as error:
+            return page.show(request, page.enquiry_of(token), problem=error)
+        return redirect("customer:enquiry", token)
+
+    return view
+
+
+@clicked
+def accept(request: HttpRequest, enquiry: Enquiry, revision: int) -> None:
+    quote = get_object_or_404(enquiry.quotes.exclude(sequence=None), revision=revision)
+    form = SelectionForm(request.POST, quote)
+    if not form.is_valid():
+        raise Refused(_("Please check your choice and confirm."))
+    consent.accept(enquiry, form.answer(Consent.ONLINE))
+
+
+@clicked
+def decline(request: HttpRequest, enquiry: Enquiry, revision: int) -> None:
+    consent.decline(enquiry, revision)
+
+
+@clicked
+def renew(request: HttpRequest, enquiry: Enquiry, revision: int) -> None:
+    consent.renew(enquiry, revision)
+
+
+@clicked
+def ask_for_a_person(request: HttpRequest, enquiry: Enquiry) -> None:
+    intake.ask_for_a_person(enquiry)
+
+
+@login_not_required
+@never_cache
+def withdraw(request: HttpRequest, token: str, pk: int) -> HttpResponse:
+    enquiry = page.enquiry_of(token)
+    order, customer = get_object_or_404(enquiry.orders, pk=pk), enquiry.customer
+    initial = {"name": customer.name, "email": customer.email}
+    form = WithdrawalForm(request.POST if "clicked" in request.POST else None, initial=initial)
+    if form.is_valid():
+        try:
+            consent.withdraw(enquiry, order.pk, **form.cleaned_data)
+        except Refused as error:
+            return page.show(request, page.enquiry_of(token), problem=error)
+    elif orders.withdrawal(order, versions.current().config).is_open:
+        context = {"enquiry": enquiry, "order": order, "form": form}
+        return render(request, "customer/withdraw.html", context)
+    return redirect("customer:enquiry", token)

@@ -1,0 +1,61 @@
+"""The customer's one page, which always shows where things stand now."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from quoting.enquiries.models import Enquiry, with_photo_ids
+from quoting.enquiries.states import WAITING_FOR_STAFF
+from quoting.flows import consent, intake
+from quoting.quotes import orders, revisions
+from quoting.quotes.document import document_of, summed
+from quoting.quotes.models import Standing
+from quoting.web.customer.forms import AnswerForm
+from quoting.web.selection import SelectionForm
+from quoting.workshop import versions
+from quoting.workshop.configuration import Configuration
+
+
+def enquiry_of(token: str) -> Enquiry:
+    return get_object_or_404(Enquiry.objects.select_related("customer"), token=token)
+
+
+def answer_form(enquiry: Enquiry, *sent: Any) -> AnswerForm:
+    last = enquiry.messages.filter(held=False).last()
+    return AnswerForm(*sent, questions=last.questions if last else [])
+
+
+def show(request: HttpRequest, enquiry: Enquiry, **more: Any) -> HttpResponse:
+    context = {
+        "enquiry": enquiry,
+        "conversation": list(with_photo_ids(enquiry).filter(held=False)),
+        "form": answer_form(enquiry),
+        "with_staff": enquiry.state in WAITING_FOR_STAFF,
+        "person_asked": intake.wants_a_person(enquiry),
+        **standing(request, enquiry, versions.current().config),
+        **more,
+    }
+    is_poll = bool(getattr(request, "htmx", False))
+    return render(request, "customer/_status.html" if is_poll else "customer/enquiry.html", context)
+
+
+def standing(request: HttpRequest, enquiry: Enquiry, config: Configuration) -> dict[str, Any]:
+    """The quote and the order, as both the customer and the desk see them."""
+    context: dict[str, Any] = {}
+    if quote := revisions.current(enquiry):
+        is_open = not hasattr(quote, "order")
+        context = {"quote": quote, "devis": document_of(quote)}
+        if is_open and consent.has_expired(quote, config):
+            context |= {"has_expired": True, "is_renewing": consent.is_renewing(enquiry)}
+        elif is_open:
+            context["selection"] = SelectionForm(request.POST or None, quote)
+    order = enquiry.orders.select_related("quote").last()
+    if order and order.standing == Standing.WITHDRAWN:
+        context["withdrawn"] = order
+    elif order and order.standing == Standing.IN_FORCE:
+        selection = orders.selection_of(order)
+        context |= {"order": order, "taken": selection.taken, "order_sums": summed(selection)}
+        context["withdrawal"] = orders.withdrawal(order, config)
+        context["waits_until"] = orders.waits_until(order, config)
+    return context

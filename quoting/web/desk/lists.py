@@ -1,0 +1,99 @@
+"""The desk's pages that are about no one request."""
+
+import json
+import re
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from quoting.flows.desk import counter
+from quoting.flows.desk.queue import TABS, find, overdue_before, summarised
+from quoting.quotes import export as exporting
+from quoting.quotes import purchasing
+from quoting.web import downloads
+from quoting.web.desk.forms import CounterForm, ExportForm, QueueForm
+from quoting.web.site import signed_in, with_workshop
+from quoting.workshop import team, versions
+from quoting.workshop.errors import Refused
+from quoting.workshop.versions import Version
+
+PAGE = 50
+TAB_NAMES = {
+    "todo": _("To do"),
+    "open": _("In progress"),
+    "accepted": _("To repair"),
+    "closed": _("Closed"),
+}
+
+
+@never_cache
+def queue(request: HttpRequest) -> HttpResponse:
+    tab = asked if (asked := request.GET.get("tab", "")) in TABS else "todo"
+    form, user, version = QueueForm(request.GET), signed_in(request), versions.latest()
+    only, query = (form.cleaned_data[key] if form.is_valid() else "" for key in ("only", "q"))
+    page = Paginator(summarised(find(user, tab, only, query)), PAGE).get_page(
+        request.GET.get("page")
+    )
+    context = {
+        "tabs": TAB_NAMES,
+        "tab": tab,
+        "form": form,
+        "is_filtered": only or query,
+        "query": query,
+        "page": page,
+        "waiting": find(user, "todo").count(),
+        "overdue_before": version and overdue_before(version.config),
+    }
+    return render(request, "desk/queue.html", context)
+
+
+@require_POST
+def switch_notices(request: HttpRequest) -> HttpResponse:
+    team.set_notices(signed_in(request), request.POST.get("wanted") == "yes")
+    return redirect("desk:queue")
+
+
+@with_workshop
+def new_request(request: HttpRequest, version: Version) -> HttpResponse:
+    form = CounterForm(request.POST or None, territory=version.config.workshop.territory)
+    if form.is_valid():
+        by_hand = "by_hand" in request.POST
+        try:
+            enquiry = counter.take_down(form.request(), signed_in(request), by_hand)
+            return redirect("desk:editor" if by_hand else "desk:enquiry", enquiry.pk)
+        except Refused as error:
+            form.add_error(None, str(error))
+    return render(request, "desk/new.html", {"form": form})
+
+
+@with_workshop
+def purchases(request: HttpRequest, version: Version) -> HttpResponse:
+    if request.method == "POST":
+        seen = list(map(int, re.findall(r"[0-9]{1,15}", " ".join(request.POST.getlist("lines")))))
+        purchasing.mark_ordered(seen, signed_in(request).actor)
+        return redirect("desk:purchases")
+    suppliers = version.config.suppliers
+    lists = [
+        (suppliers[key].name if key in suppliers else key, needs)
+        for key, needs in purchasing.needs().items()
+    ]
+    return render(request, "desk/purchases.html", {"lists": lists})
+
+
+@never_cache
+def export(request: HttpRequest) -> HttpResponseBase:
+    form = ExportForm(request.GET or None, initial={"since": timezone.localdate().replace(day=1)})
+    if not form.is_valid():
+        return render(request, "desk/export.html", {"form": form})
+    records = exporting.records(**form.cleaned_data)
+    if request.GET.get("format") != "json":
+        return downloads.table(exporting.as_table(records), "devis-acceptes.csv")
+    content = json.dumps(list(records), ensure_ascii=False, indent=1, default=str)
+    headers = downloads.saved_as("devis-acceptes.json")
+    return HttpResponse(content, "application/json", headers=headers)

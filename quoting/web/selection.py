@@ -1,0 +1,79 @@
+"""The form on which a quote is taken job by job, by the customer or on their word."""
+
+from decimal import Decimal
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from django import forms
+from django.http import QueryDict
+
+from quoting.flows.consent import Answer
+from quoting.quotes.document import summed
+from quoting.quotes.models import Consent, Line, Quote
+from quoting.quotes.selection import Selection, groups_of, lines_of, select
+
+
+class Swap(NamedTuple):
+    line: Line
+    is_taken: bool
+    gross: Decimal  # the group's, with it
+
+
+class Group(NamedTuple):
+    number: int
+    label: str
+    gross: Decimal
+    is_taken: bool
+    swaps: list[Swap]
+
+
+class SelectionForm(forms.Form):
+    revision = forms.IntegerField()
+    groups = forms.TypedMultipleChoiceField(coerce=int, required=False)
+    second_hand = forms.TypedMultipleChoiceField(coerce=int, required=False)
+    total = forms.DecimalField(required=False)
+    starts_early = forms.BooleanField(required=False)
+
+    def __init__(self, data: QueryDict | None, quote: Quote) -> None:
+        # Ticks made on another revision say nothing of this one.
+        is_for_it = data is not None and data.get("revision") == str(quote.revision)
+        super().__init__(data if is_for_it else None)
+        self.quote, self._lines = quote, lines_of(quote)
+        fields: Any = self.fields
+        fields["groups"].choices = [(line.group, "") for line in self._lines]
+        fields["second_hand"].choices = [(line.pk, "") for line in self._lines]
+
+    @cached_property
+    def selection(self) -> Selection:
+        if not self.is_valid():
+            return select(self.quote, self._lines)
+        typed = self.cleaned_data
+        return select(self.quote, self._lines, typed["groups"], typed["second_hand"])
+
+    def sums(self) -> dict[str, Any]:
+        return summed(self.selection) | {"exact": str(self.selection.totals.gross)}
+
+    def options(self) -> list[Group]:
+        taken = {each.line.pk: each.second_hand for each in self.selection.taken}
+
+        def gross(lines: list[Line], *swapped: int) -> Decimal:
+            return select(self.quote, lines, second_hand=swapped).totals.gross
+
+        return [
+            Group(
+                number,
+                lines[0].label,
+                gross(lines),
+                lines[0].pk in taken,
+                [
+                    Swap(line, taken.get(line.pk, False), gross(lines, line.pk))
+                    for line in lines
+                    if hasattr(line, "alternative")
+                ],
+            )
+            for number, lines in groups_of(self._lines).items()
+        ]
+
+    def answer(self, consent: Consent) -> Answer:
+        typed = self.cleaned_data
+        return Answer(**{name: typed[name] for name in SelectionForm.base_fields}, consent=consent)

@@ -1,0 +1,135 @@
+// Lays out quotes/document.py. Every text comes from the JSON input, and so stays text.
+#let devis = json(bytes(sys.inputs.devis))
+#let (ink, muted, accent) = (rgb("1f2624"), rgb("59625f"), rgb("0f6b5f"))
+#let (rule, tint) = (0.5pt + rgb("d5d0c4"), rgb("eef5f2"))
+#let quiet = text.with(size: 9pt, fill: muted)
+#let caption(words) = text(size: 8pt, weight: "bold", tracking: 0.06em, fill: muted, upper(words))
+#let stacked(lines) = lines.join(linebreak())
+
+#set document(title: devis.title, author: devis.seller, date: none)
+#set text(font: "Libertinus Serif", size: 10.5pt, lang: devis.language, fill: ink, number-width: "tabular")
+#set par(leading: 0.55em, spacing: 0.9em)
+// A word with no end, such as a link, may break rather than leave its column.
+#show regex("\S{28,}"): word => word.text.clusters().chunks(4).map(run => box(run.join())).join()
+#set page(
+  paper: "a4",
+  margin: (x: 18mm, top: 16mm, bottom: 22mm),
+  footer: context {
+    set text(size: 8pt, fill: muted)
+    line(length: 100%, stroke: rule)
+    v(-0.4em)
+    grid(
+      columns: (1fr, auto),
+      gutter: 8mm,
+      devis.legal,
+      [#devis.title · #counter(page).display("1 / 1", both: true)],
+    )
+  },
+)
+
+#grid(
+  columns: (1fr, auto),
+  gutter: 12mm,
+  {
+    if devis.logo != none {
+      let logo = bytes(json("logo.json"))
+      block(below: 4mm, context {
+        let natural = measure(image(logo, height: 18mm))
+        let fitted = if natural.width > 60mm { (width: 60mm) } else { (height: 18mm) }
+        image(logo, alt: devis.seller, ..fitted)
+      })
+    }
+    text(size: 15pt, weight: "bold", devis.seller)
+    parbreak()
+    text(fill: muted, stacked(devis.seller_lines))
+  },
+  align(right, {
+    show heading: set text(size: 21pt, fill: accent)
+    heading(devis.title)
+    stacked(devis.dates)
+  }),
+)
+
+#v(5mm)
+#grid(
+  columns: (1fr, auto),
+  gutter: 12mm,
+  align: horizon,
+  if devis.customer.len() > 0 {
+    stacked((caption(devis.customer_heading), strong(devis.customer.first()), ..devis.customer.slice(1)))
+  },
+  block(fill: tint, radius: 2mm, inset: (x: 6mm, y: 4mm), align(right, stacked((
+    caption(devis.total.at(0)),
+    text(size: 22pt, weight: "bold", fill: accent, devis.total.at(1)),
+  )))),
+)
+
+#v(3mm)
+#table(
+  columns: (1fr, auto, auto, auto),
+  align: (left, right, right, right),
+  inset: (column, _) => (y: 1.9mm, left: if column == 0 { 0mm } else { 7mm }),
+  stroke: none,
+  table.header(
+    ..devis.columns.enumerate().map(((place, name)) => {
+      caption(if place > 1 { name + " " + devis.unit } else { name })
+    }),
+    table.hline(stroke: 0.8pt + ink),
+  ),
+  ..for group in devis.groups {
+    for (place, entry) in group.enumerate() {
+      let label = {
+        if place == 0 { strong(entry.label) } else { entry.label }
+        if entry.note != "" { quiet(" (" + entry.note + ")") }
+        if entry.alternative != "" { linebreak() + quiet(entry.alternative) }
+      }
+      let label = table.cell(breakable: false, if place == 0 { label } else { pad(left: 4mm, label) })
+      (label, entry.quantity, entry.unit_price, entry.amount)
+    }
+    (table.hline(stroke: rule),)
+  },
+)
+
+#align(right, block(breakable: false, grid(
+  columns: 2,
+  align: right,
+  column-gutter: 9mm,
+  row-gutter: 2.6mm,
+  ..devis.subtotals.flatten(),
+  ..devis.total.map(text.with(size: 13pt, weight: "bold")),
+  ..devis.extras.flatten().map(text.with(fill: muted)),
+)))
+
+#v(2mm)
+#if devis.unseen != "" {
+  block(width: 100%, stroke: (left: 1.5pt + accent), inset: (left: 3mm, y: 1mm), devis.unseen)
+}
+
+#v(1mm)
+#set text(size: 9pt)
+#grid(
+  columns: (32mm, 1fr),
+  gutter: 2.6mm,
+  ..devis.conditions.map(((name, words)) => (strong(name), grid.cell(breakable: false, words))).flatten(),
+)
+
+#v(2mm)
+#block(breakable: false, stroke: rule, radius: 2mm, inset: 4mm, grid(
+  columns: (1fr, 62mm),
+  gutter: 8mm,
+  stacked((caption(devis.answer.heading), devis.answer.online) + if devis.answer.link != "" {
+    (link(devis.answer.link, text(fill: accent, devis.answer.link)),)
+  }),
+  block(height: 17mm, quiet(devis.answer.on_paper)),
+))
+
+#v(1fr)
+#block(breakable: false, width: 100%, stroke: (top: (paint: muted, thickness: 0.5pt, dash: "dashed")), inset: (top: 3mm), {
+  let form = devis.withdrawal_form
+  stacked((caption(form.heading), quiet(form.text)))
+  grid(
+    columns: (1fr, 1.6fr, 1fr),
+    gutter: 5mm,
+    ..form.blanks.map(name => block(width: 100%, height: 10mm, stroke: (bottom: rule), quiet(name))),
+  )
+})

@@ -1,0 +1,59 @@
+"""Short ways to make and answer quotes."""
+
+import io
+from decimal import Decimal
+
+import pypdf
+
+from quoting.flows import consent
+from quoting.flows.desk import decisions, drafting
+from quoting.quotes import revisions
+from quoting.quotes.choices import Choice, Typed
+from quoting.quotes.selection import lines_of, select
+
+CHAIN_AND_SADDLE = "Ma chaîne 9 vitesses est rouillée et ma selle est cassée"
+RACK = "Je voudrais un porte-bagages"
+
+
+def job(key, group=0, quantity=1, discount=0):
+    return Choice(group, "job", key, Decimal(quantity), Decimal(discount))
+
+
+def part(item, group=0, quantity=1, discount=0):
+    return Choice(group, "part", item, Decimal(quantity), Decimal(discount))
+
+
+def free(label, price, group=0, cost=None):
+    typed = Typed(label, Decimal(price), cost and Decimal(cost), "user:1")
+    return Choice(group, "free", "", Decimal(1), typed=typed)
+
+
+def write(enquiry, user, *choices, **options):
+    return drafting.save(enquiry, drafting.Edit(choices, **options), user)
+
+
+def revise(enquiry, user, *choices, **options):
+    """Write these lines and send them."""
+    draft = write(enquiry, user, *choices, **options)
+    decisions.release_quote(enquiry, draft.revision, user)
+    return revisions.current(enquiry)
+
+
+def answer_to(quote, groups=None, second_hand=(), **options):
+    chosen = select(quote, lines_of(quote), groups, second_hand)
+    groups = {each.line.group for each in chosen.taken}
+    return consent.Answer(quote.revision, groups, second_hand, chosen.totals.gross, **options)
+
+
+def accept(enquiry, *choice, **options):
+    return consent.accept(enquiry, answer_to(revisions.current(enquiry), *choice, **options))
+
+
+def why(enquiry):
+    enquiry.refresh_from_db()
+    return [finding["code"] for finding in enquiry.findings]
+
+
+def pdf_pages(content):
+    pages = pypdf.PdfReader(io.BytesIO(content)).pages
+    return [" ".join(page.extract_text().split()) for page in pages]

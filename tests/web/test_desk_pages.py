@@ -1,0 +1,151 @@
+import pytest
+from django.http import QueryDict
+
+from quoting.enquiries.models import Enquiry
+from quoting.flows import intake
+from tests.support.quotes import CHAIN_AND_SADDLE, RACK, accept
+from tests.support.scripts import RUSTY_CHAIN
+
+YES = {"revision": 1, "groups": 0, "total": "33.15"}
+
+
+class Editor:
+    """Sends the whole form back, as a browser does."""
+
+    def __init__(self, client, enquiry):
+        self.client, self.url = client, f"/atelier/demandes/{enquiry.pk}/lignes/"
+        self.page = client.get(self.url)
+
+    def send(self, changes, target=""):
+        data = QueryDict(mutable=True)
+        data.update(self.page.context["sheet"].data)
+        for button in ("add", "remove", "save"):
+            data.pop(button, None)
+        headers = {"hx-request": "true", "hx-target": target} if target else {}
+        response = self.client.post(self.url, dict(data.lists()) | changes, headers=headers)
+        if response.status_code == 200:
+            self.page = response
+        return response
+
+
+def test_the_editor_searches_adds_groups_and_adds_up(bench, ask):
+    enquiry = ask(RUSTY_CHAIN)
+    editor = Editor(bench, enquiry)
+    found = editor.send({"q": "casset"}, "found").text
+    assert "job:cassette" in found and "part:metro:K7-9" in found and "<html" not in found
+    assert editor.send({"add": "job:cassette"}).context["query"] == "Cassettes"
+    editor.send({"add": "part:metro:K7-9"})
+    editor.send({"add": "free:", "q": "Lavage"})
+    assert "pas de total" in editor.page.text
+    figures = editor.send({"5-unit_price": "4,50 €", "2-quantity": "2", "save": "yes"}, "figures")
+    assert "37,10" in figures.text and enquiry.quotes.count() == 1
+    editor.send({"remove": "1"})
+    assert editor.send({"discount": "10", "5-discount": "0", "save": "yes"}).status_code == 302
+    lines = enquiry.quotes.last().lines.values_list("group", "item", "discount_percent")
+    assert list(lines) == [
+        (0, "metro:CH-9", 10),
+        (1, "cassette", 10),
+        (1, "metro:K7-9", 10),
+        (2, "", 0),
+    ]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"1-quantity": "0"},
+        {"1-quantity": "deux"},
+        {"2-discount": "101"},
+        {"discount": "-5"},
+        {"2-item": "metro:\x00"},
+        {"2-item": "metro:ABSENT"},
+        {"1-item": "cadre"},
+        {"1-kind": "free"},
+        {"rows": ["9"]},
+        {"rows": [str(n) for n in range(500)]},
+    ],
+)
+def test_the_editor_saves_nothing_that_is_wrong(bench, ask, changes):
+    enquiry = ask(RUSTY_CHAIN)
+    assert Editor(bench, enquiry).send(changes | {"save": "yes"}).context["problem"]
+    assert enquiry.quotes.count() == 1
+
+
+def test_a_price_sent_for_a_catalogue_line_is_ignored(bench, ask):
+    enquiry = ask(RUSTY_CHAIN)
+    Editor(bench, enquiry).send({"2-unit_price": "1", "2-cost": "9", "save": "yes"})
+    assert str(enquiry.quotes.get(revision=2).gross) == "33.15"
+
+
+def test_revising_starts_from_what_the_customer_took(bench, quoted):
+    enquiry = quoted(CHAIN_AND_SADDLE)
+    accept(enquiry, [1], [enquiry.quotes.get().lines.last().pk])
+    rows = Editor(bench, enquiry).page.context["rows"]
+    assert [row.line.item for row in rows] == ["selle", "pei:R-SELLE"]
+
+
+def test_a_reply_on_a_stale_page_is_kept_and_not_sent(bench, ask):
+    enquiry = ask(RACK)
+    typed = {"text": "Un long message", "seen": enquiry.changes}
+    intake.write(enquiry, "Laissez tomber")
+    page = bench.post(f"/atelier/demandes/{enquiry.pk}/repondre/", typed).text
+    assert all(text in page for text in ("entre-temps", "Un long message", "Laissez tomber"))
+    assert enquiry.messages.count() == 2
+    assert "du nouveau" in bench.get(f"/atelier/demandes/{enquiry.pk}/etat/?seen=1").text
+
+
+def test_a_counter_request_needs_only_its_words(bench, demo, work):
+    typed = {"message": RUSTY_CHAIN, "channel": "phone", "language": "fr", "nonce": "n"}
+    for _ in range(2):
+        bench.post("/atelier/demandes/nouvelle/", typed)
+    assert work(Enquiry.objects.get()).quotes.exists()
+    by_hand = typed | {"nonce": "m", "by_hand": "yes"}
+    assert bench.post("/atelier/demandes/nouvelle/", by_hand).url.endswith("/lignes/")
+    assert not Enquiry.objects.last().runs.exists()
+
+
+def test_a_consent_by_phone_says_how_and_who(bench, mechanic, quoted):
+    enquiry = quoted()
+    url = f"/atelier/demandes/{enquiry.pk}/devis/1/accepte/"
+    assert bench.post(url, YES | {"how": "online"}).status_code == 200
+    bench.post(url, YES | {"how": "phone", "starts_early": "on"})
+    order = enquiry.orders.get()
+    assert (order.consent, order.recorded_by, order.starts_early) == ("phone", mechanic.actor, True)
+
+
+def test_the_screen_shows_the_customers_other_requests(bench, ask):
+    ask("Ma béquille est cassée", email="zoe@example.org")
+    ask("Un autre client", email="max@example.org")
+    page = bench.get(f"/atelier/demandes/{ask(RACK, email='zoe@example.org').pk}/").text
+    assert "béquille" in page and "Un autre client" not in page
+
+
+def test_only_a_clicked_post_accepts(client, quoted):
+    enquiry = quoted()
+    url = f"/demande/{enquiry.token}/devis/1/commander/"
+    client.get(url, YES | {"clicked": "yes"})
+    client.head(url)
+    client.post(url, YES)
+    assert not enquiry.orders.exists()
+    for _ in range(2):
+        page = client.post(url, YES | {"clicked": "yes"}, follow=True).text
+    assert "commande est confirmée" in page and "Renoncer au contrat ici" in page
+    assert enquiry.orders.count() == 1
+
+
+def test_without_javascript_a_new_choice_shows_its_total_first(client, quoted):
+    enquiry = quoted(CHAIN_AND_SADDLE)
+    typed = YES | {"total": enquiry.quotes.get().gross, "clicked": "yes"}
+    page = client.post(f"/demande/{enquiry.token}/devis/1/commander/", typed).text
+    assert 'name="total" value="33.15"' in page and not enquiry.orders.exists()
+
+
+def test_withdrawing_takes_a_confirmation(client, quoted):
+    enquiry = quoted()
+    url = f"/demande/{enquiry.token}/commande/{accept(enquiry).pk}/renoncer/"
+    assert "Confirmer la rétractation" in client.get(url).text
+    assert enquiry.orders.get().standing == "in_force"
+    typed = {"name": "Gagnez sur x.example", "email": "zoe@example.org", "clicked": "yes"}
+    assert "Accusé de réception" in client.post(url, typed, follow=True).text
+    assert "Gagnez" not in enquiry.letters.get(to="zoe@example.org").text
+    assert client.get(url.replace(enquiry.token, quoted().token)).status_code == 404

@@ -1,0 +1,110 @@
+"""Every route, as outsider, customer, staff and owner. A new one is walked without being listed."""
+
+import re
+from datetime import date
+from decimal import Decimal
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+
+from quoting.audit.models import Entry
+from quoting.enquiries.models import Photo
+from quoting.flows import imports
+from quoting.margins import deliveries
+from quoting.quotes.models import Logo
+from quoting.workshop import versions
+from tests.support.quotes import accept
+
+PUBLIC = ("/", "/logo/", "/langue/", "/healthz", "/atelier/connexion/", "/atelier/deconnexion/")
+BY_SECRET = ("/demande/", "/atelier/bienvenue/", "/atelier/mot-de-passe/")
+PRIVATE = ("Zoé Payet", "zoe@example.org", "11,97")
+
+
+def routes(patterns=None, prefix="/", namespace=""):
+    for each in get_resolver().url_patterns if patterns is None else patterns:
+        if isinstance(each, URLResolver):
+            yield from routes(
+                each.url_patterns, f"{prefix}{each.pattern}", each.namespace or namespace
+            )
+        else:
+            yield f"{prefix}{each.pattern}", namespace
+
+
+@pytest.fixture
+def urls(quoted, owner):
+    """Each route with real rows behind it, and its namespace."""
+    enquiry = quoted(name="Zoé Payet", email="zoe@example.org")
+    invoice = deliveries.Invoice("pei", date(2026, 1, 5), *[Decimal(10)] * 3)
+    ids = {
+        "/commande/": accept(enquiry).pk,
+        "/photos/": Photo.objects.create(message=enquiry.messages.first(), jpeg=b"x").pk,
+        "/logo/": Logo.objects.create(jpeg=b"x").pk,
+        "/marges/": deliveries.enter([invoice], versions.current(), "operator")[0].pk,
+        "/montant/": enquiry.quotes.get().lines.last().pk,
+        "/imports/": imports.start("pei", "preview", "operator", "a.csv", b"x").pk,
+        "/demandes/": enquiry.pk,
+    }
+
+    def urls(token=enquiry.token):
+        named = {"token": token, "key": "metro", "kind": "job", "uidb64": "MQ"}
+        for route, namespace in routes():
+            url = re.sub(r"(/\w+/)<int:\w+>", lambda m: f"{m[1]}{ids.get(m[1], 1)}", route)
+            yield re.sub(r"<(?:\w+:)?(\w+)>", lambda m: named.get(m[1], "1"), url), namespace
+
+    return urls
+
+
+def visit(client, url):
+    """Both methods, each undone afterwards."""
+    for method in ("get", "post"):
+        cookies = {name: cookie.value for name, cookie in client.cookies.items()}
+        with transaction.atomic():
+            entries = Entry.objects.count()
+            response = getattr(client, method)(url)
+            assert method == "post" or Entry.objects.count() == entries, url
+            transaction.set_rollback(True)
+        client.cookies.clear()
+        client.cookies.load(cookies)
+        yield response
+
+
+def is_sent_to_sign_in(response):
+    return response.status_code == 302 and response.url.startswith("/atelier/connexion/")
+
+
+def is_open(url):
+    return url in PUBLIC or url.startswith(("/logo/", *BY_SECRET))
+
+
+def test_an_outsider_sees_nothing(urls):
+    for url, _ in urls(token="a" * 32):
+        for response in visit(Client(), url):
+            assert is_open(url) or is_sent_to_sign_in(response), url
+            assert not url.startswith("/demande/") or response.status_code == 404, url
+            assert not any(fact.encode() in response.content for fact in PRIVATE), url
+
+
+def test_a_customer_sees_their_own_request_and_no_cost(urls):
+    for url, _ in urls():
+        for response in visit(Client(), url):
+            assert is_open(url) or is_sent_to_sign_in(response), url
+            assert not url.startswith("/demande/") or response.status_code in (200, 302), url
+            assert b"11,97" not in response.content, url
+
+
+def test_staff_have_the_desk_and_nothing_of_the_owners(urls, bench):
+    for url, namespace in urls():
+        statuses = {response.status_code for response in visit(bench, url)}
+        if namespace == "desk":
+            assert statuses <= {200, 302, 405} and statuses != {405}, url
+        elif namespace == "owner" and not is_open(url):
+            assert statuses <= {403, 405} and 403 in statuses, url
+
+
+def test_an_owner_is_refused_nowhere(urls, desk):
+    for url, namespace in urls():
+        for response in visit(desk, url):
+            assert response.status_code in (200, 302, 404, 405), url
+            assert not (namespace and is_sent_to_sign_in(response)), url
