@@ -1,0 +1,101 @@
+"""The readable text and the files in a tree of parts."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext as _
+
+from quoting.mail import attachments, markup
+from quoting.mail.attachments import Attachment
+from quoting.mail.decoding import decode, storable
+from quoting.mail.parsing import Part, Unreadable
+
+MAX_TEXT = 200_000
+MAX_TAGS = 200_000
+# A multipart whose boundary never comes is left as one text.
+_TEXT_TYPES = ("text/plain", "text/html", "text/enriched", "multipart/")
+
+
+@dataclass(frozen=True)
+class Body:
+    text: str
+    attachments: tuple[Attachment, ...]
+
+
+def body_of(mail: Part) -> Body:
+    """Text past MAX_TEXT is not lost: the whole of it becomes an attachment."""
+    walk = _Walk()
+    text = walk.text_of(mail)
+    if len(text) > MAX_TEXT:
+        walk.files.append(Attachment("message.txt", "text/plain", text.encode()))
+    return Body(tidy(_composed(text[:MAX_TEXT])), tuple(walk.files))
+
+
+def tidy(text: str) -> str:
+    lines = (line.rstrip() for line in text.split("\n"))
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+
+
+def _composed(text: str) -> str:
+    """Apple writes é as two characters. Piecewise, as a long run of accents is slow to sort."""
+    return re.sub(r".{1,1000}", lambda piece: unicodedata.normalize("NFC", piece[0]), text)
+
+
+@dataclass
+class _Walk:
+    files: list[Attachment] = field(default_factory=list)
+    tags: int = 0
+
+    def text_of(self, part: Part) -> str:
+        if part.get_content_type() == "message/delivery-status":
+            return ""
+        if part.children:
+            texts = [text for child in part.children if (text := self.text_of(child)).strip()]
+            is_choice = part.get_content_subtype() == "alternative"
+            return _best(texts) if is_choice else "\n\n".join(texts)
+        if _is_text(part):
+            return self._read(part)
+        if (file := attachments.from_part(part)).content:
+            self.files.append(file)
+        return ""
+
+    def _read(self, part: Part) -> str:
+        text = decode(part.content, part.parameter("charset"))
+        if part.get_content_type() == "text/html":
+            self.tags += text.count("<")
+            if self.tags > MAX_TAGS:
+                raise Unreadable(_("The mail has more than %d HTML tags.") % MAX_TAGS)
+            return storable(markup.as_text(text))
+        if part.parameter("format").lower() == "flowed" and len(text) <= MAX_TEXT:
+            return _unflow(text, drops_space=part.parameter("delsp").lower() == "yes")
+        return text
+
+
+def _is_text(part: Part) -> bool:
+    if not part.get_content_type().startswith(_TEXT_TYPES):
+        return False
+    disposition = part.get_content_disposition()
+    is_file = disposition == "attachment" or (part.depth > 0 and attachments.stated_name(part))
+    return disposition == "inline" or not is_file
+
+
+def _best(alternatives: list[str]) -> str:
+    """The first is the plainest, unless it only says that the mail is in HTML."""
+    longest = max(map(len, alternatives), default=0)
+    return next((text for text in alternatives if 2 * len(text) >= longest), "")
+
+
+def _unflow(text: str, drops_space: bool) -> str:
+    """RFC 3676: a line that ends with a space goes on in the next, at the same quoting depth."""
+    pieces: list[str] = []
+    open_depth = None
+    for line in text.split("\n"):
+        depth = len(line) - len(line.lstrip(">"))
+        line = line[depth:].removeprefix(" ")
+        if depth != open_depth or line == "-- ":
+            pieces.append("\n" + (">" * depth + " " if depth else ""))
+        flows = line.endswith(" ") and line != "-- "
+        pieces.append(line[:-1] if flows and drops_space else line)
+        open_depth = depth if flows else None
+    return "".join(pieces)

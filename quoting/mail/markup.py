@@ -1,0 +1,72 @@
+"""HTML as text, with quotations marked `>` as in plain mail."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, cast
+
+from lxml import etree
+
+_UNSEEN = {"script", "style", "title", "template"}
+_PARAGRAPHS = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "table", "ul", "ol", "hr"}
+_BLOCKS = _PARAGRAPHS | set(
+    "div blockquote pre li tr dt dd address section article header footer center form".split()
+)
+_HIDDEN = re.compile(r"display: ?none", re.IGNORECASE)
+# Gmail's "indent" button makes a blockquote without its bar.
+_NO_BAR = re.compile(r"border: ?none(?!.*border-left)", re.IGNORECASE)
+_MAX_MARKS = 10
+
+
+def as_text(html: str) -> str:
+    writer = _Writer()
+    # Events rather than a tree, which libxml2 silently cuts when it is deep.
+    parser = etree.HTMLParser(target=cast(Any, writer), encoding="utf-8", huge_tree=True)
+    parser.feed(f"{html} ".encode())
+    parser.close()
+    return "\n".join(writer.lines)
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.pending: list[str] = []
+        self.roles: list[str] = []
+        self.open = {"unseen": 0, "quote": 0, "pre": 0, "": 0}
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if tag in _BLOCKS or tag == "br":
+            self._end_line(even_if_empty=tag == "br")
+        elif tag in ("td", "th"):
+            self.pending.append(" ")
+        self.roles.append(role := _role(tag, attributes.get("style", "")[:500]))
+        self.open[role] += 1
+
+    def end(self, tag: str) -> None:
+        if tag in _BLOCKS:
+            self._end_line()
+        if tag in _PARAGRAPHS:
+            self._end_line(even_if_empty=True)
+        if self.roles:
+            self.open[self.roles.pop()] -= 1
+
+    def data(self, text: str) -> None:
+        if not self.open["unseen"]:
+            self.pending.append(text)
+
+    def close(self) -> None:
+        self._end_line()
+
+    def _end_line(self, even_if_empty: bool = False) -> None:
+        text, self.pending = "".join(self.pending), []
+        if text.strip() or even_if_empty:
+            marks = "> " * min(self.open["quote"], _MAX_MARKS)
+            lines = text.split("\n") if self.open["pre"] else [text]
+            self.lines += [marks + " ".join(line.split()) for line in lines]
+
+
+def _role(tag: str, style: str) -> str:
+    if tag in _UNSEEN or _HIDDEN.search(style):
+        return "unseen"
+    if tag == "blockquote" and not _NO_BAR.search(style):
+        return "quote"
+    return "pre" if tag == "pre" or "pre-wrap" in style or "pre-line" in style else ""
