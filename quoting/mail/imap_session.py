@@ -1,0 +1,138 @@
+"""The IMAP commands that fetching needs. None of them deletes, moves or expunges."""
+
+import imaplib
+import re
+import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import date, datetime
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+import imap_tools
+from django.utils.translation import gettext as _
+from imap_tools.errors import ImapToolsError
+
+from quoting.mail.connections import Account
+from quoting.workshop.errors import Refused
+
+BROKEN = (OSError, imaplib.IMAP4.abort)
+_DECLINED = (imaplib.IMAP4.error, ImapToolsError)
+
+
+@dataclass(frozen=True)
+class Mailbox(Account):
+    folder: str = "INBOX"
+
+
+class Session:
+    """Logged in, with the folder selected."""
+
+    validity: int
+    count: int
+
+    def __init__(self, mailbox: Mailbox) -> None:
+        mailbox.check_settings()
+        self.mailbox = mailbox
+        self._open()
+
+    def reopen(self) -> None:
+        validity = self.validity
+        self.close()
+        self._open()
+        if self.validity != validity:
+            raise Refused(_("The mailbox was renumbered while it was being read."))
+
+    def close(self) -> None:
+        with suppress(*BROKEN, *_DECLINED):
+            self._box.client.socket().settimeout(2)
+            self._box.client.logout()
+        with suppress(OSError):
+            self._box.client.shutdown()
+
+    def uids(self, after: int = 0, since: date | None = None) -> list[int]:
+        criteria = f"UID {after + 1}:*" if after else "ALL"
+        if since:
+            criteria += f" {imap_tools.AND(date_gte=since)}"
+        with self._explained():
+            found = map(int, self._box.uids(criteria, charset=None))
+            return sorted(uid for uid in found if uid > after)  # "n:*" always gives the last mail
+
+    def describe(self, uid: int) -> tuple[int, datetime | None]:
+        """The size and the time of arrival, as far as the server tells."""
+        answer = b" ".join(
+            each for each in self._fetch(uid, "RFC822.SIZE INTERNALDATE") if isinstance(each, bytes)
+        )
+        size = re.search(rb"RFC822\.SIZE (\d+)", answer)
+        arrival = None
+        if stated := re.search(rb'INTERNALDATE "([^"]+ [+-]\d{4})"', answer):
+            with suppress(ValueError):
+                arrival = parsedate_to_datetime(stated[1].decode().replace("-0000", "+0000"))
+        return int(size[1]) if size else 0, arrival
+
+    def download(self, uid: int, section: str, max_bytes: int) -> bytes:
+        """Empty if the server declines. Bounded, since a stated size may be an estimate."""
+        answer = self._fetch(uid, f"BODY.PEEK[{section}]<0.{max_bytes}>")
+        return next((each[1] for each in answer if isinstance(each, tuple)), b"")
+
+    def mark_seen(self, uid: int) -> None:
+        # imap-tools' own `flag` also expunges, which would destroy what a person may undelete.
+        with suppress(*BROKEN, *_DECLINED):
+            self._box.client.uid("STORE", str(uid), "+FLAGS.SILENT", r"(\Seen)")
+
+    def _fetch(self, uid: int, items: str) -> list[Any]:
+        try:
+            status, answer = self._box.client.uid("FETCH", str(uid), f"({items})")
+        except BROKEN:
+            raise
+        except _DECLINED:
+            return []
+        return answer if status == "OK" else []
+
+    def _open(self) -> None:
+        with self._explained():
+            self._box = _connect(self.mailbox)
+        try:
+            self._log_in()
+            self._select()
+        except Refused:
+            self.close()
+            raise
+
+    def _log_in(self) -> None:
+        user, password = self.mailbox.user, self.mailbox.password
+        refusal = _(
+            "%(host)s refused the login of %(user)s. It may need an app password or OAuth2."
+        )
+        with self._explained(refusal % {"host": self.mailbox.host, "user": user}):
+            if self.mailbox.access_token:
+                self._box.xoauth2(user, self.mailbox.access_token, None)
+            elif (user + password).isascii() and (user + password).isprintable():
+                self._box.login(user, password, None)
+            else:
+                self._box.login_utf8(user, password, None)
+
+    def _select(self) -> None:
+        with self._explained(_("The folder “%s” cannot be opened.") % self.mailbox.folder):
+            self.count = int(self._box.folder.set(self.mailbox.folder)[1][-1] or 0)
+            self.validity = int(self._box.client.response("UIDVALIDITY")[1][-1] or 0)
+
+    @contextmanager
+    def _explained(self, refusal: str = "") -> Iterator[None]:
+        """The server's own words are left out: they may repeat the password."""
+        try:
+            yield
+        except (*BROKEN, ValueError) as error:
+            raise Refused(self.mailbox.explain(error)) from None
+        except _DECLINED:
+            message = _("%s does not answer as an IMAP server with this security.")
+            raise Refused(refusal or message % self.mailbox.host) from None
+
+
+def _connect(mailbox: Mailbox) -> imap_tools.BaseMailBox:
+    address = (mailbox.host, mailbox.port, mailbox.timeout)
+    if mailbox.security == "none":
+        return imap_tools.MailBoxUnencrypted(*address)
+    kind = imap_tools.MailBox if mailbox.security == "tls" else imap_tools.MailBoxStartTls
+    return kind(*address, ssl_context=ssl.create_default_context())

@@ -1,0 +1,165 @@
+"""OAuth2 tokens for a mailbox: the first by consent with PKCE, the next by refresh."""
+
+import hashlib
+import re
+import secrets
+from base64 import urlsafe_b64encode
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from urllib.parse import quote
+
+import httpx2
+from django.utils.translation import gettext as _
+from pydantic import BaseModel, Field, ValidationError
+
+from quoting.mail.connections import is_loopback
+from quoting.workshop.errors import Refused
+
+TIMEOUT = 20
+_MAX_BYTES = 256 * 1024
+# A token must outlast the fetch or the send that it is taken for.
+_MARGIN = timedelta(minutes=5)
+
+
+class ConsentNeeded(Refused):
+    """The grant has expired or was withdrawn: the owner must connect the mailbox again."""
+
+
+@dataclass(frozen=True)
+class Provider:
+    token_url: str
+    authorization_url: str = ""
+    scope: str = ""
+    options: tuple[tuple[str, str], ...] = ()
+    imap_host: str = ""  # port 993, TLS
+    smtp_host: str = ""  # port 587, STARTTLS
+
+
+def microsoft(tenant: str = "common") -> Provider:
+    """An application registered for one organisation needs that organisation's tenant id."""
+    base = f"https://login.microsoftonline.com/{quote(tenant, safe='')}/oauth2/v2.0"
+    outlook = "https://outlook.office.com"
+    return Provider(
+        token_url=f"{base}/token",
+        authorization_url=f"{base}/authorize",
+        scope=f"{outlook}/IMAP.AccessAsUser.All {outlook}/SMTP.Send offline_access",
+        imap_host="outlook.office365.com",
+        smtp_host="smtp.office365.com",
+    )
+
+
+MICROSOFT = microsoft()
+GOOGLE = Provider(
+    token_url="https://oauth2.googleapis.com/token",
+    authorization_url="https://accounts.google.com/o/oauth2/v2/auth",
+    scope="https://mail.google.com/",
+    # Without both, Google gives a refresh token at the first consent only, or never.
+    options=(("access_type", "offline"), ("prompt", "consent")),
+    imap_host="imap.gmail.com",
+    smtp_host="smtp.gmail.com",
+)
+PROVIDERS = {"google": GOOGLE, "microsoft": MICROSOFT}
+
+
+@dataclass(frozen=True)
+class Client:
+    provider: Provider
+    id: str
+    secret: str = field(default="", repr=False)
+
+
+@dataclass(frozen=True)
+class Tokens:
+    access_token: str = field(repr=False)
+    refresh_token: str = field(repr=False)  # the one to save: it may have been replaced
+    expires_at: datetime
+
+    @property
+    def is_fresh(self) -> bool:
+        return datetime.now(UTC) + _MARGIN < self.expires_at
+
+
+class _Answer(BaseModel):
+    access_token: str = Field("", pattern=r"^[!-~]*$")
+    refresh_token: str | None = Field(None, pattern=r"^[ -~]*$")
+    expires_in: int = Field(3600, ge=0, le=10**9)
+    error: str = ""
+
+
+def new_verifier() -> str:
+    """To keep in the owner's session, with the state, until they come back with a code."""
+    return secrets.token_urlsafe(64)
+
+
+def authorization_url(
+    client: Client, redirect_uri: str, state: str, verifier: str, login_hint: str = ""
+) -> str:
+    challenge = urlsafe_b64encode(hashlib.sha256(verifier.encode()).digest()).rstrip(b"=")
+    query = dict(client.provider.options) | {
+        "response_type": "code",
+        "client_id": client.id,
+        "redirect_uri": redirect_uri,
+        "scope": client.provider.scope,
+        "state": state,
+        "code_challenge": challenge.decode(),
+        "code_challenge_method": "S256",
+        "login_hint": login_hint,
+    }
+    return str(_secure(client.provider.authorization_url).copy_merge_params(_filled(query)))
+
+
+def exchange(client: Client, code: str, redirect_uri: str, verifier: str) -> Tokens:
+    grant = {"code": code, "redirect_uri": redirect_uri, "code_verifier": verifier}
+    tokens = _ask(client, grant | {"grant_type": "authorization_code"})
+    if not tokens.refresh_token:
+        raise Refused(_("The provider gave no lasting access. Allow offline access and try again."))
+    return tokens
+
+
+def refresh(client: Client, refresh_token: str) -> Tokens:
+    return _ask(client, {"grant_type": "refresh_token", "refresh_token": refresh_token})
+
+
+def _ask(client: Client, grant: dict[str, str]) -> Tokens:
+    form = _filled(grant | {"client_id": client.id, "client_secret": client.secret})
+    status, answer = _post(_secure(client.provider.token_url), form)
+    if answer.error in ("invalid_grant", "interaction_required"):
+        raise ConsentNeeded(
+            _("Access to the mailbox has expired or was withdrawn. Connect it again.")
+        )
+    if status != 200 or not answer.access_token:
+        cause = answer.error if re.fullmatch(r"[a-z_]{1,40}", answer.error) else f"HTTP {status}"
+        raise Refused(_("The provider gave no access token (%s).") % cause)
+    expires_at = datetime.now(UTC) + timedelta(seconds=answer.expires_in)
+    refresh_token = answer.refresh_token or grant.get("refresh_token", "")
+    return Tokens(answer.access_token, refresh_token, expires_at)
+
+
+def _post(url: httpx2.URL, form: dict[str, str]) -> tuple[int, _Answer]:
+    body = b""
+    try:
+        with httpx2.stream(
+            "POST", url, data=form, timeout=TIMEOUT, trust_env=False, follow_redirects=False
+        ) as reply:
+            for chunk in reply.iter_bytes():
+                if len(body := body + chunk) > _MAX_BYTES:
+                    break
+        return reply.status_code, _Answer.model_validate_json(body)
+    except ValidationError:
+        return reply.status_code, _Answer()
+    except httpx2.HTTPError as error:
+        raise Refused(_("The provider could not be reached (%s).") % type(error).__name__) from None
+
+
+def _secure(address: str) -> httpx2.URL:
+    try:
+        url = httpx2.URL(address)
+    except httpx2.InvalidURL:
+        url = httpx2.URL()
+    if url.scheme == "https" or (url.scheme == "http" and is_loopback(url.host)):
+        return url
+    raise Refused(_("The provider's address must start with https://."))
+
+
+def _filled(values: dict[str, str]) -> dict[str, str]:
+    return {name: value for name, value in values.items() if value}

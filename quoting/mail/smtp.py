@@ -1,0 +1,216 @@
+"""Handing one mail to an SMTP server, and knowing whether it went."""
+
+import re
+import smtplib
+import ssl
+from base64 import b64encode
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlparse
+
+import environ
+from django.utils.translation import gettext as _
+
+from quoting.mail.connections import Account, Security
+from quoting.mail.writing import checked_address
+from quoting.workshop.errors import Refused
+
+_SCHEMES = ("smtp", "smtps", "smtp+tls", "smtp+ssl")
+_PORTS: dict[Security, int] = {"none": 25, "starttls": 587, "tls": 465}
+# As mail clients do: the machine's own name is slow to look up and tells of the private network.
+_OWN_NAME = "[127.0.0.1]"
+_LOGIN_NEEDED = (530, 534, 535, 538)
+_TOO_LARGE = 552
+# Servers scan a mail before they accept it, and giving up then leaves its fate unknown.
+_PATIENCE = 4
+
+
+class Unavailable(Refused):
+    """Surely not sent. It may work later."""
+
+
+class Rejected(Refused):
+    """Surely not sent, and trying again will not help."""
+
+
+class Uncertain(Refused):
+    """The server had the whole mail and gave no verdict: it may have been sent."""
+
+
+@dataclass(frozen=True)
+class Server(Account):
+    @classmethod
+    def from_url(cls, url: str) -> "Server":
+        """As django-environ reads it: smtps and smtp+tls are STARTTLS, smtp+ssl is TLS."""
+        config = _read_url(url.strip())
+        security: Security = "starttls" if _is_on(config.get("EMAIL_USE_TLS")) else "none"
+        # Port 465 never speaks STARTTLS, so smtps://…:465 can only mean TLS.
+        if _is_on(config.get("EMAIL_USE_SSL")) or config["EMAIL_PORT"] == _PORTS["tls"]:
+            security = "tls"
+        port = int(config["EMAIL_PORT"] or _PORTS[security])
+        user, password = config["EMAIL_HOST_USER"] or "", config["EMAIL_HOST_PASSWORD"] or ""
+        server = cls(config["EMAIL_HOST"] or "", port, security, user, password)
+        server.check_settings()
+        return server
+
+
+def check(server: Server) -> None:
+    """Connects and logs in. Raises Unavailable."""
+    with _session(server) as client:
+        _quit(client)
+
+
+def send(
+    server: Server, sender: str, to: str, raw: bytes, before_data: Callable[[], None] = lambda: None
+) -> None:
+    """If `before_data` raises, nothing is sent and its exception comes through."""
+    try:
+        sender, to = checked_address(sender), checked_address(to)
+    except Refused as error:
+        raise Rejected(str(error)) from None
+    data = _as_data(raw)
+    with _session(server) as client:
+        with _not_sent(server):
+            _announce(server, client, sender, to, len(data))
+        before_data()
+        with _not_sent(server):
+            _expect(server, client.docmd("DATA"), 354)
+            client.send(data)
+        _finish(server, client)
+        _quit(client)
+
+
+def _read_url(url: str) -> dict[str, Any]:
+    if url.partition("://")[0].lower() not in _SCHEMES:
+        raise Refused(_("EMAIL_URL must start with smtp://, smtps://, smtp+tls:// or smtp+ssl://."))
+    with suppress(ValueError):  # whose message may hold a piece of the password
+        parts = urlparse(url)
+        if "@" not in parts.path + parts.query + parts.fragment:
+            return dict(environ.Env.email_url_config(parts))
+    raise Refused(
+        _(
+            "EMAIL_URL must look like smtp+tls://user:password@host:587, "
+            "with the password's special characters percent-encoded."
+        )
+    )
+
+
+def _is_on(option: object) -> bool:
+    return str(option).lower() in environ.Env.BOOLEAN_TRUE_STRINGS
+
+
+@contextmanager
+def _not_sent(server: Server) -> Iterator[None]:
+    try:
+        yield
+    except smtplib.SMTPResponseException as error:
+        raise Unavailable(_answered(server, error.smtp_code, error.smtp_error)) from None
+    except (OSError, UnicodeError) as error:
+        raise Unavailable(server.explain(error)) from None
+
+
+@contextmanager
+def _session(server: Server) -> Iterator[smtplib.SMTP]:
+    try:
+        server.check_settings()
+    except Refused as error:
+        raise Unavailable(str(error)) from None
+    with _not_sent(server):
+        client = _connect(server)
+    with closing(client):
+        with _not_sent(server):
+            _secure(server, client)
+            _log_in(server, client)
+        yield client
+
+
+def _connect(server: Server) -> smtplib.SMTP:
+    address = (server.host, server.port, _OWN_NAME)
+    if server.security == "tls":
+        context = ssl.create_default_context()
+        return smtplib.SMTP_SSL(*address, timeout=server.timeout, context=context)
+    return smtplib.SMTP(*address, timeout=server.timeout)
+
+
+def _secure(server: Server, client: smtplib.SMTP) -> None:
+    client.ehlo_or_helo_if_needed()
+    if server.security == "starttls":
+        if not client.has_extn("starttls"):
+            raise Unavailable(_("%s does not offer STARTTLS.") % server.host)
+        client.starttls(context=ssl.create_default_context())
+        client.ehlo_or_helo_if_needed()
+
+
+def _log_in(server: Server, client: smtplib.SMTP) -> None:
+    if not server.password and not server.access_token:
+        return
+    if not client.has_extn("auth"):
+        raise Unavailable(_("%s takes no login on this port.") % server.host)
+    code = _authenticate(server, client)
+    if code != 235:
+        # The server's own words may repeat the secret, encoded.
+        message = _("%(host)s refused the login of %(user)s (code %(code)d).")
+        raise Unavailable(message % {"host": server.host, "user": server.user, "code": code})
+
+
+def _authenticate(server: Server, client: smtplib.SMTP) -> int:
+    """By hand, since smtplib has no XOAUTH2 and cannot send a password with an accent."""
+    if server.access_token:
+        method, answers = "XOAUTH2", [f"user={server.user}\1auth=Bearer {server.access_token}\1\1"]
+    elif "PLAIN" in client.esmtp_features["auth"].upper().split():
+        method, answers = "PLAIN", [f"\0{server.user}\0{server.password}"]
+    else:
+        method, answers = "LOGIN", [server.user, server.password]
+    code = client.docmd("AUTH", method)[0]
+    for answer in [*answers, ""]:  # XOAUTH2 waits for an empty line before it says no
+        if code == 334:
+            code = client.docmd(b64encode(answer.encode()).decode())[0]
+    return code
+
+
+def _announce(server: Server, client: smtplib.SMTP, sender: str, to: str, size: int) -> None:
+    code, reply = client.mail(sender, [f"SIZE={size}"] if client.has_extn("size") else [])
+    # A refused sender is a fault in the settings, and the mail can go once they are mended.
+    if code not in (250, _TOO_LARGE):
+        raise Unavailable(_answered(server, code, reply))
+    _expect(server, (code, reply), 250)
+    _expect(server, client.rcpt(to), 250, 251)
+
+
+def _as_data(raw: bytes) -> bytes:
+    lines = b"".join(line + b"\r\n" for line in raw.splitlines())
+    return re.sub(rb"(?m)^\.", b"..", lines)
+
+
+def _finish(server: Server, client: smtplib.SMTP) -> None:
+    """Only the final dot lets the server deliver, so only from here on can there be a doubt."""
+    code, reply = 0, b""
+    with suppress(OSError):
+        if client.sock:
+            client.sock.settimeout(server.timeout * _PATIENCE)
+        code, reply = client.docmd(".")
+    if code // 100 not in (2, 4, 5):
+        message = _("%s received the mail but did not say whether it accepted it.")
+        raise Uncertain(message % server.host)
+    _expect(server, (code, reply), *range(200, 300))
+
+
+def _expect(server: Server, answer: tuple[int, bytes], *codes: int) -> None:
+    code, reply = answer
+    if code not in codes:
+        is_final = code // 100 == 5 and code not in _LOGIN_NEEDED
+        raise (Rejected if is_final else Unavailable)(_answered(server, code, reply))
+
+
+def _answered(server: Server, code: int, reply: bytes | str) -> str:
+    message = _("%(host)s answered: %(reply)s")
+    return message % {"host": server.host, "reply": f"{code} {server.quoting(reply)}"}
+
+
+def _quit(client: smtplib.SMTP) -> None:
+    with suppress(OSError):
+        if client.sock:
+            client.sock.settimeout(2)
+        client.quit()
