@@ -1,5 +1,6 @@
 """Delivery reports: whether a mail is one, what it says, and of which mail."""
 
+import logging
 import re
 from email import message_from_bytes
 
@@ -34,6 +35,9 @@ _STILL_TRYING = re.compile(
 )
 _NAMED_ID = re.compile(rf"message(?:[-_ ]?id[^<>@]{{0,30}}| )({ids.BRACKETED})", re.IGNORECASE)
 _SCANNED_BYTES = 64 * 1024
+
+# It logs a traceback before raising on a damaged mail, which is no fault here.
+logging.getLogger("flufl.bounce").setLevel(logging.CRITICAL)
 
 
 def is_report(mail: Part) -> bool:

@@ -18,7 +18,7 @@ _LIST_HEADERS = "list-id list-post mailing-list x-mailing-list x-mailman-version
 _DAEMON = re.compile(r"(mail(er)?[-_. ]?d(ae|e)mon|post[-_. ]?master)\b|mail delivery (sub)?system")
 _ROBOT = re.compile(
     r"(^|[-_.+])(no[-_.]?(reply|responder)|do[-_.]?not[-_.]?reply|ne[-_.]?pas[-_.]?repondre"
-    r"|auto[-_.]?(reply|responder)|bounces?|newsletters?|notifications?)($|[-_.+\d])"
+    r"|auto[-_.]?(reply|responder)|bounces?|notifications?)($|[-_.+\d])"
     r"|^(wordpress|www-data|apache|nobody|daemon|cron|listserv|majordomo)$"
 )
 _FIRM = re.compile(
@@ -70,7 +70,7 @@ def kind_of(seen: Evidence) -> Kind:
         return "person"
     if _is_daemon(seen):
         return "bounce"
-    if is_responder_or_list or _is_mailing(seen.mail):
+    if is_responder_or_list or _is_mailing(seen):
         return "automatic"
     if _is_robot(seen):
         return "bounce" if bounces.reads_as_report(seen.raw) else "automatic"
@@ -102,8 +102,12 @@ def _is_list(mail: Part) -> bool:
     return _keyword(mail, "precedence") == "list" or any(name in mail for name in _LIST_HEADERS)
 
 
-def _is_mailing(mail: Part) -> bool:
-    return "list-unsubscribe" in mail or _keyword(mail, "precedence") in ("bulk", "junk")
+def _is_mailing(seen: Evidence) -> bool:
+    return (
+        "list-unsubscribe" in seen.mail
+        or _keyword(seen.mail, "precedence") in ("bulk", "junk")
+        or seen.sender.local_part.startswith("newsletter")
+    )
 
 
 def _is_daemon(seen: Evidence) -> bool:
@@ -126,8 +130,8 @@ def _is_robot(seen: Evidence) -> bool:
 
 def _is_form_relay(seen: Evidence) -> bool:
     """A robot that writes for someone else, whom it names in Reply-To."""
-    writer, mail = seen.reply_to, seen.mail
-    if not writer or writer.email == seen.sender.email or mail.field("in-reply-to"):
+    writer = seen.reply_to
+    if not writer or writer.email == seen.sender.email or _is_answer(seen):
         return False
     if _ROBOT.search(writer.local_part) or _DAEMON.match(writer.local_part):
         return False
@@ -136,11 +140,15 @@ def _is_form_relay(seen: Evidence) -> bool:
     is_outsider = _site(writer) != _site(seen.sender)
     # Sending services put an unsubscribe link on a form's mail too, and some hosts send it as
     # postmaster: these need better evidence.
-    if _is_mailing(mail) or _is_daemon(seen):
+    if _is_mailing(seen) or _is_daemon(seen):
         return is_outsider and has_fields and not bounces.reads_as_report(seen.raw)
     is_private = is_outsider and not _FIRM.match(writer.local_part)
     is_plausible = is_outsider or not _FIRM.match(writer.local_part)
     return is_private or has_fields or (is_plausible and bool(_FORM_WORDS.search(text)))
+
+
+def _is_answer(seen: Evidence) -> bool:
+    return bool(seen.mail.field("in-reply-to") or re.match(r"re ?:", seen.subject.lower()))
 
 
 def _site(address: Address) -> list[str]:

@@ -4,7 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import Any, cast
 
+from django.utils.translation import gettext as _
 from lxml import etree
+
+from quoting.mail.parsing import Unreadable
 
 _UNSEEN = {"script", "style", "title", "template"}
 _PARAGRAPHS = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "table", "ul", "ol", "hr"}
@@ -15,13 +18,17 @@ _HIDDEN = re.compile(r"display: ?none", re.IGNORECASE)
 # Gmail's "indent" button makes a blockquote without its bar.
 _NO_BAR = re.compile(r"border: ?none(?!.*border-left)", re.IGNORECASE)
 _MAX_MARKS = 10
+MAX_DEPTH = 2000  # each stray closing tag is looked for among all the open ones
+_CHUNK = 32 * 1024
 
 
 def as_text(html: str) -> str:
     writer = _Writer()
     # Events rather than a tree, which libxml2 silently cuts when it is deep.
     parser = etree.HTMLParser(target=cast(Any, writer), encoding="utf-8", huge_tree=True)
-    parser.feed(f"{html} ".encode())
+    for at in range(0, len(html), _CHUNK):  # so that a refusal stops the parser
+        parser.feed(html[at : at + _CHUNK].encode())
+    parser.feed(b" ")  # it fails on an empty document
     parser.close()
     return "\n".join(writer.lines)
 
@@ -34,6 +41,8 @@ class _Writer:
         self.open = {"unseen": 0, "quote": 0, "pre": 0, "": 0}
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if len(self.roles) > MAX_DEPTH:
+            raise Unreadable(_("The mail's HTML is nested more than %d deep.") % MAX_DEPTH)
         if tag in _BLOCKS or tag == "br":
             self._end_line(even_if_empty=tag == "br")
         elif tag in ("td", "th"):

@@ -30,6 +30,7 @@ _RULE = re.compile(r"[_-]{10,}")
 # « Le 3 mars, le vendeur m'a écrit : » is a customer's sentence.
 _WROTE = re.compile(r"(le|on) .*\d.*((?<!nous)(?<!vous)(?<!lui)[ >,]a ecrit| wrote) ?:")
 _TIME_OR_ADDRESS = re.compile(r"\d:\d\d|@")
+_YEAR_OR_ADDRESS = re.compile(r"20\d\d|\d:\d\d|@")
 _SENTENCE_END = re.compile(r"[a-z]{5}\.$|[?!]$")
 
 
@@ -85,6 +86,8 @@ def _header_block(lines: Sequence[str], plain: list[str], start: int) -> Opening
     first = start + 1 if has_title or _RULE.fullmatch(plain[start]) else start
     fields, end = _fields(lines, plain, first)
     if "from" not in fields or len(fields) < (1 if has_title else 3):
+        return None
+    if not has_title and not _YEAR_OR_ADDRESS.search(" ".join(fields.values())):
         return None
     # Thunderbird and some webmails quote the earlier mail, but not its header.
     is_marked = is_quoted(lines[end - 1]) or _is_quoted_from(lines, end, within=2)

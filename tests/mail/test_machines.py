@@ -50,6 +50,8 @@ def test_people(raw):
         {"Content_Type": "multipart/report; report-type=feedback-report"},
         SITE | {"Auto_Submitted": "auto-replied"},
         SITE | {"Subject": "Automatic reply: Votre devis"},
+        SITE | {"From": "newsletter@example.org"},
+        SITE | {"Auto_Submitted": "auto-generated", "Subject": "Re: Votre devis"},
         SITE | {"List_Id": "<club.example.org>"},
         SITE | {"List_Unsubscribe": "<https://example.org/stop>"},
         SITE | {"Reply_To": "paul@mail.example.org"},
@@ -97,6 +99,11 @@ def test_reports_in_prose(words, headers, is_final):
     incoming = read(mail(f"{words}\n\n".encode() + RETURNED, **headers))
     assert (incoming.kind, incoming.is_final_failure) == ("bounce", is_final)
     assert incoming.bounced_ids == ("<quote@example.org>",)
+
+
+def test_a_report_without_a_sender_logs_nothing(caplog):
+    assert read(mail(From=None, Subject="Undeliverable")).is_final_failure
+    assert caplog.records == []
 
 
 def test_a_report_that_returns_nothing_speaks_of_the_mail_it_answers():

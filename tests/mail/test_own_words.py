@@ -97,6 +97,7 @@ def test_an_unannounced_answer_inside_history_is_found_by_comparison():
         "Bonjour\nLe 3 mars 2026 à 10:00, le vendeur m'a écrit :\nla chaîne est morte.",
         "Le 3 mars, mon réparateur a écrit :\nchaîne à changer",
         "De : Saint-Denis\nÀ : Saint-Paul\nje roule tous les jours.",
+        "Ma demande\nDe : Léa\nDate : samedi\nObjet : vélo\nLa chaîne saute.",
         "Merci\nPneu Avant",
         "Envoyé de mon iPhone dont l'écran est cassé",
         "Appelez-moi :\n06 39 98 12 34",

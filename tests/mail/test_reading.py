@@ -106,8 +106,12 @@ def test_html_only():
     assert read(mail(html, **HTML)).text == expected
 
 
+def test_empty_html():
+    assert read(mail("", **HTML)).text == ""
+
+
 def test_deep_html_keeps_its_text():
-    assert read(mail("<div>" * 5000 + "Chaîne", **HTML)).text == "Chaîne"
+    assert read(mail("<div>" * 1500 + "Chaîne", **HTML)).text == "Chaîne"
 
 
 @pytest.mark.parametrize("plain", ["", "Voir en HTML."])
@@ -206,6 +210,7 @@ def nested(depth):
         (lambda: multipart("mixed", *[text("a")] * 5000), "300 parts"),
         (lambda: nested(3000), "nested"),
         (lambda: mail("<b>" * 300_000, **HTML), "HTML tags"),
+        (lambda: mail("<div>" * 90_000 + "</b>" * 90_000, **HTML), "HTML is nested"),
     ],
 )
 def test_refusals_name_their_cause(make, cause):
