@@ -89,7 +89,9 @@ def ask(demo):
     """Take a request to its end, as a worker would."""
 
     def ask(text, photos=(), **contact):
-        request = intake.NewRequest(text, Contact(**contact), Channel.FORM, "fr", photos)
+        request = intake.NewRequest(
+            text, Contact(**contact), Channel.FORM, "fr", intake.Enclosures(photos)
+        )
         return work_on(intake.receive(request))
 
     return ask

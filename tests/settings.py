@@ -7,7 +7,8 @@ import tempfile
 
 for name in [name for name in os.environ if name.startswith("CHIFFREUR_")]:
     del os.environ[name]
-os.environ.pop("REDIS_URL", None)
+for name in ("REDIS_URL", "EMAIL_URL"):
+    os.environ.pop(name, None)
 ON_POSTGRESQL = os.environ.get("TEST_DATABASE") == "postgresql"
 # The port is filled in once the tests' own server has started.
 os.environ["DATABASE_URL"] = "postgres://postgres@127.0.0.1:1/postgres" if ON_POSTGRESQL else ""

@@ -48,6 +48,7 @@ DOUBTS = {
     "past_work": _("The customer speaks of work that the workshop has already done."),
     "instructions": _("The message tries to give the agent instructions."),
     "unread_photo": _("The customer sent a photo, which the agent cannot see."),
+    "unread_file": _("The customer attached a file, which the agent cannot read."),
     "recent_job": _("This customer had quote %(number)s recently: it may be a warranty claim."),
     "above_ceiling": _("The total is above the ceiling for automatic quotes."),
     "rules_changed": _("The prices or the rules changed while the agent was working."),
@@ -78,6 +79,15 @@ EVENTS = {
     "fresh_price": _("The quote has expired, and the customer asks for a fresh price."),
     "accepted_meanwhile": _("The customer has accepted quote %(number)s, which a draft revises."),
     "withdrawn": _("The customer has withdrawn from their order on quote %(number)s."),
+    "may_be_consent": _("The customer answered the quote by mail. If it is a yes, record it."),
+    "other_sender": _("This answer comes from another address: %(address)s."),
+    "mail_forwards": _("The mail forwards someone else's."),
+    "mail_answers_inside": _("The customer seems to have answered inside our own mail."),
+    "long_mail": _("The mail is too long for the agent. Open the original to read it whole."),
+    "no_words": _("The mail holds no words."),
+    "taken_for_a_machine": _("This mail was first taken for a machine's."),
+    "mail_undelivered": _("A mail did not reach the customer."),
+    "mail_uncertain": _("A mail may not have gone out. Check before sending it again."),
 }
 WORDING = FAULTS | DOUBTS | STOPS | EVENTS
 # These hold whatever the lines of the quote are.

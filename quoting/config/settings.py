@@ -38,6 +38,10 @@ MODEL_URL: str = env.str("CHIFFREUR_MODEL_URL", "").strip()
 MODEL_NAME: str = env.str("CHIFFREUR_MODEL", "").strip()
 MODEL_KEY: str = env.str("CHIFFREUR_MODEL_KEY", "").strip()
 
+# Mail
+
+EMAIL_URL: str = env.str("EMAIL_URL", "").strip()
+
 # Suppliers
 
 PRIVATE_SOURCES: bool = env.bool("CHIFFREUR_PRIVATE_SOURCES", False)
@@ -176,7 +180,10 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": 30}}
-    for task, seconds in {"sweep": 5, "reprice_waiting": 10, "watch_folders": 15}.items()
+    for task, seconds in {
+        **{"sweep": 5, "deliver": 5, "fetch_mail": 5},
+        **{"follow_up": 10, "reprice_waiting": 10, "watch_folders": 15},
+    }.items()
 }
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if redis_url := env.str("REDIS_URL", ""):

@@ -121,7 +121,7 @@ class Note(models.Model):
     """Between colleagues. It is no message, so that no page or prompt can show it by mistake."""
 
     enquiry = models.ForeignKey(Enquiry, models.CASCADE, related_name="notes")
-    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     text = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -133,7 +133,16 @@ class Photo(models.Model):
     jpeg = models.BinaryField()
 
 
-def with_photo_ids(enquiry: Enquiry) -> models.QuerySet[Message]:
-    """The enquiry's messages and their photos, without loading the pictures."""
+class File(models.Model):
+    """An attachment that is no photo. Nothing reads it, and staff can only download it."""
+
+    message = models.ForeignKey(Message, models.CASCADE, related_name="files")
+    name = models.CharField(max_length=200)
+    content = models.BinaryField()
+
+
+def with_enclosures(enquiry: Enquiry) -> models.QuerySet[Message]:
+    """The enquiry's messages, with their photos and files but not the bytes of those."""
     photos = models.Prefetch("photos", Photo.objects.defer("jpeg"))
-    return enquiry.messages.select_related("by").prefetch_related(photos)
+    files = models.Prefetch("files", File.objects.defer("content"))
+    return enquiry.messages.select_related("by").prefetch_related(photos, files)

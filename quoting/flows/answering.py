@@ -16,7 +16,7 @@ from quoting.agent.transcript import HostError, Usage
 from quoting.audit.log import audited
 from quoting.catalogue.store import is_still_in_force
 from quoting.enquiries.customers import same_person
-from quoting.enquiries.models import Author, Channel, Enquiry, Photo
+from quoting.enquiries.models import Author, Channel, Enquiry, File, Photo
 from quoting.flows import estimates, leases, model_host, outcomes
 from quoting.flows.ledger import DatabaseLedger, NoMoreCalls
 from quoting.flows.models import Run
@@ -121,5 +121,6 @@ def _conversation(enquiry: Enquiry, config: Configuration) -> Conversation:
         messages=messages,
         names=[enquiry.customer.name],
         photos=Photo.objects.filter(message__enquiry=enquiry).count(),
+        files=File.objects.filter(message__enquiry=enquiry).count(),
         recent_quote=recent_quote.number if recent_quote else "",
     )

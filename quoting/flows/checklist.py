@@ -11,6 +11,7 @@ from quoting.catalogue.models import PriceList
 from quoting.catalogue.store import current_lists
 from quoting.enquiries.models import Channel
 from quoting.flows import model_host
+from quoting.flows.post import accounts
 from quoting.quotes.models import Quote
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.errors import Refused
@@ -63,6 +64,13 @@ def checklist(config: Configuration) -> list[Step]:
             _("Choose a model host"),
             _("Without one, a keyword reader prepares drafts."),
             has_model,
+            is_optional=True,
+        ),
+        Step(
+            reverse("owner:mail"),
+            _("Connect the workshop's email"),
+            _("Without it, customers read their answer on their own page only."),
+            accounts.can_send(config),
             is_optional=True,
         ),
         Step(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.conf import settings
 from django.utils import timezone
@@ -13,7 +14,7 @@ from quoting.agent.findings import Finding, finding, restored
 from quoting.audit.log import CUSTOMER, audited, record
 from quoting.enquiries import search, states
 from quoting.enquiries.customers import Contact, customer_for
-from quoting.enquiries.models import Author, Channel, Enquiry, Message, Notified, Photo, State
+from quoting.enquiries.models import Author, Channel, Enquiry, Message, Notified, State
 from quoting.flows import routing
 from quoting.workshop import versions
 from quoting.workshop.errors import Refused
@@ -27,13 +28,21 @@ class TooManyRequests(Refused):
     pass
 
 
+class Enclosures(NamedTuple):
+    photos: Sequence[bytes] = ()
+    files: Sequence[tuple[str, bytes]] = ()  # name and content
+
+
+NOTHING = Enclosures()
+
+
 @dataclass(frozen=True)
 class NewRequest:
     text: str
     contact: Contact
     channel: Channel
     language: str
-    photos: Sequence[bytes] = ()
+    enclosures: Enclosures = NOTHING
     origin: str = ""  # the sender's network address, if they are to be rate-limited
     nonce: str = ""  # the same when a form is sent twice
     actor: str = CUSTOMER  # or the person who took it down
@@ -42,9 +51,9 @@ class NewRequest:
 
 def receive(request: NewRequest, wake_worker: bool = True) -> Enquiry:
     text = _checked(request.text)
-    if not text:
+    if not (text or request.for_staff):
         raise Refused(_("The message is empty."))
-    submission = request.nonce and _digest(request.nonce, text, request.contact, request.photos)
+    submission = request.nonce and _digest(request.nonce, text, request.contact, request.enclosures)
     with audited():
         if submission and (twin := Enquiry.objects.filter(submission=submission).first()):
             return twin
@@ -58,14 +67,14 @@ def receive(request: NewRequest, wake_worker: bool = True) -> Enquiry:
             notified=Notified.NOTHING,
         )
         search.index(enquiry, *request.contact)
-        _store(enquiry, text, request.photos)
+        _store(enquiry, text, request.enclosures)
         facts = _route(enquiry, request.for_staff, wake_worker)
-        _log("enquiry.received", enquiry, request.actor, text, len(request.photos), facts)
+        _log("enquiry.received", enquiry, request.actor, text, request.enclosures, facts)
     return enquiry
 
 
 def write(
-    enquiry: Enquiry, text: str, photos: Sequence[bytes] = (), for_staff: Sequence[Finding] = ()
+    enquiry: Enquiry, text: str, enclosures: Enclosures = NOTHING, for_staff: Sequence[Finding] = ()
 ) -> Message:
     """An answer to the agent's questions resumes it. Anything else is for a person to read."""
     text = _checked(text)
@@ -73,9 +82,9 @@ def write(
         enquiry.refresh_from_db()
         is_agents = enquiry.state in (State.ASKED, State.WORKING) and not enquiry.taken_over
         reasons = for_staff if is_agents else [*for_staff, finding("customer_wrote")]
-        message = _store(enquiry, text, photos)
+        message = _store(enquiry, text, enclosures)
         facts = _route(enquiry, reasons, wake_worker=True)
-        _log("customer.answered", enquiry, CUSTOMER, text, len(photos), facts)
+        _log("customer.answered", enquiry, CUSTOMER, text, enclosures, facts)
         return message
 
 
@@ -90,7 +99,7 @@ def write_from_page(enquiry: Enquiry, text: str, photos: Sequence[bytes] = ()) -
         if theirs.filter(created_at__gt=now - timedelta(hours=1)).count() >= MESSAGES_PER_HOUR:
             message = _("We accept %d messages an hour on one request. Please try again later.")
             raise TooManyRequests(message % MESSAGES_PER_HOUR)
-        write(enquiry, text, photos)
+        write(enquiry, text, Enclosures(photos))
 
 
 def ask_for_a_person(enquiry: Enquiry) -> None:
@@ -132,10 +141,12 @@ def _checked(text: str) -> str:
     return text
 
 
-def _store(enquiry: Enquiry, text: str, photos: Sequence[bytes]) -> Message:
+def _store(enquiry: Enquiry, text: str, enclosures: Enclosures) -> Message:
     message = enquiry.messages.create(author=Author.CUSTOMER, text=text)
-    for jpeg in photos:
-        Photo.objects.create(message=message, jpeg=jpeg)
+    for jpeg in enclosures.photos:
+        message.photos.create(jpeg=jpeg)
+    for name, content in enclosures.files:
+        message.files.create(name=name, content=content)
     search.index(enquiry, text)
     return message
 
@@ -149,12 +160,17 @@ def _route(enquiry: Enquiry, for_staff: Sequence[Finding], wake_worker: bool) ->
 
 
 def _log(
-    kind: str, enquiry: Enquiry, actor: str, text: str, photos: int, facts: dict[str, object]
+    kind: str,
+    enquiry: Enquiry,
+    actor: str,
+    text: str,
+    enclosures: Enclosures,
+    facts: dict[str, object],
 ) -> None:
     record(
         kind,
         actor,
-        {"channel": enquiry.channel, "photos": photos, **facts},
+        {"channel": enquiry.channel, "photos": len(enclosures.photos), **facts},
         personal={"text": text},
         enquiry_id=enquiry.pk,
         config_version=versions.current().number,

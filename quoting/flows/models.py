@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from quoting.enquiries.models import Enquiry
+from quoting.enquiries.models import Enquiry, Message
 from quoting.quotes.models import Quote
 
 
@@ -95,11 +95,25 @@ class Delivery(models.TextChoices):
     CANCELLED = "cancelled", _("Cancelled")
 
 
+LETTER_KINDS = {
+    "received": _("Acknowledgement"),
+    "question": _("Question"),
+    "reply": _("Reply"),
+    "declined": _("Work declined"),
+    "quote": _("Quote"),
+    "reminder": _("Reminder"),
+    "accepted": _("Order confirmation"),
+    "withdrawn": _("Receipt for a withdrawal"),
+    "ready": _("Repair ready"),
+    "notice": _("Notice to staff"),
+}
+
+
 class Letter(Leased):
     """A mail in the outbox."""
 
     enquiry = models.ForeignKey(Enquiry, models.CASCADE, null=True, related_name="letters")
-    kind = models.CharField(max_length=20)
+    kind = models.CharField(max_length=20, choices=LETTER_KINDS)
     message_id = models.CharField(max_length=300, unique=True)
     to = models.EmailField()
     language = models.CharField(max_length=10)
@@ -115,8 +129,48 @@ class Letter(Leased):
     )
     # From just before the server has the message until its answer is stored.
     is_in_flight = models.BooleanField(default=False)
-    sent_at = models.DateTimeField(null=True)
+    is_approved = models.BooleanField(default=False)  # by a person, so that no cap holds it
     problem = models.TextField(blank=True)
 
     class Meta:
         ordering = ["pk"]
+
+
+class MailKind(models.TextChoices):
+    REQUEST = "request", _("Request")
+    REPLY = "reply", _("Reply")
+    BOUNCE = "bounce", _("Bounce")
+    AUTOMATIC = "automatic", _("Automatic")
+    UNREADABLE = "unreadable", _("Unreadable")
+
+
+class Received(models.Model):
+    """A mail as it came."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    kind = models.CharField(max_length=10, choices=MailKind, db_index=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    enquiry = models.ForeignKey(Enquiry, models.CASCADE, null=True, related_name="received")
+    message = models.OneToOneField(Message, models.CASCADE, null=True, related_name="+")
+    mail_id = models.CharField(max_length=300, blank=True, db_index=True)  # its Message-ID
+    sender = models.CharField(max_length=300, blank=True)
+    subject = models.TextField(blank=True)
+    problem = models.TextField(blank=True)
+    is_dismissed = models.BooleanField(default=False)
+    own_words = models.TextField(blank=True)  # without quoted history or signature
+    text = models.TextField(blank=True)
+    raw = models.BinaryField()
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class Mailbox(Leased):
+    """How far a mailbox has been read; see mail.imap.Cursor."""
+
+    key = models.CharField(max_length=32, primary_key=True)
+    validity = models.PositiveBigIntegerField(default=0)
+    last_uid = models.PositiveBigIntegerField(default=0)
+    since = models.DateTimeField()
+    fetched_at = models.DateTimeField(null=True)
+    problem = models.TextField(blank=True)

@@ -2,6 +2,7 @@ from celery import shared_task
 
 from quoting.flows import answering, folders, imports, leases, waiting
 from quoting.flows.models import ImportJob, Run
+from quoting.flows.post import delivery, mailbox, notices
 
 
 @shared_task(name="answer")
@@ -28,3 +29,18 @@ def import_list(job_id: int) -> None:
 @shared_task(name="watch_folders")
 def watch_folders() -> None:
     folders.watch()
+
+
+@shared_task(name="deliver")
+def deliver() -> None:
+    delivery.deliver()
+
+
+@shared_task(name="fetch_mail")
+def fetch_mail() -> None:
+    mailbox.fetch()
+
+
+@shared_task(name="follow_up")
+def follow_up() -> None:
+    notices.follow_up()

@@ -4,14 +4,13 @@ import socket
 import ssl
 from dataclasses import dataclass, field
 from ipaddress import ip_address
-from typing import Literal, get_args
+from typing import get_args
 
 from django.utils.translation import gettext as _
 
 from quoting.mail.decoding import one_line
 from quoting.workshop.errors import Refused
-
-Security = Literal["tls", "starttls", "none"]
+from quoting.workshop.sections import Security
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,10 @@ from django.utils.translation import gettext as _
 from quoting.mail.imap_session import BROKEN, Mailbox, Session
 from quoting.mail.parsing import MAX_BYTES, too_large
 
-__all__ = ["Cursor", "Fetched", "Mailbox", "check", "fetch", "start"]
+__all__ = ["Cursor", "Fetched", "Mailbox", "check", "fetch"]
 
 # A mail moved back from the spam folder has a new number and its old date.
 LOOK_BACK = timedelta(days=30)
-_CLOCK_SKEW = timedelta(hours=1)
 _MAX_HEADER_BYTES = 64 * 1024
 
 
@@ -42,13 +41,6 @@ def check(mailbox: Mailbox) -> int:
     """The number of mails in the folder."""
     with closing(Session(mailbox)) as session:
         return session.count
-
-
-def start(mailbox: Mailbox) -> Cursor:
-    """A cursor past all that the folder holds now."""
-    with closing(Session(mailbox)) as session:
-        last_uid = max(session.uids(), default=0)
-        return Cursor(session.validity, last_uid, datetime.now(UTC) - _CLOCK_SKEW)
 
 
 def fetch(

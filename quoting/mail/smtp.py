@@ -13,9 +13,10 @@ from urllib.parse import urlparse
 import environ
 from django.utils.translation import gettext as _
 
-from quoting.mail.connections import Account, Security
+from quoting.mail.connections import Account
 from quoting.mail.writing import checked_address
 from quoting.workshop.errors import Refused
+from quoting.workshop.sections import Security
 
 _SCHEMES = ("smtp", "smtps", "smtp+tls", "smtp+ssl")
 _PORTS: dict[Security, int] = {"none": 25, "starttls": 587, "tls": 465}

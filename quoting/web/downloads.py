@@ -18,5 +18,10 @@ def pdf(quote: Quote) -> HttpResponse:
     return HttpResponse(pdf_of(quote), "application/pdf", headers=headers)
 
 
+def untrusted(content: bytes | memoryview, name: str) -> HttpResponse:
+    """A stranger's file is never shown by the browser, whatever it says it is."""
+    return HttpResponse(content, "application/octet-stream", headers=saved_as(name))
+
+
 def saved_as(name: str, as_attachment: bool = True) -> dict[str, str]:
     return {"content-disposition": content_disposition_header(as_attachment, name) or ""}

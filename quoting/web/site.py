@@ -1,5 +1,6 @@
 """What every page shares."""
 
+import re
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -37,6 +38,10 @@ def workshop(request: HttpRequest) -> dict[str, object]:
 def signed_in(request: HttpRequest) -> User:
     assert isinstance(request.user, User)  # LoginRequiredMiddleware has seen to it
     return request.user
+
+
+def numbers_in(request: HttpRequest, name: str) -> list[int]:
+    return list(map(int, re.findall(r"[0-9]{1,15}", " ".join(request.POST.getlist(name)))))
 
 
 def with_workshop(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:

@@ -28,6 +28,7 @@ class Configuration(sections.Section):
     sending: sections.Sending = sections.Sending()
     offer: sections.Offer = sections.Offer()
     follow_up: sections.FollowUp = sections.FollowUp()
+    mail: sections.Mail = sections.Mail()
     stop: sections.Limits = sections.Limits()
     model: sections.ModelChoice = sections.ModelChoice()
     tools: sections.ToolNotes = sections.ToolNotes()

@@ -1,6 +1,9 @@
 """Opening the files that people give us."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from charset_normalizer import from_bytes
 from django.utils.translation import gettext as _
@@ -14,14 +17,20 @@ def read_text(path: Path, max_megabytes: int) -> str:
     return as_text(read_bytes(path, max_megabytes), str(path))
 
 
-def read_bytes(path: Path, max_megabytes: int) -> bytes:
-    limit = max_megabytes * MEGABYTE
+@contextmanager
+def opened(path: Path) -> Iterator[BinaryIO]:
     try:
         with path.open("rb") as file:
-            content = file.read(limit + 1)
+            yield file
     except OSError as error:
         message = _("Cannot read %(path)s: %(cause)s.")
         raise Refused(message % {"path": path, "cause": error.strerror}) from error
+
+
+def read_bytes(path: Path, max_megabytes: int) -> bytes:
+    limit = max_megabytes * MEGABYTE
+    with opened(path) as file:
+        content = file.read(limit + 1)
     if len(content) > limit:
         message = _("%(path)s is larger than the limit of %(limit)d MB.")
         raise Refused(message % {"path": path, "limit": max_megabytes})

@@ -22,10 +22,12 @@ from quoting.workshop.values import (
     Count,
     CustomsCode,
     Days,
+    HostName,
     Key,
     Money,
     Percent,
     Place,
+    Port,
     Text,
     TimeZone,
     Wording,
@@ -35,6 +37,8 @@ SourceField = Literal[
     "reference", "label", "price", "category", "pack_size", "weight_kg", "weight_g",
     "customs_code", "condition", "available", "ships_from",
 ]  # fmt: skip
+
+Security = Literal["tls", "starttls", "none"]
 
 
 class Section(BaseModel):
@@ -99,6 +103,33 @@ class Offer(Section):
 class FollowUp(Section):
     reminder_days: Days = 0  # after issue; 0 sends none
     overdue_hours: Annotated[Count, Field(le=720)] = 24
+
+
+class Mail(Section):
+    address: Annotated[Text, StringConstraints(pattern=r"^([^@\s<>]+@[^@\s<>]+)?$")] = ""
+    login: Literal["password", "google", "microsoft", "oauth"] = "password"
+    user: Text = ""
+    client_id: Text = ""
+    tenant: Text = ""
+    token_url: Text = ""
+    imap_host: HostName = ""
+    imap_port: Port = 993
+    imap_security: Security = "tls"
+    smtp_host: HostName = ""
+    smtp_port: Port = 465
+    smtp_security: Security = "tls"
+    folder: Wording = "INBOX"
+    fetch_every_seconds: Annotated[Count, Field(le=3600)] = 30
+    replies_per_hour: Count = 30  # automatic ones, to requests that came by mail
+    others_per_hour: Count = 200
+
+    @model_validator(mode="after")
+    def _can_sign_in(self) -> Self:
+        if self.login != "password" and not self.client_id:
+            raise FieldError("client_id", _("OAuth2 needs the application's client id"))
+        if self.login == "oauth" and not self.token_url:
+            raise FieldError("token_url", _("give the provider's token address"))
+        return self
 
 
 class Limits(Section):

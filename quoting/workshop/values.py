@@ -35,6 +35,12 @@ def customs_digits(text: str) -> str:
     return digits
 
 
+def _host_name(name: str) -> str:
+    if not re.fullmatch(r"[\w.-]{0,253}|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:]*", name):
+        raise ValueError(_("give the server's name alone, such as mail.example.org"))
+    return name.lower()
+
+
 def _time_zone(name: str) -> str:
     if name not in available_timezones():
         raise ValueError(_("unknown time zone; write it like Atlantic/Canary"))
@@ -51,6 +57,6 @@ Money = Annotated[Decimal, Field(ge=0, le=1_000_000, decimal_places=2)]
 Percent = Annotated[Decimal, Field(ge=0, le=1000, decimal_places=6)]
 Count = Annotated[int, Field(ge=1, le=10_000_000, strict=True)]
 Days = Annotated[int, Field(ge=0, le=3650, strict=True)]
-
-
+Port = Annotated[int, Field(ge=1, le=65535, strict=True)]
+HostName = Annotated[str, AfterValidator(_host_name)]
 TimeZone = Annotated[str, AfterValidator(_time_zone)]

@@ -1,6 +1,7 @@
 """Keys and passwords, encrypted under the data folder's secret. The database alone reveals none."""
 
 import base64
+import hashlib
 
 from cryptography.fernet import Fernet, InvalidToken
 from django.utils.crypto import salted_hmac
@@ -16,6 +17,11 @@ def store(name: str, value: str, actor: str) -> None:
         sealed = _cipher().encrypt(value.encode()).decode()
         Secret.objects.update_or_create(name=name, defaults={"sealed": sealed})
         record("secret.saved", actor, {"name": name})
+
+
+def fingerprint(*facts: str) -> str:
+    """For a name that must change with these facts, however long they are."""
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
 
 
 def holds(name: str) -> bool:

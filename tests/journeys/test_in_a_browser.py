@@ -4,15 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support.scripts import CHAIN, RUSTY_CHAIN, submit
 from tests.support.servers import free_port, redis_server
-
-expect.set_options(timeout=30_000)
-
-
-def send_request(page, site, message):
-    page.goto(site.url)
-    page.get_by_label("Que faut-il réparer").fill(message)
-    page.get_by_label("Adresse e-mail").fill("zoe@example.org")
-    page.get_by_role("button", name="Envoyer ma demande").click()
+from tests.support.visits import send_request, sign_up
 
 
 def test_form_to_quote_through_redis_celery_and_the_sdk(installation, host, phone):
@@ -36,15 +28,7 @@ def test_form_to_quote_through_redis_celery_and_the_sdk(installation, host, phon
 
 def test_first_day_with_no_key_no_redis_and_a_customer_without_javascript(installation, phone):
     with installation.serving() as site:
-        owner = phone()
-        owner.goto(site.owner_link())
-        owner.get_by_label("Votre nom").fill("Camille")
-        owner.get_by_label("Adresse e-mail").fill("camille@example.org")
-        owner.get_by_label("Mot de passe").fill("trois petits rayons")
-        owner.get_by_label("démonstration").check()
-        owner.get_by_role("button", name="Créer mon compte").click()
-        expect(owner.get_by_text("Rien ne vous attend")).to_be_visible()
-
+        owner = sign_up(phone(), site)
         customer = phone(java_script_enabled=False)
         send_request(customer, site, "Ma chaîne est rouillée")
         customer.get_by_label("9 vitesses").check()

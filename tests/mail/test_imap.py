@@ -1,3 +1,4 @@
+from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import count
@@ -5,7 +6,8 @@ from itertools import count
 import pytest
 
 from quoting.mail import imap, oauth
-from quoting.mail.imap import Cursor, Mailbox, check, fetch, start
+from quoting.mail.imap import Cursor, Mailbox, check, fetch
+from quoting.mail.imap_session import Session
 from quoting.mail.reading import read
 from quoting.workshop.errors import Refused
 from tests.mail.mails import mail
@@ -13,6 +15,13 @@ from tests.support.mail_servers import HOST, dovecot, oauth_provider
 from tests.support.servers import free_port
 
 FOLDERS = count()
+
+
+def start(box):
+    """A cursor past all that the folder holds now."""
+    with closing(Session(box)) as session:
+        last_uid = max(session.uids(), default=0)
+        return Cursor(session.validity, last_uid, datetime.now(UTC) - timedelta(hours=1))
 
 
 @pytest.fixture(scope="module")

@@ -40,6 +40,10 @@ class Installation:
         assert not (check and done.returncode), done.stderr
         return done
 
+    def python(self, code):
+        """Run code in the installation, with its models at hand, and return what it prints."""
+        return self.run("shell", "--verbosity=0", "--command", code).stdout
+
     def with_demo(self):
         self.run("migrate")
         self.run("workshop", "load", DEMO / "workshop.toml")

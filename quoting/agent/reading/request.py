@@ -24,6 +24,7 @@ class Conversation:
     messages: Sequence[Said]
     names: Sequence[str] = ()  # the customer's, masked wherever they appear
     photos: int = 0
+    files: int = 0  # attachments that are no photos
     recent_quote: str = ""  # its number, if the same customer has one
 
     @property

@@ -43,6 +43,8 @@ def verify(submission: SubmitQuote, brief: Brief) -> Wrong | Priced:
     doubts += [doubt for check in CHECKS for doubt in check(entries, brief)]
     if brief.conversation.photos:
         doubts.append(finding("unread_photo"))
+    if brief.conversation.files:
+        doubts.append(finding("unread_file"))
     if brief.conversation.recent_quote:
         doubts.append(finding("recent_job", number=brief.conversation.recent_quote))
     if estimate.totals.gross > brief.config.sending.ceiling:

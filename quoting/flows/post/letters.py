@@ -5,7 +5,6 @@ the form would mail a stranger whatever the sender liked.
 """
 
 import secrets
-from email.utils import parseaddr
 from typing import Any
 
 from django.db.models import QuerySet
@@ -15,10 +14,12 @@ from django.utils.translation import gettext_lazy as _
 
 from quoting.audit.log import AGENT, CUSTOMER, SYSTEM
 from quoting.enquiries.customers import is_plain_name
-from quoting.enquiries.models import Enquiry
+from quoting.enquiries.models import Channel, Enquiry
 from quoting.flows import leases
 from quoting.flows.links import link
 from quoting.flows.models import Delivery, Letter
+from quoting.flows.post.accounts import can_send, own_address
+from quoting.mail.addresses import in_ascii
 from quoting.quotes import orders
 from quoting.quotes.document import document_of, summed
 from quoting.workshop import versions
@@ -51,7 +52,9 @@ def send(kind: str, enquiry: Enquiry, actor: str, to: str = "", **about: Any) ->
     # The PDF prints the customer's name, which nobody has read if all was automatic.
     is_safe = quote and (quote.issued_by != AGENT or is_plain_name(enquiry.customer.name))
     with translation.override(enquiry.language):
-        subject = f"{SUBJECTS[kind] % {'number': number}} · {config.workshop.name}"
+        # Some clients split a thread whenever its subject changes.
+        heading = SUBJECTS["reply" if enquiry.channel == Channel.MAIL else kind]
+        subject = f"{heading % {'number': number}} · {config.workshop.name}"
     write(
         kind=kind,
         enquiry=enquiry,
@@ -80,11 +83,12 @@ def text(kind: str, enquiry: Enquiry, config: Configuration, by_agent: bool, **a
 
 def write(**fields: Any) -> Letter:
     """Its id cannot be guessed, so a reply that quotes it proves that it was received."""
-    address = parseaddr(versions.current().config.workshop.email)[1]
-    domain = address.rpartition("@")[2] if address.isascii() and "@" in address else "localhost"
+    config = versions.current().config
+    domain = in_ascii(own_address(config)).rpartition("@")[2] or "localhost"
     message_id = f"<{secrets.token_hex(20)}@{domain}>"
     letter = Letter.objects.create(message_id=message_id, due_at=timezone.now(), **fields)
-    leases.wake_on_commit("deliver")
+    if can_send(config):
+        leases.wake_on_commit("deliver")
     return letter
 
 

@@ -13,14 +13,22 @@ from quoting.enquiries.models import Channel, Enquiry, Notified, State
 from quoting.enquiries.states import WAITING_FOR_STAFF
 from quoting.flows.desk.queue import overdue_before
 from quoting.flows.links import link
-from quoting.flows.models import Letter
-from quoting.flows.post import letters
+from quoting.flows.models import Delivery, Letter
+from quoting.flows.post import accounts, letters
 from quoting.quotes.models import Quote, Status
+from quoting.workshop import versions
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.models import User
 
 QUIET = timedelta(minutes=5)  # between two notices, so that a burst makes one
 LISTED = 20
+
+
+def follow_up() -> None:
+    """With no way to send, nothing piles up: the first notice then covers all that waits."""
+    if (version := versions.latest()) and accounts.can_send(version.config):
+        notify_staff(version.config)
+        remind_customers(version.config)
 
 
 def notify_staff(config: Configuration) -> None:
@@ -65,7 +73,7 @@ def remind_customers(config: Configuration) -> None:
         enquiry__state=State.QUOTED,
         issued_on__lte=today - timedelta(days=config.follow_up.reminder_days),
         valid_until__gte=today,
-    ).exclude(enquiry__customer__email="")
+    ).exclude(Q(enquiry__customer__email="") | Q(enquiry__letters__delivery=Delivery.BOUNCED))
     for number in due.values_list("pk", flat=True):
         with audited():
             if quote := due.filter(pk=number).first():

@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from quoting.enquiries.models import Enquiry, with_photo_ids
+from quoting.enquiries.models import Enquiry, with_enclosures
 from quoting.enquiries.states import WAITING_FOR_STAFF
 from quoting.flows import consent, intake
 from quoting.quotes import orders, revisions
@@ -29,7 +29,7 @@ def answer_form(enquiry: Enquiry, *sent: Any) -> AnswerForm:
 def show(request: HttpRequest, enquiry: Enquiry, **more: Any) -> HttpResponse:
     context = {
         "enquiry": enquiry,
-        "conversation": list(with_photo_ids(enquiry).filter(held=False)),
+        "conversation": list(with_enclosures(enquiry).filter(held=False)),
         "form": answer_form(enquiry),
         "with_staff": enquiry.state in WAITING_FOR_STAFF,
         "person_asked": intake.wants_a_person(enquiry),

@@ -86,7 +86,7 @@ def _new_request(request: HttpRequest, form: RequestForm) -> intake.NewRequest:
         contact=form.contact(),
         channel=Channel.FORM,
         language=get_language()[:2],
-        photos=typed["photos"],
+        enclosures=intake.Enclosures(typed["photos"]),
         origin=_origin(request),
         nonce=typed["nonce"],
     )

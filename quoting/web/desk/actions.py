@@ -15,6 +15,7 @@ from quoting.enquiries import states
 from quoting.enquiries.models import Enquiry
 from quoting.flows.desk import claims, decisions, refusals, repairs, replies
 from quoting.flows.desk.decisions import Release
+from quoting.flows.post import outbox
 from quoting.quotes.models import Consent
 from quoting.web.customer.forms import ContactForm
 from quoting.web.desk import forms, screen
@@ -170,3 +171,8 @@ def mark_ready(request: HttpRequest, enquiry: Enquiry) -> None:
 @decision()
 def mark_collected(request: HttpRequest, enquiry: Enquiry) -> None:
     repairs.mark_collected(enquiry, signed_in(request))
+
+
+@decision()
+def mail_the_quote(request: HttpRequest, enquiry: Enquiry) -> None:
+    outbox.mail_the_quote(enquiry, signed_in(request))

@@ -1,7 +1,6 @@
 """The desk's pages that are about no one request."""
 
 import json
-import re
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -14,11 +13,12 @@ from django.views.decorators.http import require_POST
 
 from quoting.flows.desk import counter
 from quoting.flows.desk.queue import TABS, find, overdue_before, summarised
+from quoting.flows.post import health
 from quoting.quotes import export as exporting
 from quoting.quotes import purchasing
 from quoting.web import downloads
 from quoting.web.desk.forms import CounterForm, ExportForm, QueueForm
-from quoting.web.site import signed_in, with_workshop
+from quoting.web.site import numbers_in, signed_in, with_workshop
 from quoting.workshop import team, versions
 from quoting.workshop.errors import Refused
 from quoting.workshop.versions import Version
@@ -48,6 +48,7 @@ def queue(request: HttpRequest) -> HttpResponse:
         "query": query,
         "page": page,
         "waiting": find(user, "todo").count(),
+        "post": version and health.of(version.config),
         "overdue_before": version and overdue_before(version.config),
     }
     return render(request, "desk/queue.html", context)
@@ -75,8 +76,7 @@ def new_request(request: HttpRequest, version: Version) -> HttpResponse:
 @with_workshop
 def purchases(request: HttpRequest, version: Version) -> HttpResponse:
     if request.method == "POST":
-        seen = list(map(int, re.findall(r"[0-9]{1,15}", " ".join(request.POST.getlist("lines")))))
-        purchasing.mark_ordered(seen, signed_in(request).actor)
+        purchasing.mark_ordered(numbers_in(request, "lines"), signed_in(request).actor)
         return redirect("desk:purchases")
     suppliers = version.config.suppliers
     lists = [

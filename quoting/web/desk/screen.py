@@ -3,7 +3,7 @@
 from operator import attrgetter
 from typing import Any
 
-from django.db.models import Sum
+from django.db.models import OuterRef, Subquery, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
@@ -11,11 +11,12 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from quoting.audit.search import search
 from quoting.enquiries.customers import same_person
-from quoting.enquiries.models import Enquiry, Photo, State, with_photo_ids
+from quoting.enquiries.models import Enquiry, Photo, State, with_enclosures
 from quoting.enquiries.states import WAITING_FOR_STAFF
 from quoting.flows.desk import decisions, refusals
 from quoting.flows.desk.progress import work_so_far
 from quoting.flows.desk.queue import summarised
+from quoting.flows.models import Received
 from quoting.quotes import revisions
 from quoting.quotes.margin import margin
 from quoting.quotes.models import Quote
@@ -43,12 +44,14 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
 def show(request: HttpRequest, enquiry: Enquiry, **typed: Any) -> HttpResponse:
     """`typed` holds a form that was refused, so that nothing in it is lost."""
     config, user = versions.current().config, signed_in(request)
-    messages = list(with_photo_ids(enquiry))
+    original = Received.objects.filter(message=OuterRef("pk")).values("pk")
+    messages = list(with_enclosures(enquiry).annotate(original=Subquery(original)))
     notes = enquiry.notes.select_related("by")
     others = Enquiry.objects.filter(customer__in=same_person(enquiry.customer))
     context: dict[str, Any] = {
         "enquiry": enquiry,
         "conversation": sorted((*messages, *notes), key=attrgetter("created_at")),
+        "letters": enquiry.letters.all(),
         "held": next((message for message in messages if message.held), None),
         "with_staff": enquiry.state in WAITING_FOR_STAFF,
         "is_colleagues": enquiry.holder not in (None, user),

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from quoting.web.desk import actions, editor, lists, screen
+from quoting.web.desk import actions, editor, lists, post, screen
 
 app_name = "desk"
 _enquiry = [
@@ -18,6 +18,7 @@ _enquiry = [
     path("devis/<int:revision>/refuse/", actions.record_refusal, name="refused"),
     path("commande/<int:order>/retractation/", actions.record_withdrawal, name="withdrawn"),
     path("question/<int:message>/envoyer/", actions.release_question, name="ask"),
+    path("renvoyer/", actions.mail_the_quote, name="mail_quote"),
     path("repondre/", actions.reply, name="reply"),
     path("note/", actions.add_note, name="note"),
     path("contact/", actions.correct_contact, name="contact"),
@@ -34,6 +35,11 @@ urlpatterns = [
     path("demandes/nouvelle/", lists.new_request, name="new"),
     path("demandes/<int:pk>/", include(_enquiry)),
     path("photos/<int:pk>.jpg", screen.photo, name="photo"),
+    path("fichiers/<int:pk>/", post.file, name="file"),
+    path("courrier/", post.page, name="post"),
+    path("courrier/envois/", post.decide_letters, name="letters"),
+    path("courrier/recus/<int:pk>/", post.received, name="received"),
+    path("courrier/recus/<int:pk>/original/", post.original, name="original"),
     path("pieces/", lists.purchases, name="purchases"),
     path("export/", lists.export, name="export"),
 ]

@@ -12,6 +12,7 @@ from quoting.catalogue.explain import causes_in_words, euros, figure, percent
 from quoting.enquiries.models import Enquiry
 from quoting.enquiries.states import WAITING_FOR_STAFF
 from quoting.flows import attention, statistics
+from quoting.flows.post import health
 from quoting.flows.statistics import Series
 from quoting.web.owner.access import owner_page
 from quoting.workshop.versions import Version
@@ -43,6 +44,7 @@ def page(request: HttpRequest, version: Version) -> HttpResponse:
         "period": period,
         "waiting": waiting.count(),
         "oldest": waiting.aggregate(since=Min("state_since"))["since"],
+        "post": health.of(version.config),
         "needs": attention.needs(version.config),
         "has_requests": bool(figures.requests.overall),
         "first_day": figures.requests.points[0][0],

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from quoting.catalogue.explain import figure
 from quoting.web.desk.trace import actor_names
 from quoting.web.owner.access import actor, owner_action, owner_page
-from quoting.web.owner.forms import agent, workshop
+from quoting.web.owner.forms import agent, mail, workshop
 from quoting.web.owner.forms.items import ITEM_FORMS
 from quoting.workshop import editing
 from quoting.workshop.models import ConfigVersion
@@ -22,7 +22,7 @@ PAGE = 10
 SHOWN = 12  # differences for one version
 _FORMS = (
     *(workshop.OtherTerritoryForm, workshop.IdentityForm, workshop.PricesForm),
-    *(workshop.OfferForm, agent.SendingForm, agent.ToolsForm, agent.ModelForm),
+    *(workshop.OfferForm, mail.MailForm, agent.SendingForm, agent.ToolsForm, agent.ModelForm),
 )
 
 

@@ -1,11 +1,13 @@
 from typing import Any
 
+from django.conf import settings
 from django.core.management import CommandParser, call_command
 from django.utils.translation import gettext as _
 
 from quoting.audit.log import OPERATOR
 from quoting.flows import installation, links, model_host, services
 from quoting.flows.management.base import ChiffreurCommand
+from quoting.mail import smtp
 from quoting.workshop import invitations, versions
 from quoting.workshop.errors import Refused
 
@@ -23,6 +25,8 @@ class Command(ChiffreurCommand):
 
     def run(self, **options: Any) -> None:
         port = options["port"]
+        if settings.EMAIL_URL:  # a slip is the operator's to hear of, before any mail waits on it
+            smtp.Server.from_url(settings.EMAIL_URL)
         if not 0 < port < 65536:
             raise Refused(_("A port is a number from 1 to 65535."))
         try:

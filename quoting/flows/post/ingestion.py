@@ -1,0 +1,155 @@
+"""Filing one mail. It is stored whatever it is, in the same transaction as what it sets off."""
+
+import hashlib
+import logging
+from dataclasses import replace
+
+from django.db import DatabaseError
+from django.utils.translation import gettext as _
+
+from quoting.agent.findings import Finding, finding
+from quoting.audit.log import SYSTEM, audited, record
+from quoting.enquiries.models import Channel, Enquiry, Message
+from quoting.flows import intake
+from quoting.flows.models import Delivery, Letter, MailKind, Received
+from quoting.flows.post import accounts, contents, delivery, threads
+from quoting.mail.parsing import MAX_BYTES
+from quoting.mail.reading import Incoming, read
+from quoting.quotes import revisions
+from quoting.workshop import versions
+from quoting.workshop.errors import Refused
+from quoting.workshop.models import User
+
+KEPT_OF_AN_OVERSIZED_MAIL = 64 * 1024
+
+logger = logging.getLogger(__name__)
+
+
+def ingest(raw: bytes, problem: str = "") -> tuple[Received, bool]:
+    """The mail's row, and whether it is new. With a `problem`, `raw` is all that could be had."""
+    versions.current()
+    try:
+        if not problem:
+            return _file(read(raw), raw)
+    except Refused as error:
+        problem = str(error)
+    except DatabaseError:
+        raise  # not this mail's fault, so it must come again
+    except Exception as error:  # whatever a mail does to us, it must not block the next
+        logger.error("A mail could not be filed: %s", type(error).__name__)
+        problem = _("The mail's structure is damaged.")
+    return _set_aside(raw, problem)
+
+
+def treat_as_a_request(row: Received, user: User) -> Received:
+    """For a customer's mail that was taken for a machine's. It goes to staff, not to the agent."""
+    mail = replace(read(bytes(row.raw)), kind="person")
+    with audited():
+        if not Received.objects.filter(pk=row.pk, message=None).delete()[0]:
+            raise Refused(_("This mail has already been dealt with."))
+        record("mail.reclassified", user.actor, {"mail": row.pk})
+        return _file(mail, bytes(row.raw), [finding("taken_for_a_machine")])[0]
+
+
+def dismiss(row: Received, user: User) -> None:
+    with audited():
+        if Received.objects.filter(pk=row.pk, is_dismissed=False).update(is_dismissed=True):
+            record("mail.dismissed", user.actor, {"mail": row.pk})
+
+
+def _file(
+    outer: Incoming, raw: bytes, reasons: list[Finding] | None = None
+) -> tuple[Received, bool]:
+    own = accounts.own_address(versions.current().config)
+    colleague = User.objects.filter(email__iexact=outer.sender.email, is_active=True).first()
+    is_inside = colleague or (own and outer.sender.email == own)
+    forward = outer.forwarded if is_inside and outer.forwarded else None
+    mail = forward if forward and forward.sender.email else outer
+    contact = contents.contact_of(mail)
+    is_a_person = mail.kind == "person" and (reasons or not own or contact.email != own)
+    enclosures = contents.enclosures_of(mail) if is_a_person else None  # slow, so before the lock
+    row = Received(
+        digest=mail.digest,
+        sender=contact.email or mail.sender.email,
+        subject=mail.subject,
+        text=mail.full_text,
+        mail_id=mail.message_id,
+        own_words=mail.text or (mail.forwarded.text if mail.forwarded else ""),
+        raw=raw,
+    )
+    with audited():
+        if twin := Received.objects.filter(digest=row.digest).defer("raw").first():
+            return twin, False
+        if mail.kind == "bounce":
+            row.kind, row.enquiry = MailKind.BOUNCE, _note_bounce(mail)
+        elif enclosures is None or (threads.answers_a_notice(mail) and not reasons):
+            row.kind = MailKind.AUTOMATIC
+        else:
+            enquiry = threads.enquiry_of(mail, contact.email)
+            row.kind = MailKind.REPLY if enquiry else MailKind.REQUEST
+            row.message = _take_in(mail, enquiry, enclosures, reasons or [])
+            row.enquiry = row.message.enquiry
+            if mail is forward and outer.text:
+                row.enquiry.notes.create(by=colleague, text=outer.text[: intake.MAX_CHARACTERS])
+        row.save()
+        _log(row)
+    return row, True
+
+
+def _take_in(
+    mail: Incoming, enquiry: Enquiry | None, enclosures: intake.Enclosures, reasons: list[Finding]
+) -> Message:
+    contact, text = contents.contact_of(mail), mail.text if enquiry else contents.first_words(mail)
+    if mail.forwarded:  # someone else's words, which the agent would take for the customer's
+        text, reasons = f"{text}\n\n{mail.forwarded.text}", [*reasons, finding("mail_forwards")]
+    if enquiry and (inside := threads.typed_inside(mail, enquiry)):
+        text, reasons = f"{text}\n\n{inside}", [*reasons, finding("mail_answers_inside")]
+    if enquiry and contact.email != enquiry.customer.email:
+        reasons = [*reasons, finding("other_sender", address=contact.email)]
+    if len(text) > intake.MAX_CHARACTERS:
+        text, reasons = text[: intake.MAX_CHARACTERS - 1] + "…", [*reasons, finding("long_mail")]
+    if not text.strip():
+        reasons = [*reasons, finding("no_words")]
+    if enquiry is None:
+        language = contents.language_of(text)
+        request = intake.NewRequest(
+            text, contact, Channel.MAIL, language, enclosures, for_staff=reasons
+        )
+        return intake.receive(request).messages.get()
+    if (quote := revisions.current(enquiry)) and not hasattr(quote, "order"):
+        reasons = [finding("may_be_consent"), *reasons]
+    return intake.write(enquiry, text, enclosures, reasons)
+
+
+def _note_bounce(bounce: Incoming) -> Enquiry | None:
+    letters = threads.bounced_letters(bounce)
+    for letter in letters if bounce.is_final_failure else ():
+        problem = _("The recipient's server sent it back.")
+        Letter.objects.filter(pk=letter.pk).update(delivery=Delivery.BOUNCED, problem=problem)
+        delivery.tell_staff(letter, Delivery.BOUNCED, problem)
+    return letters[0].enquiry if letters else None
+
+
+def _set_aside(raw: bytes, problem: str) -> tuple[Received, bool]:
+    digest = hashlib.sha256(raw).hexdigest()
+    kept = raw if len(raw) <= MAX_BYTES else raw[:KEPT_OF_AN_OVERSIZED_MAIL]
+    fields = {"kind": MailKind.UNREADABLE, "problem": problem, "raw": kept, **_headings(kept)}
+    with audited():
+        row, is_new = Received.objects.get_or_create(digest=digest, defaults=fields)
+        if is_new:
+            _log(row)
+    return row, is_new
+
+
+def _headings(raw: bytes) -> dict[str, str]:
+    """Who it is from, if its header at least can be read."""
+    head = raw[:KEPT_OF_AN_OVERSIZED_MAIL].replace(b"\r\n", b"\n").partition(b"\n\n")[0]
+    try:
+        mail = read(head + b"\n\n")
+    except Exception:  # this mail has already failed once, in any way at all
+        return {}
+    return {"sender": mail.sender.email, "subject": mail.subject}
+
+
+def _log(row: Received) -> None:
+    record("mail.received", SYSTEM, {"mail": row.pk, "kind": row.kind}, enquiry_id=row.enquiry_id)

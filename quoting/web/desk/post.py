@@ -1,0 +1,64 @@
+"""The mail that needs a person's eye: unsent, unreadable, or taken for a machine's."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from quoting.enquiries.models import File
+from quoting.flows.models import Received
+from quoting.flows.post import health, ingestion, outbox
+from quoting.web import downloads
+from quoting.web.site import numbers_in, signed_in, with_workshop
+from quoting.workshop.errors import Refused
+from quoting.workshop.versions import Version
+
+PAGE = 30
+
+
+@with_workshop
+def page(request: HttpRequest, version: Version) -> HttpResponse:
+    tab = "in" if request.GET.get("tab") == "in" else "out"
+    rows = health.set_aside() if tab == "in" else outbox.unsent().order_by("-pk")
+    shown = Paginator(rows, PAGE).get_page(request.GET.get("page"))
+    context = {"tab": tab, "page": shown, "post": health.of(version.config)}
+    return render(request, "desk/post.html", context)
+
+
+@require_POST
+def decide_letters(request: HttpRequest) -> HttpResponse:
+    try:
+        outbox.send_again(numbers_in(request, "send"), signed_in(request))
+        outbox.give_up(numbers_in(request, "drop"), signed_in(request))
+    except Refused as error:
+        messages.warning(request, str(error))
+    enquiry = numbers_in(request, "enquiry")
+    return redirect("desk:enquiry", enquiry[0]) if enquiry else redirect("desk:post")
+
+
+@never_cache
+def received(request: HttpRequest, pk: int) -> HttpResponse:
+    row = get_object_or_404(Received.objects.defer("raw"), pk=pk)
+    try:
+        if "request" in request.POST:
+            filed = ingestion.treat_as_a_request(row, signed_in(request))
+            return redirect("desk:enquiry", filed.enquiry_id)
+        if "dismiss" in request.POST:
+            ingestion.dismiss(row, signed_in(request))
+            return redirect("desk:post")
+    except Refused as error:
+        messages.warning(request, str(error))
+    return render(request, "desk/received.html", {"mail": row})
+
+
+@never_cache
+def original(request: HttpRequest, pk: int) -> HttpResponse:
+    return downloads.untrusted(get_object_or_404(Received, pk=pk).raw, f"mail-{pk}.eml")
+
+
+@never_cache
+def file(request: HttpRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(File, pk=pk)
+    return downloads.untrusted(found.content, found.name)

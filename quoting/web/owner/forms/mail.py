@@ -1,0 +1,80 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from quoting.flows.post import setup
+from quoting.web.fields import Line, Whole
+from quoting.web.owner.forms.base import SettingsForm
+
+SECRETS = ("secret", "refresh_token")
+
+
+def _security() -> forms.ChoiceField:
+    choices = [("tls", "TLS"), ("starttls", "STARTTLS"), ("none", _("None, on this server only"))]
+    widget = forms.RadioSelect({"class": "choices"})
+    return forms.ChoiceField(label=_("Encryption"), choices=choices, widget=widget)
+
+
+def _secret(label: Any, help_text: Any) -> Line:
+    widget = forms.PasswordInput({"autocomplete": "new-password"})
+    return Line(label, help_text, widget=widget, strip=False, max_length=4000)
+
+
+class MailForm(SettingsForm):
+    title = _("Email")
+    all_optional = True
+    section = "mail"
+    groups = (
+        (
+            _("The account"),
+            ("address", "login", "user", "client_id", "tenant", "token_url", *SECRETS),
+        ),
+        (_("Receiving (IMAP)"), ("imap_host", "imap_port", "imap_security")),
+        (_("Sending (SMTP)"), ("smtp_host", "smtp_port", "smtp_security")),
+        (_("Limits"), ("folder", "fetch_every_seconds", "replies_per_hour", "others_per_hour")),
+    )
+
+    address = forms.EmailField(
+        label=_("The address that customers write to"),
+        help_text=_("Best kept for quotes alone: every new mail in it is read and marked as seen."),
+        required=False,
+    )
+    login = forms.ChoiceField(
+        label=_("How to sign in"),
+        choices=[
+            ("password", _("Password or app password")),
+            ("google", "Google (OAuth2)"),
+            ("microsoft", "Microsoft (OAuth2)"),
+            ("oauth", _("Other OAuth2")),
+        ],
+        widget=forms.RadioSelect({"class": "choices"}),
+    )
+    user = Line(_("User name"), _("Leave empty if it is the address."))
+    client_id = Line(_("Client id"), _("Of the application that you registered with the provider."))
+    tenant = Line(_("Tenant id"), _("Only if the application is for one organisation."))
+    token_url = Line(_("Token address"))
+    secret = _secret(
+        _("Password, or the application's secret"),
+        _(
+            "It is stored encrypted. Leave empty to keep it, unless you change a server or the user."
+        ),
+    )
+    refresh_token = _secret(_("Refresh token"), _("Leave empty to keep the one you gave."))
+    imap_host = Line(_("IMAP server"), _("Such as imap.orange.fr. Empty receives nothing."))
+    imap_port = Whole(_("IMAP port"))
+    imap_security = _security()
+    smtp_host = Line(_("SMTP server"), _("Such as smtp.orange.fr. Empty sends nothing."))
+    smtp_port = Whole(_("SMTP port"))
+    smtp_security = _security()
+    folder = Line(_("Folder to read"))
+    fetch_every_seconds = Whole(_("Look for new mail every (seconds)"))
+    replies_per_hour = Whole(
+        _("Automatic replies to mail, in an hour"),
+        help_text=_("Further ones wait for you. This stops a robot that keeps changing address."),
+    )
+    others_per_hour = Whole(_("Automatic mails for the form and the counter, in an hour"))
+
+    def commit(self, actor: str) -> None:
+        secrets = [self.cleaned_data.pop(name) for name in SECRETS]
+        setup.save(self.write, *secrets, actor=actor)

@@ -1,0 +1,59 @@
+import secrets
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.crypto import constant_time_compare
+from django.utils.translation import gettext as _
+
+from quoting.flows.post import accounts, health, mailbox, setup
+from quoting.mail import oauth
+from quoting.web.owner.access import actor, owner_page
+from quoting.web.owner.forms.mail import MailForm
+from quoting.workshop.errors import Refused
+from quoting.workshop.versions import Version
+
+
+@owner_page
+def page(request: HttpRequest, version: Version) -> HttpResponse:
+    config, is_a_test = version.config, "test" in request.POST
+    form = MailForm(None if is_a_test else request.POST or None, config)
+    if form.save(actor(request)):
+        messages.success(request, _("Saved."))
+        return redirect(request.path)
+    context = {
+        "form": form,
+        "post": health.of(config),
+        "checks": list(mailbox.test(config)) if is_a_test else [],
+        "is_overridden": bool(settings.EMAIL_URL),
+        "needs_consent": config.mail.login in oauth.PROVIDERS,
+        "has_login": accounts.has_login(config),
+        "return_address": setup.return_address(),
+    }
+    return render(request, "owner/mail.html", context)
+
+
+@owner_page
+def connect(request: HttpRequest, version: Version) -> HttpResponse:
+    """A link, since the site's policy lets no form lead to another site."""
+    state, verifier = request.session["mail_consent"] = secrets.token_hex(), oauth.new_verifier()
+    try:
+        return redirect(setup.consent_address(version.config, state, verifier))
+    except Refused as error:
+        messages.warning(request, str(error))
+        return redirect("owner:mail")
+
+
+@owner_page
+def come_back(request: HttpRequest, version: Version) -> HttpResponse:
+    state, verifier = request.session.pop("mail_consent", ("", ""))
+    code = request.GET.get("code", "")
+    try:
+        if not (state and code and constant_time_compare(state, request.GET.get("state", ""))):
+            raise Refused(_("The provider gave no access. Please try again."))
+        setup.finish_consent(version.config, code, verifier, actor(request))
+        messages.success(request, _("The mailbox is connected."))
+    except Refused as error:
+        messages.warning(request, str(error))
+    return redirect("owner:mail")

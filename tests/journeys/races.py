@@ -1,0 +1,72 @@
+"""Run by test_races.py inside an installation, where transactions really commit."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+from django.db import connection
+
+from quoting.enquiries.customers import Contact
+from quoting.enquiries.models import Channel, Enquiry
+from quoting.flows import answering, consent, intake
+from quoting.flows.desk import claims, decisions, replies
+from quoting.quotes.models import Quote
+from quoting.workshop.errors import Refused
+from quoting.workshop.models import User
+from tests.support.quotes import answer_to, job, write
+
+ROUNDS = 12
+
+
+def together(*acts):
+    """Each is given its own copy of its enquiry. Returns which of them were not refused."""
+    start = Barrier(len(acts))
+
+    def run(pair):
+        enquiry, act = pair
+        try:
+            copy = Enquiry.objects.get(pk=enquiry.pk)
+            start.wait()
+            act(copy)
+            return True
+        except Refused:
+            return False
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(acts)) as pool:
+        return list(pool.map(run, acts))
+
+
+def drafted():
+    request = intake.NewRequest("Une révision complète", Contact(), Channel.COUNTER, "fr")
+    enquiry = intake.receive(request, wake_worker=False)
+    answering.answer(enquiry.runs.get().pk)
+    return Enquiry.objects.get(pk=enquiry.pk)
+
+
+def main():
+    ana, sam = (User.objects.create(email=f"{n}@example.org", name=n, role="staff") for n in "as")
+
+    def release(user, revision=1):
+        return lambda enquiry: decisions.release_quote(enquiry, revision, user)
+
+    drafts = [drafted() for _ in range(ROUNDS)]
+    sent = together(*((enquiry, release(user)) for enquiry in drafts for user in (ana, sam)))
+    numbers = sorted(Quote.objects.values_list("sequence", flat=True))
+
+    staff, revising = [], []
+    for enquiry in drafts:
+        other, third = drafted(), drafted()
+        staff.append(together(*((other, lambda e, u=u: claims.claim(e, u)) for u in (ana, sam))))
+        reply = (third, lambda e: replies.reply(e, "Passez nous voir", [], sam))
+        staff.append(together((third, release(ana)), reply))
+
+        enquiry.refresh_from_db()
+        yes = answer_to(enquiry.quotes.get())
+        write(enquiry, ana, job("purge"))
+        acts = [(enquiry, lambda e, yes=yes: consent.accept(e, yes)), (enquiry, release(ana, 2))]
+        together(*acts)
+        ordered = list(enquiry.orders.values_list("quote__revision", flat=True))
+        revising.append([ordered, enquiry.quotes.get(status="issued").revision])
+    print(json.dumps({"sent": sum(sent), "numbers": numbers, "staff": staff, "revising": revising}))
