@@ -238,6 +238,7 @@ class PartNote(Section):
     weight_kg: Annotated[Amount, Field(gt=0)] | None = None
     customs_code: CustomsCode | None = None
     levy_percent: Percent | None = None
+    preferred: StrictBool = False  # among parts that suit a request equally well
 
 
 class Fit(Section):

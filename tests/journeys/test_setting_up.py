@@ -54,7 +54,7 @@ def test_from_an_empty_installation_to_a_priced_trial_by_clicks(installation, ho
         click("Réglages", "Essayer une demande")
         fill(message=RUSTY_CHAIN)
         click("Essayer")
-        expect(page.locator(".total")).to_contain_text("33,15")
+        expect(page.locator("dd.total")).to_contain_text("33,15")
         click("Réglages")
         expect(page.get_by_text("7 sur 7")).to_be_visible()
         page.close()

@@ -12,6 +12,7 @@ from django.urls import URLResolver, get_resolver
 from quoting.audit.models import Entry
 from quoting.enquiries.models import Photo
 from quoting.flows import imports
+from quoting.flows.post import ingestion
 from quoting.margins import deliveries
 from quoting.quotes.models import Logo
 from quoting.workshop import versions
@@ -40,6 +41,8 @@ def urls(quoted, owner):
     ids = {
         "/commande/": accept(enquiry).pk,
         "/photos/": Photo.objects.create(message=enquiry.messages.first(), jpeg=b"x").pk,
+        "/fichiers/": enquiry.messages.first().files.create(name="a.html", content=b"x").pk,
+        "/recus/": ingestion.ingest(b"x")[0].pk,
         "/logo/": Logo.objects.create(jpeg=b"x").pk,
         "/marges/": deliveries.enter([invoice], versions.current(), "operator")[0].pk,
         "/montant/": enquiry.quotes.get().lines.last().pk,

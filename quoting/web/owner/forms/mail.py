@@ -57,7 +57,8 @@ class MailForm(SettingsForm):
     secret = _secret(
         _("Password, or the application's secret"),
         _(
-            "It is stored encrypted. Leave empty to keep it, unless you change a server or the user."
+            "It is stored encrypted. "
+            "Leave empty to keep it, unless you change a server or the user."
         ),
     )
     refresh_token = _secret(_("Refresh token"), _("Leave empty to keep the one you gave."))
