@@ -1,0 +1,85 @@
+"""What may not enter the memory, since the briefing goes to the model's host."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import pairwise, permutations
+
+from brain.findings import Code, Finding
+from brain.privacy import shapes
+from brain.privacy.shapes import Span
+from brain.words import WORD, fold, has_meaning, words
+
+REDACTED = "[masqué]"
+_NAMES_A_PERSON = re.compile(r"(?i)\b(?:cliente?|m\.|mme|mr|monsieur|madame|chez)\W{1,3}$")
+
+
+class Gate:
+    """`allowed` holds what looks private and is not: the workshop's own name, address and phone.
+
+    Many surnames are also plain words (Petit, Blanc, Roux), so one word of a name counts only when
+    it is capitalised inside a sentence or introduced as a person. Two words together always count.
+    `vocabulary` holds the trade's words, which a customer cannot ban by taking them as a name.
+    """
+
+    def __init__(
+        self,
+        customer_names: Iterable[str] = (),
+        allowed: Iterable[str] = (),
+        vocabulary: Iterable[str] = (),
+    ) -> None:
+        self._allowed = [_plain(text) for text in allowed if text.strip()]
+        self._vocabulary = {word for text in vocabulary for word in words(text)}
+        names = [list(filter(_could_be_a_name, words(name)))[:6] for name in customer_names]
+        self._name_words = {word for name in names for word in name} - self._vocabulary
+        self._name_pairs = {
+            pair
+            for name in names
+            for pair in permutations(name, 2)
+            if not self._vocabulary.issuperset(pair)
+        }
+
+    def findings(self, path: str, text: str) -> list[Finding]:
+        """Line 0 is the file's name."""
+        return [
+            Finding(code, path, number)
+            for number, line in enumerate([path, *text.splitlines()])
+            for code in dict.fromkeys(span.code for span in self._spans(_plain(line)))
+        ]
+
+    def filtered(self, line: str) -> str:
+        line, kept, position = _plain(line), [], 0
+        for span in sorted(self._spans(line)):
+            if span.start >= position:
+                kept += [line[position : span.start], REDACTED]
+            position = max(position, span.end)
+        return "".join(kept) + line[position:]
+
+    def _spans(self, line: str) -> list[Span]:
+        for text in self._allowed:
+            line = line.replace(text, "\0" * len(text))
+        return [*shapes.spans(line), *self._names(line)]
+
+    def _names(self, line: str) -> Iterator[Span]:
+        found = [match for match in WORD.finditer(line) if has_meaning(match[0])]
+        for first, second in pairwise(found):
+            if (fold(first[0]), fold(second[0])) in self._name_pairs:
+                yield Span(first.start(), second.end(), Code.CUSTOMER_NAME)
+        for match in found:
+            if fold(match[0]) in self._name_words and _stands_as_a_name(match):
+                yield Span(*match.span(), Code.CUSTOMER_NAME)
+
+
+def _could_be_a_name(word: str) -> bool:
+    return len(word) > 2 and word.isalpha() and has_meaning(word)
+
+
+def _stands_as_a_name(match: re.Match[str]) -> bool:
+    before = match.string[max(0, match.start() - 20) : match.start()]
+    inside_a_sentence = bool(re.search(r"[\w,] $", before))
+    return bool(_NAMES_A_PERSON.search(before)) or (match[0][0].isupper() and inside_a_sentence)
+
+
+def _plain(text: str) -> str:
+    """Word processors put unbreakable and invisible spaces inside numbers."""
+    return re.sub("[\u200b-\u200d\u00ad]", "", unicodedata.normalize("NFKC", text))
