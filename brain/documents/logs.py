@@ -1,0 +1,87 @@
+"""A daily log: one file for each agent and day, which only ever grows.
+
+    # Journal de devis, 2027-02-01
+
+    ## 09:14:05 · run:17 · enquiry:12
+    - Demandé (observé) : travaux chaine
+    - Ouvert (observé) : attend une personne
+
+A heading gives the time of the event, its identifier and, if any, the thread that it belongs to.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from brain.documents import layout, markdown
+from brain.findings import Code, Finding, Refused
+from brain.privacy import shapes
+
+_IDENTIFIER = re.compile(r"\w[\w.:/-]{0,99}", re.ASCII)
+_HEADING = re.compile(r"##\s+(\d\d:\d\d:\d\d)\s+·\s+(\S+)(?:\s+·\s+(\S+))?")
+
+
+@dataclass(frozen=True)
+class Record:
+    time: str
+    event_id: str
+    thread: str
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Addition:
+    agent: str
+    at: datetime
+    event_id: str
+    thread: str
+    lines: tuple[str, ...]
+
+    @property
+    def path(self) -> str:
+        return layout.log_path(self.at.date(), self.agent)
+
+
+def require_identifiers(*names: str) -> None:
+    """They cannot be filtered, since a retry is recognised by them."""
+    if not all(_IDENTIFIER.fullmatch(name) and not any(shapes.spans(name)) for name in names):
+        raise Refused(Finding(Code.BAD_IDENTIFIER))
+
+
+def parse(text: str) -> list[Record]:
+    found: list[tuple[re.Match[str], list[str]]] = []
+    for line in markdown.lines(text):
+        if heading := _HEADING.match(line):
+            found.append((heading, []))
+        elif found and line.startswith("- "):
+            found[-1][1].append(line[2:])
+    return [Record(head[1], head[2], head[3] or "", tuple(lines)) for head, lines in found]
+
+
+def holds(files: Mapping[str, str], event_id: str) -> bool:
+    return any(
+        record.event_id == event_id
+        for path, text in files.items()
+        if layout.is_log(path) and event_id in text
+        for record in parse(text)
+    )
+
+
+def appended(files: Mapping[str, str], additions: Iterable[Addition]) -> dict[str, str]:
+    """The logs that grow. An event that any log already holds adds nothing."""
+    grown: dict[str, str] = {}
+    seen: set[str] = set()
+    for addition in additions:
+        path, event_id = addition.path, addition.event_id
+        require_identifiers(event_id, *filter(None, [addition.thread]))
+        if not layout.log_name(path):
+            raise Refused(Finding(Code.BAD_IDENTIFIER))
+        if event_id in seen or holds(files, event_id):
+            continue
+        seen.add(event_id)
+        title = f"# Journal de {addition.agent}, {addition.at.date()}\n"
+        heading = " · ".join(filter(None, [f"{addition.at:%T}", event_id, addition.thread]))
+        body = "".join(f"- {markdown.inline(line)}\n" for line in addition.lines)
+        grown[path] = f"{grown.get(path) or files.get(path) or title}\n## {heading}\n{body}"
+    return grown
