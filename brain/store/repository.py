@@ -1,0 +1,151 @@
+"""The git repository, as its one writer sees it.
+
+`PUBLISHED` names the last commit that passed the gate, and moving it is what makes a write happen.
+The folder, git's index and the owner's branch follow, and then `FOLLOWED`; if a crash comes between
+the two, the next writer finishes the work. A commit made by hand becomes the second parent of the
+next one, so it is kept, while first parents lead only through trees that passed the gate.
+"""
+
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from dulwich.file import FileLocked
+from dulwich.index import IndexEntry
+from dulwich.objects import ObjectID
+from dulwich.refs import HEADREF, Ref
+from dulwich.repo import Repo
+from filelock import FileLock, Timeout
+
+from brain.findings import Code, Finding, Refused
+from brain.snapshot import Snapshot
+from brain.store import folder, objects
+
+PUBLISHED = Ref(b"refs/chiffreur/published")
+FOLLOWED = Ref(b"refs/chiffreur/followed")
+_LOOSE_OBJECTS = 2000
+
+
+class Repository:
+    def __init__(self, root: Path, repo: Repo) -> None:
+        self.root, self.repo = root, repo
+
+    @property
+    def published(self) -> ObjectID | None:
+        return self._ref(PUBLISHED)
+
+    @property
+    def has_hand_commit(self) -> bool:
+        return self._ref(HEADREF) not in (None, self.published)
+
+    def snapshot(self) -> Snapshot:
+        tree = objects.tree_of(self.repo, self.published)
+        files = {path: objects.text_of(self.repo, blob) for path, blob in tree.items()}
+        return Snapshot((self.published or b"").decode(), files)
+
+    def unpublished_in_git(self) -> list[tuple[str, str]]:
+        """The path and text of whatever was staged or committed by hand."""
+        published = objects.tree_of(self.repo, self.published).items()
+        blobs = set(objects.tree_of(self.repo, self._ref(HEADREF)).items())
+        for path, entry in self.repo.open_index().items():
+            if isinstance(entry, IndexEntry):
+                blobs.add((path.decode(errors="replace"), entry.sha))
+        return [
+            (path, objects.text_of(self.repo, blob))
+            for path, blob in sorted(blobs - published)
+            if blob in self.repo  # a submodule has none
+        ]
+
+    def commit(
+        self, writes: Mapping[str, str | None], author: str, message: str, at: datetime
+    ) -> str:
+        parents = list(dict.fromkeys(filter(None, [self.published, self._ref(HEADREF)])))
+        tree = objects.store_tree(self.repo, objects.tree_of(self.repo, self.published), writes)
+        commit = objects.store_commit(self.repo, tree, parents, author, message, at)
+        self.repo.refs[PUBLISHED] = commit
+        self.follow()
+        return commit.decode()
+
+    def follow(self) -> None:
+        published, followed = self.published, self._ref(FOLLOWED)
+        if published is None or published == followed:
+            return
+        old, new = objects.tree_of(self.repo, followed), objects.tree_of(self.repo, published)
+        for path, (before, after) in objects.differences(self.repo, old, new).items():
+            if after is not None:  # only a hand deletes, so the file is gone already
+                folder.follow(self.root, path, before, after)
+        head = self._ref(HEADREF)
+        if head is None or head in objects.commit_of(self.repo, published).parents:
+            self._follow_in_index(objects.tree_of(self.repo, head), new)
+            if head:
+                self.repo.refs.set_if_equals(HEADREF, head, published)
+            else:
+                self.repo.refs.add_if_new(HEADREF, published)
+        self.repo.refs[FOLLOWED] = published
+
+    def pack(self) -> None:
+        """Each commit leaves a few small files, and each of them takes a block of the disk."""
+        if self.repo.object_store.count_loose_objects() > _LOOSE_OBJECTS:
+            self.repo.object_store.pack_loose_objects()
+
+    def _follow_in_index(self, old: objects.Tree, new: objects.Tree) -> None:
+        index = self.repo.open_index()
+        for path in (path for path in old | new if old.get(path) != new.get(path)):
+            name = path.encode()
+            entry = index[name] if name in index else None  # noqa: SIM401 (an Index has no get)
+            if getattr(entry, "sha", entry) != old.get(path):
+                continue  # staged by hand
+            if path in new:  # without a size or a time, git compares the contents
+                index[name] = IndexEntry(0, 0, 0, 0, objects.FILE_MODE, 0, 0, 0, new[path])
+            else:
+                del index[name]
+        index.write()
+
+    def _ref(self, name: Ref) -> ObjectID | None:
+        return self.repo.refs.follow(name)[1]
+
+
+@contextmanager
+def locked(root: Path, timeout: float) -> Iterator[Repository]:
+    git = root / ".git"
+    git.mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(git / "chiffreur-writer", timeout), _in_use(git), _opened(root) as repo:
+            repository = Repository(root, repo)
+            repository.follow()
+            yield repository
+    except (Timeout, FileLocked) as error:
+        raise Refused(Finding(Code.BUSY)) from error
+
+
+@contextmanager
+def _in_use(git: Path) -> Iterator[None]:
+    """Git's lock files are removed only after a writer died: otherwise they are the owner's."""
+    marker = git / "chiffreur-in-use"
+    if marker.exists():
+        for stale in list(git.rglob("*.lock")):
+            stale.unlink(missing_ok=True)
+    if (git / "index.lock").exists():
+        raise Refused(Finding(Code.BUSY, ".git/index.lock"))
+    marker.touch()
+    try:
+        yield
+    finally:
+        marker.unlink()
+
+
+def _opened(root: Path) -> Repo:
+    git = root / ".git"
+    if not (git / "HEAD").exists():
+        # Built aside and HEAD moved in last, so that a crash cannot leave half a repository.
+        with TemporaryDirectory(dir=git) as aside:
+            Repo.init(aside, default_branch=b"main").close()
+            built = Path(aside, ".git")
+            shutil.copytree(built, git, ignore=shutil.ignore_patterns("HEAD"), dirs_exist_ok=True)
+            (built / "HEAD").replace(git / "HEAD")
+    repo = Repo(root)
+    repo.object_store.fsync_object_files = True  # a ref must never outlive its objects
+    return repo
