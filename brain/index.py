@@ -1,0 +1,118 @@
+"""Searching the memory. The index holds nothing that a snapshot cannot give again."""
+
+import base64
+import json
+import math
+import operator
+import struct
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import astuple, dataclass
+from functools import cached_property
+
+from brain.documents import layout, logs, markdown, rules
+from brain.snapshot import Snapshot
+from brain.words import stems
+
+Vector = tuple[float, ...]
+Embed = Callable[[Sequence[str]], Sequence[Sequence[float]]]
+
+_BATCH = 64
+_EMBEDDED_LENGTH = 1000
+_SATURATION, _LENGTH_WEIGHT = 1.2, 0.75  # BM25's usual k1 and b
+
+
+@dataclass(frozen=True)
+class Passage:
+    path: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Hit:
+    passage: Passage
+    score: float  # BM25 scaled to at most 1, plus the cosine if the search was semantic
+
+
+@dataclass(frozen=True)
+class Index:
+    commit: str
+    passages: tuple[Passage, ...]
+    vectors: tuple[Vector, ...] = ()
+
+    def search(
+        self, query: str, embed: Embed | None = None, under: str = "", limit: int = 10
+    ) -> list[Hit]:
+        """Meaning adds to the words: alone, it misses half of what a plain word would find."""
+        scores = self._full_text_scores(query)
+        asked = _embedded([query], embed)[0] if embed and self.vectors else ()
+        if asked and len(asked) == len(self.vectors[0]):  # the host may have changed its model
+            cosines = (sum(map(operator.mul, asked, vector)) for vector in self.vectors)
+            scores = list(map(operator.add, scores, cosines))
+        hits = map(Hit, self.passages, scores)
+        found = [hit for hit in hits if hit.score > 0 and hit.passage.path.startswith(under)]
+        return sorted(found, key=lambda hit: -hit.score)[:limit]
+
+    @cached_property
+    def _counts(self) -> list[Counter[str]]:
+        return [Counter(stems(passage.text)) for passage in self.passages]
+
+    def _full_text_scores(self, query: str) -> list[float]:
+        scores = [0.0] * len(self._counts)
+        lengths = [counts.total() for counts in self._counts]
+        for word in set(stems(query)):
+            having = {n: counts[word] for n, counts in enumerate(self._counts) if word in counts}
+            rarity = math.log(1 + (len(scores) - len(having) + 0.5) / (len(having) + 0.5))
+            per_average = len(lengths) / (sum(lengths) or 1)
+            for n, count in having.items():
+                damping = 1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths[n] * per_average
+                scores[n] += rarity * count / (count + _SATURATION * damping)
+        best = max(scores, default=0) or 1
+        return [score / best for score in scores]
+
+
+def build(snapshot: Snapshot, embed: Embed | None = None) -> Index:
+    passages = tuple(
+        Passage(path, text)
+        for path in sorted(snapshot.files)
+        for text in _texts(snapshot, path)
+        if text
+    )
+    vectors = _embedded([passage.text for passage in passages], embed) if embed else []
+    return Index(snapshot.commit, passages, tuple(vectors))
+
+
+def dumps(index: Index) -> str:
+    # Half precision is plenty for ranking, and a tenth of the size of decimal JSON.
+    packed = (struct.pack(f"<{len(vector)}e", *vector) for vector in index.vectors)
+    vectors = [base64.b64encode(data).decode() for data in packed]
+    return json.dumps([index.commit, [astuple(passage) for passage in index.passages], vectors])
+
+
+def loads(text: str) -> Index:
+    commit, passages, vectors = json.loads(text)
+    unpacked = (struct.unpack(f"<{len(d) // 2}e", d) for d in map(base64.b64decode, vectors))
+    return Index(commit, tuple(Passage(*passage) for passage in passages), tuple(unpacked))
+
+
+def _texts(snapshot: Snapshot, path: str) -> Iterator[str]:
+    text = snapshot.files[path]
+    if path in layout.RULE_FILES:
+        yield from (f"{p.rule.theme}. {p.rule.statement}".lstrip(". ") for p in rules.parse(text))
+    elif lesson := snapshot.lessons.get(path):
+        if not lesson.replacement:
+            yield " ".join([f"{lesson.title}.", lesson.text, ", ".join(lesson.phrases)]).strip()
+    elif layout.is_log(path):
+        yield "\n".join(dict.fromkeys(line for entry in logs.parse(text) for line in entry.lines))
+    elif path not in (layout.SERVICE, layout.CURATION):
+        yield markdown.visible(text)
+
+
+def _embedded(texts: list[str], embed: Embed) -> list[Vector]:
+    vectors = []
+    for start in range(0, len(texts), _BATCH):
+        batch = [text[:_EMBEDDED_LENGTH] for text in texts[start : start + _BATCH]]
+        for _, vector in zip(batch, embed(batch), strict=True):
+            length = math.hypot(*vector) or 1.0
+            vectors.append(tuple(value / length for value in vector))
+    return vectors
