@@ -17,7 +17,7 @@ from brain.words import stems
 Vector = tuple[float, ...]
 Embed = Callable[[Sequence[str]], Sequence[Sequence[float]]]
 
-_BATCH = 64
+_BATCH = 8  # a vector in JSON can take 100 kB, and a reply has a limit
 _EMBEDDED_LENGTH = 1000
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.75  # BM25's usual k1 and b
 

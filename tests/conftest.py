@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from django.conf import settings as django_settings
 from django.test import Client
@@ -11,6 +13,7 @@ from quoting.flows import answering, imports, intake
 from quoting.flows.desk import decisions
 from quoting.flows.installation import install_demo
 from quoting.flows.models import ImportJob
+from quoting.learning import writing
 from quoting.workshop import versions
 from quoting.workshop.models import Role, User
 from tests.support.host import strict_host
@@ -54,6 +57,19 @@ def django_db_modify_db_settings(postgresql_port):
 def english():
     with translation.override("en"):
         yield
+
+
+@pytest.fixture(autouse=True)
+def forget():
+    """The database is rolled back after each test, and the memory's folder goes with it."""
+    yield
+    shutil.rmtree(writing.folder(), ignore_errors=True)
+
+
+@pytest.fixture
+def memory(demo):
+    writing.open_memory()
+    return writing.folder()
 
 
 @pytest.fixture

@@ -11,4 +11,5 @@ class Brief:
         self.catalogue = catalogue
         self.config = catalogue.config
         self.request = Request(conversation, catalogue)
+        self.memory = ""  # it informs a model, and no code reads it
         self.shortlist = Shortlist(self.request, catalogue)

@@ -79,6 +79,7 @@ EVENTS = {
     "fresh_price": _("The quote has expired, and the customer asks for a fresh price."),
     "accepted_meanwhile": _("The customer has accepted quote %(number)s, which a draft revises."),
     "withdrawn": _("The customer has withdrawn from their order on quote %(number)s."),
+    "left_open": _("The customer has not answered our question."),
     "may_be_consent": _("The customer answered the quote by mail. If it is a yes, record it."),
     "other_sender": _("This answer comes from another address: %(address)s."),
     "mail_forwards": _("The mail forwards someone else's."),

@@ -25,12 +25,14 @@ def opening(brief: Brief) -> list[Message]:
             "jobs": _lines(map(_describe_job, brief.shortlist.jobs)),
             "other_jobs": ", ".join(job.key for job in brief.shortlist.jobs_left_out),
             "parts": _lines(map(describe, brief.shortlist.all_offers())),
+            "preferred": _lines(_preferred(brief)),
             "fits": _lines(_fits(brief)),
             "messages": _lines(_masked_messages(brief)),
             "photos": brief.conversation.photos,
         }
+        system = {"workshop": brief.config.workshop.name, "memory": brief.memory}
         return [
-            Message("system", render("system", {"workshop": brief.config.workshop.name})),
+            Message("system", render("system", system)),
             Message("user", render("request", request)),
         ]
 
@@ -57,6 +59,12 @@ def render(name: str, context: dict[str, Any]) -> str:
 def _describe_job(job: Job) -> dict[str, Any]:
     facts = {"job": job.key, "label": job.label, "needs": job.needs, "inspect": job.inspect}
     return {name: fact for name, fact in facts.items() if fact}
+
+
+def _preferred(brief: Brief) -> list[str]:
+    notes = brief.config.part_notes
+    shown = (offer.item for offer in brief.shortlist.all_offers())
+    return [item for item in shown if item in notes and notes[item].preferred]
 
 
 def _fits(brief: Brief) -> list[dict[str, Any]]:

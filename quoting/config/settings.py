@@ -63,6 +63,7 @@ INSTALLED_APPS = [
     "quoting.enquiries",
     "quoting.quotes",
     "quoting.margins",
+    "quoting.learning",
     "quoting.flows",
     "quoting.web",
 ]
@@ -182,7 +183,7 @@ CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": 30}}
     for task, seconds in {
         **{"sweep": 5, "deliver": 5, "fetch_mail": 5},
-        **{"follow_up": 10, "reprice_waiting": 10, "watch_folders": 15},
+        **{"follow_up": 10, "reprice_waiting": 10, "tend_memory": 10, "watch_folders": 15},
     }.items()
 }
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from quoting.agent import loop
+from quoting.agent.arguments import BY_TOOL
 from quoting.agent.brief import Brief
 from quoting.agent.findings import Finding, about_the_request, finding, restored
 from quoting.agent.meter import Meter
@@ -19,6 +20,7 @@ from quoting.enquiries.customers import same_person
 from quoting.enquiries.models import Author, Channel, Enquiry, File, Photo
 from quoting.flows import estimates, leases, model_host, outcomes
 from quoting.flows.ledger import DatabaseLedger, NoMoreCalls
+from quoting.flows.memory import routine
 from quoting.flows.models import Run
 from quoting.quotes.models import Quote
 from quoting.workshop import versions
@@ -52,8 +54,10 @@ def _work(run: Run) -> None:
     version = versions.current()
     catalogue = estimates.catalogue_for(run.enquiry, version.config)
     brief = Brief(_conversation(run.enquiry, version.config), catalogue)
+    briefing = routine.briefing_for(brief)
+    brief.memory, commit = (briefing.text, briefing.commit) if briefing else ("", "")
     toolbox = Toolbox(brief, Notes(**run.notes))
-    ledger = DatabaseLedger(run, version, toolbox.notes)
+    ledger = DatabaseLedger(run, version, toolbox.notes, commit)
     outcome, model = _think(run, toolbox, ledger)
     if outcome.estimate:
         outcome = replace(outcome, estimate=estimates.with_second_hand(outcome.estimate, catalogue))
@@ -71,7 +75,8 @@ def _work(run: Run) -> None:
             outcome = _with(outcome, finding("paused"))
         if outcome.estimate and run.enquiry.channel == Channel.TRIAL:
             outcome = _with(outcome, finding("trial"))
-        outcomes.apply(run.enquiry, outcome, version, model)
+        tools = [tool for tool in toolbox.notes.uses if tool in BY_TOOL]
+        outcomes.apply(run.enquiry, outcome, version, model, tools=tools, **routine.named_in(brief))
 
 
 def _think(run: Run, toolbox: Toolbox, ledger: DatabaseLedger) -> tuple[Outcome, str]:

@@ -14,6 +14,7 @@ from quoting.catalogue.models import PriceList
 from quoting.catalogue.store import current_lists
 from quoting.flows.checklist import checklist
 from quoting.flows.models import DailySpend, ImportJob, ImportState
+from quoting.learning import curation, reading
 from quoting.margins import watch
 from quoting.workshop.configuration import Configuration
 
@@ -27,7 +28,7 @@ class Need(NamedTuple):
 
 
 def needs(config: Configuration) -> list[Need]:
-    return [*_losses(config), *_lists(config), *_settings(config)]
+    return [*_losses(config), *_lists(config), *_memory(config), *_settings(config)]
 
 
 def _losses(config: Configuration) -> Iterator[Need]:
@@ -61,6 +62,13 @@ def _lists(config: Configuration) -> Iterator[Need]:
             facts = {"name": supplier.name, "day": date_format(last_day)}
             text = _("%(name)s: its list prices nothing after %(day)s. Import a newer one.") % facts
             yield Need(text, url, is_urgent=last_day < config.today())
+
+
+def _memory(config: Configuration) -> Iterator[Need]:
+    if reading.open_problems():
+        yield Need(_("Something in the agent's memory fails a check."), reverse("owner:memory"))
+    if curation.standing(config.today()).is_due:
+        yield Need(_("The agent's memory is due for tidying"), reverse("owner:curation"))
 
 
 def _settings(config: Configuration) -> Iterator[Need]:

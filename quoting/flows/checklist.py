@@ -1,6 +1,5 @@
 """What a workshop still lacks, in the order in which to set it up."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 from django.urls import reverse
@@ -14,7 +13,6 @@ from quoting.flows import model_host
 from quoting.flows.post import accounts
 from quoting.quotes.models import Quote
 from quoting.workshop.configuration import Configuration
-from quoting.workshop.errors import Refused
 
 
 class Step(NamedTuple):
@@ -29,9 +27,6 @@ def checklist(config: Configuration) -> list[Step]:
     identity, territory = config.workshop, config.policy.territory
     legal = (identity.address, identity.legal_form, identity.siren, identity.mediator)
     imports = any(territory.imports_from(supplier.ships_from) for supplier in config.supplier)
-    has_model = False
-    with suppress(Refused):
-        has_model = model_host.configured_host(config) is not None
     trials = Quote.objects.filter(enquiry__channel=Channel.TRIAL)
     steps = [
         Step(
@@ -63,7 +58,7 @@ def checklist(config: Configuration) -> list[Step]:
             reverse("owner:model"),
             _("Choose a model host"),
             _("Without one, a keyword reader prepares drafts."),
-            has_model,
+            model_host.has_model(config),
             is_optional=True,
         ),
         Step(

@@ -22,7 +22,8 @@ class NoMoreCalls(Exception):
 
 
 class DatabaseLedger:
-    def __init__(self, run: Run, version: Version, notes: Notes) -> None:
+    def __init__(self, run: Run, version: Version, notes: Notes, memory: str) -> None:
+        self._memory = memory  # the commit that the briefing came from
         self._run, self._version, self._notes = run, version, notes
         self._started = time.monotonic() - run.seconds
         self._day = version.config.today()
@@ -45,7 +46,7 @@ class DatabaseLedger:
                 raise NoMoreCalls("daily_budget")
             self.save(held)
             facts = {"model": model.name, "tokens_held": held.tokens, "cost_held": held.cost}
-            self._record("model.request", facts, sent)
+            self._record("model.request", facts | {"memory": self._memory}, sent)
         self._logged = len(transcript)
 
     def called(

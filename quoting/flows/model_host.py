@@ -1,8 +1,9 @@
 """Which model the workshop uses, and whether it works."""
 
 import time
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -11,7 +12,7 @@ from django.utils.translation import gettext as _
 from quoting.agent.hosted.hosts import Host, choose_host
 from quoting.agent.prompt import render
 from quoting.agent.tool_specs import tool_specs
-from quoting.agent.transcript import HostError, Message, Reply
+from quoting.agent.transcript import HostError, Message, Reply, ToolSpec, Usage
 from quoting.audit.log import audited, record
 from quoting.flows import budget
 from quoting.workshop import editing, vault
@@ -23,7 +24,12 @@ from quoting.workshop.versions import Version
 if TYPE_CHECKING:
     from quoting.agent.hosted.client import HostedModel
 
-TEST_SECONDS = 20
+SECONDS = 20  # for a call that a person waits on
+Result = TypeVar("Result")
+
+
+class HostFailed(Refused):
+    pass
 
 
 class Probe(NamedTuple):
@@ -43,6 +49,13 @@ def configured_host(config: Configuration) -> Host | None:
     return replace(host, key=vault.read(key_name(host.url))) if host and not host.key else host
 
 
+def has_model(config: Configuration) -> bool:
+    try:
+        return configured_host(config) is not None
+    except Refused:
+        return False
+
+
 def connect(host: Host) -> "HostedModel":
     # The SDK is slow to import, and most processes never call a model.
     from quoting.agent.hosted.client import hosted_model
@@ -59,37 +72,82 @@ def save_choice(choice: editing.Document, key: str, actor: str) -> None:
 
 
 def probe(version: Version, actor: str) -> Probe:
-    """Ask for one real tool call, with the workshop's own tools. It counts against the budget."""
-    config, day = version.config, version.config.today()
-    host = configured_host(config)
-    if host is None:
-        raise Refused(_("No model is set: the built-in reader will prepare drafts."))
-    model, tools = connect(host), tool_specs(config)
+    """Ask for one real tool call, with the workshop's own tools."""
+    config, host, started = version.config, _required_host(version.config), time.monotonic()
     system = render("system", {"workshop": config.workshop.name})
     transcript = [Message("system", system), Message("user", render("probe", {}))]
-    held = model.estimate(transcript, tools)
-    with audited():
-        if not budget.reserve(held.cost, day, config):
-            raise Refused(_("Today's model budget is spent."))
-
-    started = time.monotonic()
     try:
+        reply = ask_once(version, actor, "model.tested", transcript, tool_specs(config))
+        problem = _judge(reply, host)
+    except HostFailed as error:
+        problem = str(error)
+    seconds = time.monotonic() - started
+    return Probe(problem, seconds, connect(host).served_models(SECONDS / 4))
+
+
+def ask_once(
+    version: Version, actor: str, kind: str, transcript: list[Message], tools: Sequence[ToolSpec]
+) -> Reply:
+    """A call outside any run."""
+    model = connect(_required_host(version.config))
+
+    def ask() -> tuple[Reply, Usage | None]:
         try:
-            reply = model.reply(transcript, tools, TEST_SECONDS)
+            reply = model.reply(transcript, tools, SECONDS)
         except HostError as error:
             if error.wait != 0:
                 raise
-            reply = model.reply(transcript, tools, TEST_SECONDS)  # it asked for another try
-        used, problem = reply.usage or held, _judge(reply, host)
-    except HostError as error:
-        used, problem = error.usage(held), _explain(str(error))
-    seconds = time.monotonic() - started
+            reply = model.reply(transcript, tools, SECONDS)  # it asked for another try
+        return reply, reply.usage
+
+    return _metered(version, actor, kind, model.name, model.estimate(transcript, tools), ask)
+
+
+def embed(version: Version, actor: str, texts: Sequence[str]) -> list[list[float]]:
+    """Counted at the chat model's rate for reading, having no price of its own."""
+    host, name = _required_host(version.config), version.config.model.embedding_name or ""
+    tokens = sum(len(text.encode()) for text in texts) // 3 + 1
+    held = Usage(0, tokens, host.rates.cost(tokens, 0))
+
+    def ask() -> tuple[list[list[float]], None]:
+        return connect(host).embed(name, texts, SECONDS), None
+
+    return _metered(version, actor, "model.embedded", name, held, ask)
+
+
+def _required_host(config: Configuration) -> Host:
+    if host := configured_host(config):
+        return host
+    raise Refused(_("No model is set: the built-in reader will prepare drafts."))
+
+
+def _metered(
+    version: Version,
+    actor: str,
+    kind: str,
+    model: str,
+    held: Usage,
+    call: Callable[[], tuple[Result, Usage | None]],
+) -> Result:
+    """It counts against the day's budget, and is logged whatever comes of it."""
+    day, started = version.config.today(), time.monotonic()
     with audited():
-        budget.correct((used - held).cost, day)
-        facts = {"model": host.model, "ok": not problem, "tokens": used.tokens, "cost": used.cost}
-        facts["duration_ms"] = round(seconds * 1000)
-        record("model.tested", actor, facts, config_version=version.number)
-    return Probe(problem, seconds, model.served_models(TEST_SECONDS / 4))
+        if not budget.reserve(held.cost, day, version.config):
+            raise Refused(_("Today's model budget is spent."))
+    used, is_answered = held, False
+    try:
+        result, usage = call()
+        used, is_answered = usage or held, True
+        return result
+    except HostError as error:
+        used = error.usage(held)
+        raise HostFailed(_explain(str(error))) from error
+    finally:
+        with audited():
+            budget.correct((used - held).cost, day)
+            facts = {"model": model, "ok": is_answered, "tokens": used.tokens, "cost": used.cost}
+            facts["duration_ms"] = round((time.monotonic() - started) * 1000)
+            record(kind, actor, facts, config_version=version.number)
 
 
 def _judge(reply: Reply, host: Host) -> str:

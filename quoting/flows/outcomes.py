@@ -14,8 +14,8 @@ from quoting.quotes import revisions
 from quoting.workshop.versions import Version
 
 
-def apply(enquiry: Enquiry, outcome: Outcome, version: Version, model: str) -> None:
-    """Call it inside `audited()`."""
+def apply(enquiry: Enquiry, outcome: Outcome, version: Version, model: str, **work: object) -> None:
+    """Call it inside `audited()`. `work` adds to the entry that the daily log is written from."""
     is_sound = not outcome.findings
     enquiry.findings, enquiry.agent_note = stored(outcome.findings), outcome.note
     if outcome.estimate:
@@ -35,6 +35,7 @@ def apply(enquiry: Enquiry, outcome: Outcome, version: Version, model: str) -> N
     else:
         _leave_to_staff(enquiry, State.HANDED_OVER, outcome)
 
+    lines = outcome.estimate.lines if outcome.estimate else ()
     record(
         "run.ended",
         AGENT,
@@ -44,6 +45,12 @@ def apply(enquiry: Enquiry, outcome: Outcome, version: Version, model: str) -> N
             "reasons": codes(outcome.findings),
             "causes": sorted({c for f in outcome.findings for c in f.details.get("causes", ())}),
             "questions": outcome.questions,
+            "model": model,
+            "jobs": [line.item for line in lines if line.kind == "job"],
+            "items": [line.item for line in lines],
+            # With no label, it is only something that a model named.
+            "refused": [f.details["item"] for f in outcome.findings if f.details.get("label")],
+            **work,
         },
         personal={"findings": enquiry.findings} if enquiry.findings else None,
         enquiry_id=enquiry.pk,

@@ -1,6 +1,7 @@
 from celery import shared_task
 
 from quoting.flows import answering, folders, imports, leases, waiting
+from quoting.flows.memory import routine
 from quoting.flows.models import ImportJob, Run
 from quoting.flows.post import delivery, mailbox, notices
 
@@ -44,3 +45,8 @@ def fetch_mail() -> None:
 @shared_task(name="follow_up")
 def follow_up() -> None:
     notices.follow_up()
+
+
+@shared_task(name="tend_memory")
+def tend_memory() -> None:
+    routine.tend()

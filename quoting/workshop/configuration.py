@@ -38,6 +38,7 @@ class Configuration(sections.Section):
     part: tuple[sections.PartNote, ...] = ()
     fit: tuple[sections.Fit, ...] = ()
     job: tuple[sections.Job, ...] = ()
+    reply: tuple[sections.SavedReply, ...] = ()
 
     # By identity, so that what is derived from a version can be cached against it.
     __hash__ = object.__hash__
@@ -49,6 +50,7 @@ class Configuration(sections.Section):
         _refuse_repeats("part", (note.item for note in self.part))
         _refuse_repeats("fit", (fit.key for fit in self.fit))
         _refuse_repeats("job", (job.key for job in self.job))
+        _refuse_repeats("reply", (reply.key for reply in self.reply))
         self._refuse_misspelt_categories()
         places = [supplier.ships_from for supplier in self.supplier]
         for place in (*places, *self.policy.territory.customs_union):

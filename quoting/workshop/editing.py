@@ -1,9 +1,11 @@
 """Changing the configuration piece by piece, seeing what changed, and taking a change back."""
 
 import json
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from pydantic import ValidationError
 
@@ -17,7 +19,8 @@ from quoting.workshop.problems import Invalid
 Document = dict[str, Any]
 Units = dict[tuple[str, str], Any]  # each setting and each item, by section and name
 _TERRITORIAL = ("territory", "levy")
-LISTS = ("supplier", "category", "part", "fit", "job", "levy")
+LISTS = ("supplier", "category", "part", "fit", "job", "reply", "levy")
+_NAMED_BY = {"category": "name", "part": "item"}
 
 
 class Difference(NamedTuple):
@@ -46,7 +49,21 @@ def identity(kind: str, item: Document) -> str:
         rates = sorted((item.get("rates") or {}).items())
         dates = (item.get("from", ""), item.get("until", ""))
         return "_".join((item["customs_code"], *dates, *(f"{n}{rate}" for n, rate in rates)))
-    return str(item[{"category": "name", "part": "item"}.get(kind, "key")])
+    return str(item[_NAMED_BY.get(kind, "key")])
+
+
+def item(document: Document, kind: str, name: str) -> Document:
+    """The category or the part's note of that name, added if there is none."""
+    found = items(document, kind)
+    if not any(identity(kind, each) == name for each in found):
+        found.append({_NAMED_BY[kind]: name})
+    return next(each for each in found if identity(kind, each) == name)
+
+
+def free_key(wording: str, taken: Collection[str], fallback: str) -> str:
+    stem = re.sub(r"-+", "_", slugify(wording))[:30] or fallback
+    keys = (stem, *(f"{stem}_{number}" for number in range(2, len(taken) + 2)))
+    return next(key for key in keys if key not in taken)
 
 
 def change(actor: str, edit: Callable[[Document], None]) -> versions.Version:

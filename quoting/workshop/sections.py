@@ -231,6 +231,10 @@ class Category(Section):
     keywords: tuple[Wording, ...] = ()
 
 
+# These describe one part. Freight and rates price many, and so are the owner's to keep.
+KEPT_BY_STAFF = ("weight_kg", "customs_code")
+
+
 class PartNote(Section):
     """What the supplier's list does not say of one part."""
 
@@ -275,6 +279,11 @@ class Job(Section):
         return self
 
 
+class SavedReply(Section):
+    key: Key
+    text: Annotated[str, StringConstraints(min_length=1, max_length=4000, pattern=r"^[^\x00]*$")]
+
+
 class HostDeclaration(Section):
     """The owner's word on where a model host without a preset runs."""
 
@@ -287,6 +296,7 @@ class ModelChoice(Section):
     host: Literal["scaleway", "ovhcloud", "mistral-eu"] | None = None
     url: Text | None = None
     name: Wording | None = None
+    embedding_name: Wording | None = None  # for searching the memory by meaning
     input_price: Amount | None = None  # euros per million tokens
     output_price: Amount | None = None
     declared: tuple[HostDeclaration, ...] = ()

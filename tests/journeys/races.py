@@ -2,15 +2,20 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from threading import Barrier
 
 from django.db import connection
+from django.utils import timezone
 
 from quoting.enquiries.customers import Contact
 from quoting.enquiries.models import Channel, Enquiry
 from quoting.flows import answering, consent, intake
 from quoting.flows.desk import claims, decisions, replies
+from quoting.learning import journal, proposals, writing
+from quoting.learning.models import JournalEntry, Shown
 from quoting.quotes.models import Quote
+from quoting.workshop import versions
 from quoting.workshop.errors import Refused
 from quoting.workshop.models import User
 from tests.support.quotes import answer_to, job, write
@@ -69,4 +74,30 @@ def main():
         together(*acts)
         ordered = list(enquiry.orders.values_list("quote__revision", flat=True))
         revising.append([ordered, enquiry.quotes.get(status="issued").revision])
-    print(json.dumps({"sent": sum(sent), "numbers": numbers, "staff": staff, "revising": revising}))
+    writing.open_memory()
+    for n in range(5):
+        for enquiry in drafts[:4]:
+            text = f"{'abcde'[n] * 45} merci"
+            journal.note_reply(enquiry.messages.create(author="staff", text=text), str)
+            JournalEntry.objects.filter(pk=JournalEntry.objects.last().pk).update(
+                at=timezone.now() - timedelta(days=enquiry.pk)
+            )
+    habits = proposals.mine(versions.current().config)
+
+    def take_a_card(_):
+        for shown in proposals.show(ana, "one sign-in")[:1]:
+            proposals.answer(shown.row.pk, True, ana, "one sign-in")
+
+    together(*[(drafts[0], take_a_card)] * 12)
+    cards = [habits, Shown.objects.count()]
+    print(
+        json.dumps(
+            {
+                "sent": sum(sent),
+                "numbers": numbers,
+                "staff": staff,
+                "revising": revising,
+                "cards": cards,
+            }
+        )
+    )

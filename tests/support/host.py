@@ -119,6 +119,7 @@ class StrictHost(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.steps, self.requests, self.headers, self.times, self.violations = [], [], [], [], []
+        self.embedded, self.meaning = [], lambda text: [1.0]
 
     def will(self, *steps):
         """Each step is a call, prose, a body, a Response or a function. The last one repeats."""
@@ -133,6 +134,11 @@ class StrictHost(ThreadingHTTPServer):
 
     def respond(self, path, headers, raw):
         body = json.loads(raw)
+        if path == "/v1/embeddings":
+            assert set(body) == {"model", "input"}
+            self.embedded += body["input"]
+            vectors = enumerate(map(self.meaning, body["input"]))
+            return Response({"data": [{"index": n, "embedding": each} for n, each in vectors]})
         self.requests.append(body)
         self.headers.append(headers)
         self.times.append(time.monotonic())

@@ -13,6 +13,7 @@ from quoting.audit.models import Entry
 from quoting.enquiries.models import Photo
 from quoting.flows import imports
 from quoting.flows.post import ingestion
+from quoting.learning import writing
 from quoting.margins import deliveries
 from quoting.quotes.models import Logo
 from quoting.workshop import versions
@@ -34,10 +35,11 @@ def routes(patterns=None, prefix="/", namespace=""):
 
 
 @pytest.fixture
-def urls(quoted, owner):
+def urls(quoted, owner, memory):
     """Each route with real rows behind it, and its namespace."""
     enquiry = quoted(name="Zoé Payet", email="zoe@example.org")
     invoice = deliveries.Invoice("pei", date(2026, 1, 5), *[Decimal(10)] * 3)
+    writing.keep()
     ids = {
         "/commande/": accept(enquiry).pk,
         "/photos/": Photo.objects.create(message=enquiry.messages.first(), jpeg=b"x").pk,

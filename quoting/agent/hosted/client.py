@@ -64,16 +64,32 @@ class HostedModel:
 
     def served_models(self, seconds: float) -> list[str]:
         """Not through the SDK, which fails on a list in OpenAI's style."""
-        headers = {"authorization": f"Bearer {self._host.key}"} if self._host.key else {}
         try:
-            response = self._http.get(
-                f"{self._host.url}/v1/models", headers=headers, timeout=seconds
-            )
+            response = self._plain("GET", "models", seconds)
             return sorted(
                 model.id for model in wire.Models.model_validate_json(response.content).data
             )
         except (httpx2.HTTPError, ValidationError):
             return []
+
+    def embed(self, model: str, texts: Sequence[str], seconds: float) -> list[list[float]]:
+        """Not through the SDK, which wants an `id` that other hosts' replies lack."""
+        try:
+            response = self._plain("POST", "embeddings", seconds, {"model": model, "input": texts})
+            if response.status_code != 200:
+                raise HostError(f"HTTP {response.status_code}", retry=False)
+            return wire.Embeddings.model_validate_json(response.content).vectors(len(texts))
+        except httpx2.HTTPError:
+            raise HostError(_("no connection"), retry=False) from None
+        except ValueError:
+            raise HostError(_("unreadable reply"), retry=False, billed=True) from None
+
+    def _plain(
+        self, method: str, path: str, seconds: float, body: object = None
+    ) -> httpx2.Response:
+        headers = {"authorization": f"Bearer {self._host.key}"} if self._host.key else {}
+        url = f"{self._host.url}/v1/{path}"
+        return self._http.request(method, url, json=body, headers=headers, timeout=seconds)
 
     def _post_within(self, request: dict[str, Any], seconds: float) -> httpx2.Response:
         """Waiting on a thread bounds what no timeout does, such as name lookup or slow headers."""

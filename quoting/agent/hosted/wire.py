@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, FiniteFloat
 
 from quoting.agent.hosted.hosts import Host
 from quoting.agent.transcript import Call, Message, Reply, Usage
@@ -81,6 +81,21 @@ class _Served(BaseModel):
 
 class Models(BaseModel):
     data: list[_Served]
+
+
+class _Embedding(BaseModel):
+    index: int = 0
+    embedding: list[FiniteFloat] = Field(min_length=1)
+
+
+class Embeddings(BaseModel):
+    data: list[_Embedding]
+
+    def vectors(self, expected: int) -> list[list[float]]:
+        found = [each.embedding for each in sorted(self.data, key=lambda each: each.index)]
+        if len(found) != expected or len(set(map(len, found))) != 1:
+            raise ValueError("not one vector of one size for each text")
+        return found
 
 
 class Completion(BaseModel):

@@ -11,6 +11,8 @@ from quoting.enquiries import states
 from quoting.enquiries.models import Channel, Enquiry, State
 from quoting.flows import estimates, routing, sending
 from quoting.flows.desk.claims import acting, log
+from quoting.flows.desk.masks import masker
+from quoting.learning import journal
 from quoting.quotes import revisions
 from quoting.quotes.estimate import Unpriceable
 from quoting.quotes.margin import margin
@@ -53,6 +55,7 @@ def release_quote(enquiry: Enquiry, revision: int, user: User, loss_reason: str 
             _allow_a_loss(quote, losses, loss_reason, user)
         kind = "draft.approved" if quote.author == AGENT else "draft.released"
         log(kind, enquiry, user, revision=revision, despite=codes(restored(enquiry.findings)))
+        journal.note_review(enquiry, quote, masker(enquiry))
         sending.send_quote(enquiry, quote, version, user.actor)
         return Release.SENT
 

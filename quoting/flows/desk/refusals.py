@@ -15,6 +15,7 @@ from quoting.enquiries import states
 from quoting.enquiries.models import Enquiry
 from quoting.flows import estimates, waiting
 from quoting.flows.desk.claims import acting, log
+from quoting.learning import journal
 from quoting.pricing.derivation import as_json
 from quoting.pricing.levies import ALL_LEVIES
 from quoting.pricing.refusals import Cause
@@ -23,6 +24,7 @@ from quoting.workshop import editing, versions
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.errors import Refused
 from quoting.workshop.models import User
+from quoting.workshop.sections import KEPT_BY_STAFF
 
 FACTS = {
     Cause.NO_WEIGHT: ("weight_kg",),
@@ -31,8 +33,6 @@ FACTS = {
     Cause.NO_LEVY_RULE: ("levy_percent",),
     Cause.AMBIGUOUS_LEVY: ("levy_percent",),
 }
-# These describe one part. Freight and rates price many, and so are the owner's to keep.
-KEPT_BY_STAFF = ("weight_kg", "customs_code")
 
 
 class Gap(NamedTuple):
@@ -93,6 +93,8 @@ def settle(enquiry: Enquiry, item: str, given: Supplied, keep: bool, user: User)
         states.touch(enquiry)
         facts: dict[str, Any] = {"item": item, "category": gap.offer.category, "causes": gap.causes}
         log("refusal.settled", enquiry, user, given=as_json(given), kept=sorted(kept), **facts)
+        open_code = gap.customs_code if Cause.NO_LEVY_RULE in gap.causes else ""
+        journal.note_settlement(enquiry, item, gap.offer.category, open_code, given, kept)
     return len(set(waiting.reprice(user)) - {enquiry.pk})
 
 
@@ -126,7 +128,4 @@ def _keep(
         rule = {"customs_code": gap.customs_code, "rates": {ALL_LEVIES: facts.pop("levy_percent")}}
         editing.items(document, "levy").append(rule | {"from": config.today()})
     if facts:
-        notes = editing.items(document, "part")
-        if not any(note["item"] == item for note in notes):
-            notes.append({"item": item})
-        next(note for note in notes if note["item"] == item).update(facts)
+        editing.item(document, "part", item).update(facts)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from quoting.agent.masking import PLACEHOLDER
 from quoting.agent.questions import question
 from quoting.audit.log import audited
 from quoting.enquiries import search, states
@@ -13,7 +14,9 @@ from quoting.enquiries.models import Author, Enquiry, State
 from quoting.flows import routing
 from quoting.flows.desk.claims import acting, log, take_over
 from quoting.flows.desk.decisions import reject_drafts
+from quoting.flows.desk.masks import masker
 from quoting.flows.post import letters
+from quoting.learning import journal
 from quoting.quotes.models import Standing, Status
 from quoting.workshop import versions
 from quoting.workshop.errors import Refused
@@ -26,6 +29,8 @@ def reply(
     """In the person's own words, with the owner's questions of these keys, or both."""
     if not (text or questions):
         raise Refused(_("The message is empty."))
+    if blank := PLACEHOLDER.search(text):
+        raise Refused(_("Fill in %s before sending.") % blank[0])
     with translation.override(enquiry.language):
         asked = [question(key, versions.current().config) for key in questions]
     with acting(enquiry, user):
@@ -38,6 +43,7 @@ def reply(
         else:
             routing.to_rest(enquiry)
         log("staff.replied", enquiry, user, text=text, questions=questions)
+        journal.note_reply(message, masker(enquiry))
         letters.send("reply", enquiry, user.actor, message=message)
 
 

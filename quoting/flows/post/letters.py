@@ -7,6 +7,7 @@ the form would mail a stranger whatever the sender liked.
 import secrets
 from typing import Any
 
+from django.conf import settings
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
@@ -24,6 +25,7 @@ from quoting.quotes import orders
 from quoting.quotes.document import document_of, summed
 from quoting.workshop import versions
 from quoting.workshop.configuration import Configuration
+from quoting.workshop.models import User
 
 SUBJECTS = {
     "received": _("Your request for a quote"),
@@ -55,7 +57,7 @@ def send(kind: str, enquiry: Enquiry, actor: str, to: str = "", **about: Any) ->
         # Some clients split a thread whenever its subject changes.
         heading = SUBJECTS["reply" if enquiry.channel == Channel.MAIL else kind]
         subject = f"{heading % {'number': number}} · {config.workshop.name}"
-    write(
+    _write(
         kind=kind,
         enquiry=enquiry,
         to=to,
@@ -81,7 +83,14 @@ def text(kind: str, enquiry: Enquiry, config: Configuration, by_agent: bool, **a
         return render_to_string(f"mail/{kind}.txt", context).strip()
 
 
-def write(**fields: Any) -> Letter:
+def notify(people: QuerySet[User], subject: str, text: str) -> None:
+    for member in people.filter(is_active=True, wants_mail=True):
+        language = settings.LANGUAGE_CODE
+        words = {"language": language, "subject": subject, "text": text}
+        _write(kind="notice", to=member.email, is_automatic=True, **words)
+
+
+def _write(**fields: Any) -> Letter:
     """Its id cannot be guessed, so a reply that quotes it proves that it was received."""
     config = versions.current().config
     domain = in_ascii(own_address(config)).rpartition("@")[2] or "localhost"

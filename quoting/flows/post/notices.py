@@ -51,16 +51,7 @@ def notify_staff(config: Configuration) -> None:
         for topic, enquiries in found.items():
             told = Notified.ITS_ARRIVAL if topic == "new" else Notified.EVERYTHING
             Enquiry.objects.filter(pk__in=[each.pk for each in enquiries]).update(notified=told)
-        subject, text = _notice(found, config)
-        for member in User.objects.filter(is_active=True, wants_mail=True):
-            letters.write(
-                kind="notice",
-                to=member.email,
-                language=settings.LANGUAGE_CODE,
-                subject=subject,
-                text=text,
-                is_automatic=True,
-            )
+        letters.notify(User.objects.all(), *_notice(found, config))
 
 
 def remind_customers(config: Configuration) -> None:

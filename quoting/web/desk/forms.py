@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.http import QueryDict
+from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from quoting.agent.questions import GENERAL, question
@@ -66,6 +67,11 @@ class ExportForm(forms.Form):
 class ReplyForm(forms.Form):
     all_optional = True
 
+    saved = forms.CharField(
+        label=_("Start from a saved reply"),
+        required=False,
+        widget=forms.Select({"data-fills": "text"}),
+    )
     text = MessageField(rows=4, label=_("Your message"), required=False)
     questions = forms.MultipleChoiceField(
         label=_("Add a ready-made question"),
@@ -78,6 +84,14 @@ class ReplyForm(forms.Form):
         super().__init__(data)
         field: Any = self.fields["questions"]
         field.choices = [(key, question(key, config)["text"]) for key in (*config.fits, *GENERAL)]
+        saved = [(each.text, Truncator(each.text).chars(60)) for each in config.reply]
+        self.fields["saved"].widget.choices = [("", "—"), *saved]
+        if not saved:
+            del self.fields["saved"]
+
+    def clean(self) -> None:
+        saved = self.cleaned_data.pop("saved", "")  # without a script, nothing has copied it
+        self.cleaned_data["text"] = self.cleaned_data.get("text") or saved
 
 
 class NoteForm(forms.Form):

@@ -14,9 +14,11 @@ from django.views.decorators.http import require_POST
 from quoting.flows.desk import counter
 from quoting.flows.desk.queue import TABS, find, overdue_before, summarised
 from quoting.flows.post import health
+from quoting.learning import proposals
 from quoting.quotes import export as exporting
 from quoting.quotes import purchasing
 from quoting.web import downloads
+from quoting.web.desk.cards import sign_in
 from quoting.web.desk.forms import CounterForm, ExportForm, QueueForm
 from quoting.web.site import numbers_in, signed_in, with_workshop
 from quoting.workshop import team, versions
@@ -51,6 +53,8 @@ def queue(request: HttpRequest) -> HttpResponse:
         "post": version and health.of(version.config),
         "overdue_before": version and overdue_before(version.config),
     }
+    if "HX-Request" not in request.headers:
+        context["suggestions"] = len(proposals.on_offer(user, sign_in(request)))
     return render(request, "desk/queue.html", context)
 
 

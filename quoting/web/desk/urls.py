@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from quoting.web.desk import actions, editor, lists, post, screen
+from quoting.web.desk import actions, cards, editor, lists, post, screen
 
 app_name = "desk"
 _enquiry = [
@@ -40,6 +40,7 @@ urlpatterns = [
     path("courrier/envois/", post.decide_letters, name="letters"),
     path("courrier/recus/<int:pk>/", post.received, name="received"),
     path("courrier/recus/<int:pk>/original/", post.original, name="original"),
+    path("memoire/suggestions/", cards.page, name="cards"),
     path("pieces/", lists.purchases, name="purchases"),
     path("export/", lists.export, name="export"),
 ]

@@ -20,6 +20,7 @@ LIST_PAGES = {
     "job": "owner:jobs",
     "category": "owner:categories",
     "part": "owner:categories",
+    "reply": "desk:cards",
     "fit": "owner:fits",
     "levy": "owner:territory",
     "supplier": "owner:suppliers",

@@ -17,6 +17,20 @@ document.addEventListener("keydown", (event) => {
   stops[stops.indexOf(event.target) + step]?.focus();
 });
 
+// A saved reply is added to what has been typed.
+document.addEventListener("change", ({ target: list }) => {
+  if (!list.matches("[data-fills]")) return;
+  const box = list.form.elements[list.dataset.fills];
+  box.value = `${box.value}\n\n${list.value}`.trim();
+  list.value = "";
+  box.focus();
+});
+
+// A form that takes a while shows its progress bar.
+document.addEventListener("submit", ({ target: form }) => {
+  if (form.matches("[data-waits]")) form.classList.add("htmx-request");
+});
+
 // One box that ticks a whole list.
 document.addEventListener("change", ({ target: all }) => {
   if (!all.matches("[data-ticks]")) return;

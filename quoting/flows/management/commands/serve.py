@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from quoting.audit.log import OPERATOR
 from quoting.flows import installation, links, model_host, services
 from quoting.flows.management.base import ChiffreurCommand
+from quoting.learning import writing
 from quoting.mail import smtp
 from quoting.workshop import invitations, versions
 from quoting.workshop.errors import Refused
@@ -37,6 +38,10 @@ class Command(ChiffreurCommand):
         links.remember_local_port(port)
         if options["demo"] and not installation.install_demo(OPERATOR):
             self.stdout.write(_("A workshop is already set up, so the demo was not installed."))
+        try:
+            writing.open_memory()
+        except Refused as error:  # customers are served without it
+            self.stderr.write(str(error))
         self._announce()
         with services.background():
             serve()

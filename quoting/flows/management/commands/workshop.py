@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from quoting.audit.log import OPERATOR
 from quoting.flows.installation import load_workshop
 from quoting.flows.management.base import ChiffreurCommand
+from quoting.learning import writing
 from quoting.workshop import toml_format, versions
 
 
@@ -23,6 +24,7 @@ class Command(ChiffreurCommand):
             self.stdout.write(toml_format.dump(versions.current().config))
             return
         version = load_workshop(options["file"], OPERATOR)
+        writing.open_if_new()
         facts = {"name": version.config.workshop.name, "number": version.number}
         self.stdout.write(
             _("%(name)s: version %(number)d of the configuration is in force.") % facts

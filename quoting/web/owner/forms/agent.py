@@ -79,7 +79,7 @@ class ModelForm(SettingsForm):
     all_optional = True
     section = "model"
     groups = (
-        ("", ("host", "key", "url", "name")),
+        ("", ("host", "key", "url", "name", "embedding_name")),
         (_("Price, for a model that has no preset"), ("input_price", "output_price")),
         (_("Where it runs, for a host that has no preset"), ("country", "operator")),
     )
@@ -100,6 +100,9 @@ class ModelForm(SettingsForm):
     )
     url = Line(_("Address of the server"), _("Only for your own server or another address."))
     name = Line(_("Model"), _("Leave empty for the host's usual Mistral Small."))
+    embedding_name = Line(
+        _("Embedding model"), _("To search the memory by meaning as well as by words. Optional.")
+    )
     input_price = Number(_("€ per million tokens read"), decimal_places=4, required=False)
     output_price = Number(_("€ per million tokens written"), decimal_places=4, required=False)
     country = forms.ChoiceField(label=_("Country"), required=False)
@@ -130,7 +133,7 @@ class ModelForm(SettingsForm):
         choice = {"declared": editing.document_of(self.config)["model"]["declared"]}
         if host != "none":
             choice |= {"url": typed["url"]} if host == "other" else {"host": host}
-            details = ("name", "input_price", "output_price")
+            details = ("name", "embedding_name", "input_price", "output_price")
             choice |= {name: typed[name] for name in details if typed[name] not in (None, "")}
         if host == "other" and typed["country"]:
             others = [each for each in choice["declared"] if each["host"] != self._hostname]

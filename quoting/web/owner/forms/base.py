@@ -1,13 +1,12 @@
 """A form whose fields are places in the configuration's document."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
-from django.utils.text import capfirst, slugify
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from quoting.workshop import editing
@@ -107,6 +106,5 @@ class ItemForm(SettingsForm):
         if self.key_from and not self.identity:
             *others, new = editing.items(document, self.kind)
             taken = {item["key"] for item in others} | self.reserved_keys()
-            stem = re.sub(r"-+", "_", slugify(self.cleaned_data[self.key_from]))[:30] or self.kind
-            keys = (stem, *(f"{stem}_{number}" for number in range(2, len(taken) + 2)))
-            new["key"] = self.new_key = next(key for key in keys if key not in taken)
+            wording = self.cleaned_data[self.key_from]
+            new["key"] = self.new_key = editing.free_key(wording, taken, self.kind)

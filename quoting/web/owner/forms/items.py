@@ -82,9 +82,17 @@ class PartForm(ItemForm):
     weight_kg = Number(_("Weight (kg)"), decimal_places=4, required=False)
     customs_code = Line(_("Customs code"))
     levy_percent = Number(_("All import levies (%)"), required=False)
+    preferred = Switch(_("Prefer it to parts that suit a request equally well"))
 
     def prepare(self) -> None:
         self.fields["item"].disabled = bool(self.identity)
+
+
+class ReplyForm(ItemForm):
+    title = _("Saved reply")
+    kind, key_from = "reply", "text"
+
+    text = Line(_("The reply"), rows=6, required=True, max_length=4000)
 
 
 class FitForm(WithCategories):
@@ -176,5 +184,6 @@ class SupplierForm(ItemForm):
 
 
 ITEM_FORMS: dict[str, type[ItemForm]] = {
-    form.kind: form for form in (JobForm, CategoryForm, PartForm, FitForm, LevyForm, SupplierForm)
+    form.kind: form
+    for form in (JobForm, CategoryForm, PartForm, ReplyForm, FitForm, LevyForm, SupplierForm)
 }

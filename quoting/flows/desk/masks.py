@@ -1,0 +1,11 @@
+"""Text as the usage journal may keep it."""
+
+from collections.abc import Callable
+
+from quoting.agent.masking import mask
+from quoting.enquiries.models import Enquiry
+
+
+def masker(enquiry: Enquiry) -> Callable[[str], str]:
+    """No guess at a name is spared here, since the journal outlives the request."""
+    return lambda text: mask(text, [enquiry.customer.name], lambda guess: False)

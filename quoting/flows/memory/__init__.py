@@ -1,0 +1,1 @@
+"""The memory's routines that need the model, the queue or the mail."""

@@ -1,0 +1,51 @@
+"""What the memory's checks find, in plain words."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from django.utils.translation import gettext_lazy as _
+
+from brain.findings import Code
+
+WORDING = {
+    Code.CREDENTIAL: _("This looks like a password or a key."),
+    Code.BANK_DETAILS: _("This looks like bank details."),
+    Code.EMAIL: _("This looks like someone's email address."),
+    Code.PHONE: _("This looks like someone's phone number."),
+    Code.ADDRESS: _("This looks like someone's address."),
+    Code.CUSTOMER_NAME: _("This looks like a customer's name."),
+    Code.PURCHASE_PRICE: _("This looks like a purchase price or a margin."),
+    Code.NOT_TEXT: _("This file is not text in UTF-8."),
+    Code.MISSING_FILE: _("This file is needed and cannot be removed."),
+    Code.TOO_LONG: _("It has %(size)s characters, and the limit is %(limit)s."),
+    Code.BAD_DATE: _("A date cannot be read, or comes before the rule that it replaces."),
+    Code.BAD_LOG_NAME: _("This is not the name of a daily log."),
+    Code.BAD_CURATION_STATE: _("The date or the count of the last curation cannot be read."),
+    Code.EMPTY_TEXT: _("The text is empty."),
+    Code.NO_TRIGGER: _("A lesson needs words, a job or a category that call for it."),
+    Code.UNEXPLAINED_REPLACEMENT: _("A replacement needs a date and a reason."),
+    Code.WEAK_GROUNDS: _("A general rule needs two distinct events and a confidence."),
+    Code.LOG_SHORTENED: _("A daily log is never shortened or deleted."),
+    Code.LOG_RECONSTRUCTED: _("A day without a record is never filled in afterwards."),
+    Code.BUSY: _("The memory is being written. Please try again."),
+    Code.HELD_FILE: _("A hand edit of this file is held. Mend it or give it up first."),
+    Code.NOT_EDITABLE: _("This file cannot be edited here."),
+    Code.BASE_MOVED: _("The memory has changed in the meantime."),
+    Code.CHANGED_SINCE: _("This has changed again since. Undo that change first."),
+    Code.NOTHING_TO_UNDO: _("There is nothing to undo."),
+    Code.UNKNOWN_CHANGE: _("There is no such change."),
+    Code.UNKNOWN_LESSON: _("This lesson is no longer in force."),
+    Code.BAD_IDENTIFIER: _("An event's identifier is not valid."),
+    Code.NO_BASIS: _("An inference needs its basis."),
+    Code.BUDGET_TOO_SMALL: _("The briefing needs %(needed)s tokens, and may have %(budget)s."),
+}
+
+
+def in_words(finding: Mapping[str, Any]) -> str:
+    place = ":".join(str(part) for part in (finding["path"], finding["line"]) if part)
+    text = WORDING[Code(finding["code"])] % finding["details"]
+    return f"{place} — {text}" if place else text
+
+
+def all_in_words(findings: Iterable[Mapping[str, Any]]) -> str:
+    return " ".join(map(in_words, findings))

@@ -1,0 +1,147 @@
+"""Cards: mined each night, shown sparingly, and applied only on a person's yes."""
+
+from datetime import date
+from typing import NamedTuple
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from pydantic import TypeAdapter
+
+from brain import changes
+from brain.proposals import habits, policy
+from brain.proposals.cards import AddLesson, Card, Category
+from brain.proposals.policy import Answer, Tally
+from quoting.audit.log import audited, record
+from quoting.learning import effects, journal, published, writing
+from quoting.learning.models import Proposal, Publication, Shown, Verdict
+from quoting.workshop import editing, versions
+from quoting.workshop.configuration import Configuration
+from quoting.workshop.errors import Refused
+from quoting.workshop.models import User
+
+_CARD = TypeAdapter(Card)
+
+
+class Proposed(NamedTuple):
+    row: Proposal
+    card: Card
+
+
+def mine(config: Configuration) -> int:
+    """Returns how many habits the journal shows. A card that changes gets a new row."""
+    now = timezone.localtime(timezone=config.time_zone)
+    entries = journal.entries(now - habits.WINDOW, config.time_zone)
+    cards = [card for card in habits.mine(entries, _answers(), now) if _is_useful(card, config)]
+    with audited():
+        stale = {each.card: each.row.pk for each in _open()}
+        for card in cards:
+            if stale.pop(card, None) is None:
+                stored = _CARD.dump_python(card, mode="json")
+                kind, category = card.effect.kind, card.category
+                Proposal.objects.create(habit=card.habit, kind=kind, category=category, card=stored)
+        Proposal.objects.filter(pk__in=stale.values()).delete()
+        Publication.objects.update(mined_on=now.date())
+    return len(cards)
+
+
+def is_time_to_mine(today: date) -> bool:
+    return Publication.objects.exclude(mined_on=today).exists()
+
+
+def on_offer(user: User, sign_in: str) -> list[Proposed]:
+    """What `show` would give, without using a place."""
+    if not (candidates := _open()):
+        return []
+    config = versions.current().config
+    by_card = {
+        each.card: each
+        for each in candidates
+        if effects.is_allowed(each.card.effect, user) and _is_useful(each.card, config)
+    }
+    shown = list(Shown.objects.filter(sign_in=sign_in).values_list("habit", "kind"))
+    return [by_card[card] for card in policy.offer(by_card, _answers(), shown, timezone.now())]
+
+
+def show(user: User, sign_in: str) -> list[Proposed]:
+    """Under the lock, so that tabs and parallel requests share the sign-in's three places."""
+    with audited():
+        offered = on_offer(user, sign_in)
+        for row, _card in offered:
+            Shown.objects.get_or_create(sign_in=sign_in, habit=row.habit, kind=row.kind)
+        return offered
+
+
+def answer(number: int, accepted: bool, user: User, sign_in: str, text: str = "") -> None:
+    """`text` is a saved reply as the person has worded it."""
+    with audited():
+        found = next((each for each in show(user, sign_in) if each.row.pk == number), None)
+        if found is None:
+            raise Refused(_("This suggestion is no longer on offer."))
+        row, card = found
+        if accepted and isinstance(card.effect, AddLesson):
+            writing.decide(changes.add_lesson(card.effect.lesson), user.actor, f"card:{row.pk}")
+        elif accepted:
+            today = versions.current().config.today()
+
+            def edit(document: editing.Document) -> None:
+                if not effects.apply(card.effect, document, today, text):
+                    raise Refused(_("This is already in force."))
+
+            row.config_version = editing.change(user.actor, edit).number
+        _close(row, Verdict.ACCEPTED if accepted else Verdict.REFUSED, user)
+
+
+def undo(number: int, user: User) -> None:
+    """It then counts as a refusal, and so does not come back."""
+    with audited():
+        row = Proposal.objects.filter(pk=number, verdict=Verdict.ACCEPTED).first()
+        if row is None or not effects.is_allowed(card_of(row).effect, user):
+            raise Refused(_("There is nothing to undo."))
+        if row.config_version:
+            editing.undo(row.config_version, user.actor)
+        else:
+            writing.undo(f"card:{row.pk}", user.actor)
+        _close(row, Verdict.UNDONE, user)
+
+
+def answered(user: User, limit: int) -> list[Proposed]:
+    rows = Proposal.objects.exclude(verdict=Verdict.OPEN).order_by("-answered_at")[:limit]
+    found = [Proposed(row, card_of(row)) for row in rows]
+    return [each for each in found if effects.is_allowed(each.card.effect, user)]
+
+
+def muted() -> list[Tally]:
+    return [each for each in policy.aggregate(_answers(), timezone.now()) if each.muted_until]
+
+
+def card_of(row: Proposal) -> Card:
+    return _CARD.validate_python(row.card)
+
+
+def _open() -> list[Proposed]:
+    return [Proposed(row, card_of(row)) for row in Proposal.objects.filter(verdict=Verdict.OPEN)]
+
+
+def _answers() -> list[Answer]:
+    rows = Proposal.objects.exclude(verdict=Verdict.OPEN)
+    return [
+        Answer(habit, kind, Category(category), verdict == Verdict.ACCEPTED, at)
+        for habit, kind, category, verdict, at in rows.values_list(
+            "habit", "kind", "category", "verdict", "answered_at"
+        )
+        if at
+    ]
+
+
+def _is_useful(card: Card, config: Configuration) -> bool:
+    if isinstance(card.effect, AddLesson):
+        lessons = published.whole().lessons.values()
+        return all(card.effect.lesson.text != each.text or each.replacement for each in lessons)
+    return effects.apply(card.effect, editing.document_of(config), config.today())
+
+
+def _close(row: Proposal, verdict: Verdict, user: User) -> None:
+    row.verdict, row.answered_at, row.answered_by = verdict, timezone.now(), user.actor
+    row.save()
+    facts = {"proposal": row.pk, "kind": row.kind, "category": row.category}
+    record(f"proposal.{verdict}", user.actor, facts, config_version=row.config_version)

@@ -1,0 +1,152 @@
+"""The one writer, on the machine whose data folder holds the memory.
+
+Every write happens under the database's lock and is published in the same transaction, so that the
+published copy never goes back in time.
+"""
+
+import hashlib
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from datetime import datetime
+from pathlib import Path
+
+from django.conf import settings
+from django.db.models import Max
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from brain import findings
+from brain.changes import Decision, Plan
+from brain.documents import layout
+from brain.privacy.gate import Gate
+from brain.writer import Report, Writer
+from quoting.audit.log import OPERATOR, audited, record
+from quoting.audit.models import Entry
+from quoting.enquiries.models import Customer
+from quoting.learning import daily, problems, published
+from quoting.learning.models import Publication, PublishedFile
+from quoting.workshop import versions
+from quoting.workshop.configuration import Configuration
+from quoting.workshop.errors import Refused
+
+RECENT_CUSTOMERS = 5000  # whose names each write looks for; `check` looks for all
+PATIENCE = 5  # seconds to wait for the folder, while holding the database's lock
+
+
+def folder() -> Path:
+    return Path(settings.DATA_FOLDER, "brain")
+
+
+def now() -> datetime:
+    version = versions.latest()
+    return timezone.localtime(timezone=version.config.time_zone if version else None)
+
+
+def open_memory() -> None:
+    """Make this machine the writer. A folder that was lost comes back from the published copy."""
+    if folder().exists() and Publication.objects.exists():
+        return
+    with audited():
+        if not folder().exists():
+            folder().mkdir()
+            for path, text in PublishedFile.objects.values_list("path", "text"):
+                (folder() / path).parent.mkdir(parents=True, exist_ok=True)
+                (folder() / path).write_text(text, encoding="utf-8")
+        # What happened before there was a memory stays unknown to it.
+        last = Entry.objects.aggregate(last=Max("number"))["last"] or 0
+        Publication.objects.get_or_create(pk=1, defaults={"logged_through": last})
+        _write(lambda writer: writer.sync(now()))
+
+
+def open_if_new() -> None:
+    """A command on a worker's machine must not start a second memory."""
+    if not Publication.objects.exists():
+        open_memory()
+
+
+def keep(is_serving: bool = False) -> None:
+    """Take in hand edits and write the daily logs. It costs next to nothing when there are none."""
+    state = Publication.objects.defer("draft").first()
+    if not (state and folder().exists()):
+        return
+    moment = now()
+    if is_serving and state.running_on != moment.date():
+        _write(lambda writer: writer.mark_running(moment), running_on=moment.date())
+    events, through = daily.events_after(state.logged_through, moment.tzinfo)
+    if events or _folder_mark() != state.folder_mark:
+        _write(lambda writer: writer.record(events, moment), logged_through=through)
+    elif through != state.logged_through:
+        Publication.objects.update(logged_through=through)
+
+
+def decide(plan: Plan, actor: str, name: str = "") -> None:
+    """`name` makes the decision one that can be repeated harmlessly, and undone by that name."""
+    _write(lambda writer: writer.decide(plan, _decision(actor, name)), actor)
+
+
+def undo(change: str, actor: str) -> None:
+    _write(lambda writer: writer.undo(change, _decision(actor)), actor)
+
+
+def discard(path: str, actor: str) -> None:
+    _write(lambda writer: writer.discard(path, now()), actor)
+
+
+def check() -> list[dict[str, object]]:
+    with worded():
+        return [asdict(each) for each in writer(None).check(now()).findings]
+
+
+def writer(customers: int | None = RECENT_CUSTOMERS) -> Writer:
+    if not folder().exists():
+        raise Refused(_("The memory's folder is not on this machine."))
+    version = versions.latest()
+    return Writer(folder(), gate(version.config, customers) if version else Gate(), PATIENCE)
+
+
+def gate(config: Configuration, customers: int | None = RECENT_CUSTOMERS) -> Gate:
+    names = Customer.objects.exclude(name="").order_by("-pk").values_list("name", flat=True)
+    own = config.workshop
+    allowed = (own.name, own.address, own.email, own.phone, config.mail.address)
+    trade = [text for job in config.job for text in (job.key, job.label, *job.keywords)]
+    trade += [text for supplier in config.supplier for text in (supplier.key, supplier.name)]
+    return Gate(names[:customers], allowed, (*trade, *config.category_names.values()))
+
+
+@contextmanager
+def worded() -> Iterator[None]:
+    try:
+        yield
+    except findings.Refused as error:
+        raise Refused(problems.all_in_words(map(asdict, error.findings))) from error
+
+
+def _write(act: Callable[[Writer], Report], actor: str = "", **state: object) -> None:
+    prepared = writer()
+    with worded(), audited():
+        is_first = not PublishedFile.objects.exists()
+        mark = _folder_mark()  # before, so that an edit made during the write is seen next time
+        report = act(prepared)
+        changed = sorted(filter(layout.is_editable, published.publish(report.snapshot)))
+        found = [asdict(each) for each in report.findings]
+        Publication.objects.update(findings=found, folder_mark=mark, **state)
+        if actor or (changed and not is_first):
+            facts = {"commit": report.snapshot.commit}
+            record("memory.changed", actor or OPERATOR, facts, personal={"files": changed})
+
+
+def _decision(actor: str, name: str = "") -> Decision:
+    # Letters only, since a run of digits could pass for a phone number.
+    letters = uuid.uuid4().hex[:12].translate(str.maketrans("0123456789", "ghijklmnop"))
+    return Decision(name or f"decision:{letters}", actor, now())
+
+
+def _folder_mark() -> str:
+    files = [*folder().glob("*.md"), *folder().glob(f"{layout.LESSONS}*")]
+    marks = []
+    for path in sorted(files):
+        status = path.lstat()
+        marks.append((path.name, status.st_size, status.st_mtime_ns))
+    return hashlib.sha256(repr(marks).encode()).hexdigest()

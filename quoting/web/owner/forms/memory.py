@@ -1,0 +1,82 @@
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from quoting.learning import changes
+from quoting.web.fields import Categories, Day, Line, Lines
+from quoting.workshop.configuration import Configuration
+from quoting.workshop.errors import Refused
+
+
+class MemoryForm(forms.Form):
+    title: Any = ""
+    intro = _("The model's host reads this: no customer's details, purchase price or password.")
+
+    def commit(self, actor: str) -> None:
+        raise NotImplementedError
+
+    def save(self, actor: str) -> bool:
+        try:
+            if self.is_valid():
+                self.commit(actor)
+        except Refused as error:
+            self.add_error(None, str(error))
+        return self.is_valid()
+
+    def grouped(self) -> list[tuple[str, list[forms.BoundField]]]:
+        return [("", self.visible_fields())]
+
+
+class RuleForm(MemoryForm):
+    title = _("A rule for every request")
+
+    theme = Line(_("Theme"), _("Such as “Brakes”."), required=True, max_length=60)
+    subject = Line(
+        _("Subject"),
+        _("A rule on the same subject is superseded, and kept with its dates."),
+        required=True,
+        max_length=100,
+    )
+    text = Line(_("The rule"), rows=3, required=True, max_length=600)
+    since = Day(_("It has held since"), help_text=_("Leave empty for today."), required=False)
+    why = Line(_("Why"), _("Needed when it supersedes another."), max_length=300)
+
+    def commit(self, actor: str) -> None:
+        changes.set_rule(**self.cleaned_data, actor=actor)
+
+
+class LessonForm(MemoryForm):
+    title = _("A lesson for some requests")
+    field_order = ["name"]
+
+    name = Line(_("Title"), required=True, max_length=80)
+    text = Line(_("The lesson"), rows=3, required=True, max_length=400)
+    phrases = Lines(_("Read it when the customer says"), _("One a line."), max_length=600)
+    jobs = Categories(_("Or asks for"), required=False)
+    replaces = forms.CharField(required=False, widget=forms.HiddenInput)
+    why = Line(_("Why it replaces the earlier one"), required=True, max_length=300)
+
+    def __init__(self, data: QueryDict | None, config: Configuration, **initial: Any) -> None:
+        super().__init__(data, initial=initial)
+        field: Any = self.fields["jobs"]
+        field.choices = [(job.key, job.label) for job in config.job]
+        if not self["replaces"].value():
+            del self.fields["why"]
+
+    def commit(self, actor: str) -> None:
+        typed = {"why": ""} | self.cleaned_data
+        changes.add_lesson(typed.pop("name"), **typed, actor=actor)
+
+
+class FileForm(MemoryForm):
+    text = Line(_("Text, in Markdown"), rows=14, required=True, max_length=20_000)
+    before = forms.CharField(required=False, strip=False, widget=forms.HiddenInput)
+
+    def __init__(self, data: QueryDict | None, path: str, text: str) -> None:
+        super().__init__(data, initial={"text": text, "before": text})
+        self.title = path
+
+    def commit(self, actor: str) -> None:
+        changes.edit(self.title, self.cleaned_data["before"], self.cleaned_data["text"], actor)
