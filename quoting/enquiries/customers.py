@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from quoting.enquiries.models import Customer
 from quoting.workshop.errors import Refused
 
-_PLAIN_NAME = re.compile(r"(?:[^\W\d_]+(?:[ '’-][^\W\d_]+){0,4})?")
+_PLAIN_NAME = re.compile(r"(?:[^\W\d_]+(?:['’-][^\W\d_]+){0,2}[.,]?(?: |$)){0,4}")
 
 
 class Contact(NamedTuple):

@@ -91,6 +91,10 @@ class Enquiry(models.Model):
         stands = self.claimed_until is not None and self.claimed_until > timezone.now()
         return self.claimed_by if stands else None
 
+    def shared(self) -> "models.QuerySet[Message]":
+        """The messages that the customer, and the agent, may read."""
+        return self.messages.filter(held=False).exclude(author=Author.OTHER)
+
     @property
     def supplied_facts(self) -> dict[str, Supplied]:
         return {item: from_json(facts) for item, facts in self.supplied.items()}
@@ -100,6 +104,7 @@ class Author(models.TextChoices):
     CUSTOMER = "customer"
     AGENT = "agent"
     STAFF = "staff"
+    OTHER = "other"  # a mail in the thread from anyone else, which only staff see
 
 
 class Message(models.Model):
@@ -141,8 +146,8 @@ class File(models.Model):
     content = models.BinaryField()
 
 
-def with_enclosures(enquiry: Enquiry) -> models.QuerySet[Message]:
-    """The enquiry's messages, with their photos and files but not the bytes of those."""
+def with_enclosures(messages: models.QuerySet[Message]) -> models.QuerySet[Message]:
+    """With their photos and files but not the bytes of those."""
     photos = models.Prefetch("photos", Photo.objects.defer("jpeg"))
     files = models.Prefetch("files", File.objects.defer("content"))
-    return enquiry.messages.select_related("by").prefetch_related(photos, files)
+    return messages.select_related("by").prefetch_related(photos, files)

@@ -64,9 +64,10 @@ def _work(run: Run) -> None:
     with audited():
         ledger.save(due_at=None)
         run.enquiry.refresh_from_db()
+        # A run that only tries a price again settles nothing else that waits for a person.
+        outcome = _with(outcome, *about_the_request(restored(run.enquiry.findings)))
         if run.enquiry.taken_over:
-            standing = about_the_request(restored(run.enquiry.findings))
-            outcome = _with(outcome, finding("taken_over"), *standing)
+            outcome = _with(outcome, finding("taken_over"))
         if outcome.last_use:
             ledger.record_tool(outcome.last_use)
         if outcome.estimate and not is_still_in_force(catalogue, version):
@@ -113,7 +114,7 @@ def _with(outcome: Outcome, *findings: Finding) -> Outcome:
 def _conversation(enquiry: Enquiry, config: Configuration) -> Conversation:
     messages: list[Said] = []
     asked: tuple[str, ...] = ()
-    for message in enquiry.messages.filter(held=False):
+    for message in enquiry.shared():
         if message.author == Author.CUSTOMER:
             messages.append(Said(message.text, asked))
         asked = tuple(question["key"] for question in message.questions)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import datetime
 from decimal import Decimal
 
 from django.utils import timezone
@@ -17,7 +18,7 @@ from quoting.flows import estimates, routing, sending
 from quoting.flows.post import letters
 from quoting.quotes import orders, revisions
 from quoting.quotes.estimate import Estimate, Unpriceable
-from quoting.quotes.models import Consent, Order, Quote, Standing
+from quoting.quotes.models import Consent, Order, Quote, Standing, Status
 from quoting.quotes.selection import lines_of, select
 from quoting.workshop import versions
 from quoting.workshop.configuration import Configuration
@@ -32,10 +33,7 @@ class Answer:
     total: Decimal  # the one that was on the screen
     starts_early: bool = False
     consent: Consent = Consent.ONLINE
-
-
-def has_expired(quote: Quote, config: Configuration) -> bool:
-    return quote.valid_until is not None and quote.valid_until < config.today()
+    at: datetime | None = None  # when it was given, if staff record it later
 
 
 def accept(enquiry: Enquiry, answer: Answer, actor: str = CUSTOMER) -> Order:
@@ -45,14 +43,15 @@ def accept(enquiry: Enquiry, answer: Answer, actor: str = CUSTOMER) -> Order:
         selection = select(quote, lines_of(quote), answer.groups, answer.second_hand)
         if order := getattr(quote, "order", None):
             return _repeated(order, is_the_same=orders.selection_of(order).taken == selection.taken)
-        if has_expired(quote, versions.current().config):
+        at = _dated(answer.at, quote.created_at)
+        if quote.has_expired(at.astimezone(versions.current().config.time_zone).date()):
             raise Refused(_("This quote has expired."))
         if not selection.taken:
             raise Refused(_("Choose at least one job, or decline the quote."))
         if selection.totals.gross != answer.total:
             raise Refused(_("Here is the total for this choice. Please check it and confirm."))
         Quote.objects.filter(pk=quote.pk).update(declined_at=None)
-        order = orders.place(selection, answer.consent, answer.starts_early, actor)
+        order = orders.place(selection, answer.consent, answer.starts_early, at, actor)
         if revisions.pending(enquiry):
             routing.to_staff(enquiry, finding("accepted_meanwhile", number=quote.number))
         else:
@@ -76,7 +75,12 @@ def decline(enquiry: Enquiry, revision: int, actor: str = CUSTOMER) -> None:
 
 
 def withdraw(
-    enquiry: Enquiry, order_id: int, name: str, email: str = "", actor: str = CUSTOMER
+    enquiry: Enquiry,
+    order_id: int,
+    name: str,
+    email: str = "",
+    actor: str = CUSTOMER,
+    at: datetime | None = None,
 ) -> None:
     """Staff may record it at any time, since a letter sent in time can arrive late."""
     with audited():
@@ -88,16 +92,37 @@ def withdraw(
             raise states.changed_meanwhile()
         if actor == CUSTOMER and not orders.withdrawal(order, versions.current().config).is_open:
             raise Refused(_("The time to withdraw is over. Please contact the workshop."))
-        order.standing, order.withdrawn_at = Standing.WITHDRAWN, timezone.now()
+        order.standing, order.withdrawn_at = Standing.WITHDRAWN, _dated(at, order.accepted_at)
         order.withdrawn_by = name
         order.save()
         # A later revision builds on that order, so it cannot be left open.
-        enquiry.quotes.filter(revision__gt=order.quote.revision).update(declined_at=timezone.now())
+        revisions.fall_back_to(order.quote)
         routing.to_staff(enquiry, finding("withdrawn", number=order.quote.number))
         facts = {"number": order.quote.number}
         record("order.withdrawn", actor, facts, personal={"name": name}, enquiry_id=enquiry.pk)
         signature = name if is_plain_name(name) else ""
         letters.send("withdrawn", enquiry, actor, email, order=order, signature=signature)
+
+
+def start_early(enquiry: Enquiry, actor: str = CUSTOMER) -> None:
+    with audited():
+        enquiry.refresh_from_db()
+        if enquiry.orders.filter(standing=Standing.IN_FORCE, starts_early=False).update(
+            starts_early=True
+        ):
+            states.touch(enquiry)
+            record("order.early_start_asked", actor, enquiry_id=enquiry.pk)
+
+
+def close_expired(config: Configuration) -> None:
+    """Out of the lists of work in hand. The customer can still ask for a fresh price."""
+    expired = Enquiry.objects.filter(
+        state=State.QUOTED, quotes__status=Status.ISSUED, quotes__valid_until__lt=config.today()
+    )
+    for number in expired.values_list("pk", flat=True):
+        with audited():
+            for enquiry in expired.filter(pk=number):
+                routing.to_rest(enquiry)
 
 
 def renew(enquiry: Enquiry, revision: int) -> None:
@@ -128,7 +153,7 @@ def _can_be_renewed(enquiry: Enquiry, revision: int, config: Configuration) -> b
     return bool(
         quote
         and quote.revision == revision
-        and has_expired(quote, config)
+        and quote.has_expired(config.today())
         and not hasattr(quote, "order")
         and not revisions.pending(enquiry)
         and not is_renewing(enquiry)
@@ -150,6 +175,14 @@ def _goes_alone(old: Quote, enquiry: Enquiry, today: Estimate, version: versions
         and enquiry.state in (State.QUOTED, State.DECLINED)
         and today.totals.gross <= rules.ceiling
     )
+
+
+def _dated(at: datetime | None, earliest: datetime) -> datetime:
+    """A person gives the minute, so the minute in which `earliest` falls is allowed."""
+    now = timezone.now()
+    if at and not earliest.replace(second=0, microsecond=0) <= at <= now:
+        raise Refused(_("This time is in the future, or before what it answers."))
+    return at or now
 
 
 def _offered(enquiry: Enquiry, revision: int) -> Quote:

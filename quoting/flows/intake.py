@@ -88,10 +88,21 @@ def write(
         return message
 
 
+def write_as_another(
+    enquiry: Enquiry, text: str, enclosures: Enclosures, for_staff: Sequence[Finding]
+) -> Message:
+    """A supplier or a colleague can answer in the thread, with words not meant for the customer."""
+    with audited():
+        enquiry.refresh_from_db()
+        message = _store(enquiry, _checked(text), enclosures, Author.OTHER)
+        routing.to_staff(enquiry, *for_staff)
+        return message
+
+
 def write_from_page(enquiry: Enquiry, text: str, photos: Sequence[bytes] = ()) -> None:
     with audited():
         now = timezone.now()
-        last = enquiry.messages.filter(held=False).last()
+        last = enquiry.shared().last()
         is_twin = last and (last.author, last.text) == (Author.CUSTOMER, _checked(text))
         if last and is_twin and not photos and now - last.created_at < DOUBLE_CLICK:
             return
@@ -141,8 +152,10 @@ def _checked(text: str) -> str:
     return text
 
 
-def _store(enquiry: Enquiry, text: str, enclosures: Enclosures) -> Message:
-    message = enquiry.messages.create(author=Author.CUSTOMER, text=text)
+def _store(
+    enquiry: Enquiry, text: str, enclosures: Enclosures, author: Author = Author.CUSTOMER
+) -> Message:
+    message = enquiry.messages.create(author=author, text=text)
     for jpeg in enclosures.photos:
         message.photos.create(jpeg=jpeg)
     for name, content in enclosures.files:

@@ -87,7 +87,7 @@ class WatchedFolder(models.Model):
 
 class Delivery(models.TextChoices):
     WAITING = "waiting", _("Not sent yet")
-    SENT = "sent", _("Sent")
+    SENT = "sent", _("Gone")
     HELD = "held", _("Held back")
     FAILED = "failed", _("Not sent")
     UNCERTAIN = "uncertain", _("Perhaps not sent")

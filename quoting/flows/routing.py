@@ -4,10 +4,11 @@ from django.utils import timezone
 
 from quoting.agent.findings import Finding, restored, stored
 from quoting.enquiries import states
-from quoting.enquiries.models import Enquiry, State
+from quoting.enquiries.models import Author, Enquiry, State
 from quoting.flows import leases
 from quoting.flows.models import Run
 from quoting.quotes import orders, revisions
+from quoting.workshop import versions
 from quoting.workshop.sections import Limits
 
 
@@ -40,6 +41,15 @@ def to_rest(enquiry: Enquiry) -> None:
     states.move(enquiry, _resting_state(enquiry))
 
 
+def can_rest(enquiry: Enquiry) -> bool:
+    """The customer has had an answer of some kind, so that they are not left waiting."""
+    if enquiry.state not in states.WAITING_FOR_STAFF:
+        return False
+    last = enquiry.shared().last()
+    is_their_turn = last is not None and last.author != Author.CUSTOMER
+    return bool(is_their_turn or enquiry.closing_note or revisions.current(enquiry))
+
+
 def rest_unless_waiting(enquiry: Enquiry) -> None:
     """What a customer or a mechanic does never takes an unanswered question out of the queue."""
     if enquiry.state in states.WAITING_FOR_STAFF:
@@ -62,7 +72,8 @@ def _resting_state(enquiry: Enquiry) -> State:
     quote, order = revisions.current(enquiry), orders.in_force(enquiry)
     if quote is None:
         return State.SET_ASIDE if enquiry.closing_note else State.ASKED
-    is_open = not quote.declined_at and not hasattr(quote, "order")
+    is_answered = quote.declined_at or hasattr(quote, "order")
+    is_open = not (is_answered or quote.has_expired(versions.current().config.today()))
     if order and order.collected_on:
         return State.DONE
     if order and order.ready_at:

@@ -9,13 +9,14 @@ from decimal import Decimal
 from statistics import median
 from typing import NamedTuple
 
-from django.db.models import F, Sum
+from django.db.models import Exists, F, OuterRef, Q, Sum
 
 from quoting.audit.log import AGENT
 from quoting.audit.models import Entry
 from quoting.enquiries.models import Channel, Enquiry
 from quoting.flows.models import DailySpend
-from quoting.quotes.models import Quote, Standing, Status
+from quoting.pricing.totals import before_vat
+from quoting.quotes.models import Order, Quote, Standing, Status
 from quoting.workshop.configuration import Configuration
 
 RECENT_DRAFTS = 50
@@ -58,10 +59,20 @@ def figures(config: Configuration, buckets: int, days_each: int) -> Figures:
 
     enquiries = Enquiry.objects.filter(created_at__gte=since).exclude(channel=Channel.TRIAL)
     requests = list(enquiries.values_list("pk", "created_at", "answered_at"))
+    ordered = Order.objects.filter(enquiry=OuterRef("enquiry"), standing=Standing.IN_FORCE)
+    is_uncosted = Q(lines__kind="free", lines__landed_cost=None)
     quotes = list(
         Quote.objects.filter(issued_on__gte=first, status=Status.ISSUED)
-        .annotate(cost=Sum(F("lines__landed_cost") * F("lines__quantity"), default=Decimal(0)))
-        .values_list("issued_on", "enquiry_id", "issued_by", "order__standing", "net", "cost")
+        .annotate(
+            cost=Sum(F("lines__landed_cost") * F("lines__quantity"), default=Decimal(0)),
+            # A line whose cost is unknown is left out of the margin, as at the desk.
+            uncosted=Sum("lines__amount", filter=is_uncosted, default=Decimal(0)),
+            is_accepted=Exists(ordered),
+        )
+        .values_list(
+            *("issued_on", "enquiry_id", "issued_by", "is_accepted"),
+            *("net", "cost", "uncosted", "vat_percent", "basis"),
+        )
     )
     alone = {enquiry for _, enquiry, issued_by, *_ in quotes if issued_by == AGENT}
     endings = Entry.objects.filter(kind="run.ended", at__gte=since, enquiry_id__in=enquiries)
@@ -77,10 +88,12 @@ def figures(config: Configuration, buckets: int, days_each: int) -> Figures:
             median,
         ),
         percent_alone=series(((at, pk in alone) for pk, at, _ in requests), _percent),
-        percent_accepted=series(
-            ((day, yes == Standing.IN_FORCE) for day, _, _, yes, *_ in quotes if day), _percent
+        percent_accepted=series(((day, yes) for day, _, _, yes, *_ in quotes if day), _percent),
+        margin=series(
+            (day, float(net - cost) - float(before_vat(uncosted, vat, basis)))
+            for day, *_, net, cost, uncosted, vat, basis in quotes
+            if day
         ),
-        margin=series((day, net - cost) for day, *_, net, cost in quotes if day),
         model_cost=series(DailySpend.objects.filter(day__gte=first).values_list("day", "cost")),
         refusals={
             cause: series((at, 1) for each, at in refused if each == cause)

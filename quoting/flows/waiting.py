@@ -54,6 +54,8 @@ def _reprice(enquiry: Enquiry, catalogue: Catalogue, version: Version, user: Use
     is_freed = len(still) < len(items)
     # Lines that a person chose, or that the customer has seen, are not the agent's to choose again.
     last = enquiry.quotes.last()
+    if finding("fresh_price") in findings:
+        last = revisions.pending(enquiry) or revisions.current(enquiry)
     is_settled = last and (last.author != AGENT or enquiry.quotes.exclude(sequence=None).exists())
     today = estimates.today(last, catalogue) if last and is_settled and is_freed else None
     seen = enquiry.changes

@@ -74,4 +74,7 @@ def history(offset: int, limit: int) -> list[tuple[Revision, list[FileDiff]]]:
     writer = writing.writer(customers=0)
     with writing.worded():
         found = writer.history((kind for kind in Kind if kind not in ROUTINE), offset, limit)
-        return [(revision, writer.diffs(revision.commit)) for revision in found]
+        return [
+            (each, [diff for diff in writer.diffs(each.commit) if not layout.is_log(diff.path)])
+            for each in found
+        ]

@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from django.db.models import Max, QuerySet
+from django.db.models import Max, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from quoting.audit.log import audited, record
@@ -15,7 +15,7 @@ from quoting.catalogue.store import open_catalogue
 from quoting.margins.models import Delivery
 from quoting.pricing.money import round_half_up, share
 from quoting.pricing.parts import PartPrice
-from quoting.quotes.models import Line, Quote, Status
+from quoting.quotes.models import Line, Order, Quote, Standing, Status
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.errors import Refused
 from quoting.workshop.versions import Version
@@ -71,7 +71,11 @@ def remove(delivery: Delivery, actor: str) -> None:
 
 
 def quoted_lines(supplier: str) -> QuerySet[Line]:
-    return Line.objects.filter(item__startswith=f"{supplier}:", quote__status=Status.ISSUED)
+    """Of the revision that was ordered, or else of the one on offer."""
+    ordered = Order.objects.filter(standing=Standing.IN_FORCE)
+    on_offer = Q(quote__status=Status.ISSUED) & ~Q(quote__enquiry__in=ordered.values("enquiry"))
+    stands = Q(quote__in=ordered.values("quote")) | on_offer
+    return Line.objects.filter(stands, item__startswith=f"{supplier}:")
 
 
 def _basket(supplier: str, config: Configuration) -> list[PartPrice]:

@@ -9,6 +9,7 @@ from django.db.models import Prefetch
 from django.utils import timezone
 
 from quoting.audit.spreadsheet import as_csv
+from quoting.enquiries.customers import readable_phone
 from quoting.pricing.money import plain
 from quoting.quotes.models import Order, OrderLine, Standing
 
@@ -52,7 +53,7 @@ def as_table(orders: Iterator[Record]) -> Iterator[bytes]:
     """One row a line. An order's totals stand on its first row alone, so that columns add up."""
     rows = (
         [
-            *(order[name] for name in ORDER_COLUMNS),
+            *(_dialled(order[name]) if name == "phone" else order[name] for name in ORDER_COLUMNS),
             *(line[name] for name in LINE_COLUMNS),
             *(None if place else order[name] for name in TOTAL_COLUMNS),
         ]
@@ -60,6 +61,11 @@ def as_table(orders: Iterator[Record]) -> Iterator[bytes]:
         for place, line in enumerate(order["lines"])
     )
     return as_csv((*ORDER_COLUMNS, *LINE_COLUMNS, *TOTAL_COLUMNS), rows)
+
+
+def _dialled(phone: str) -> str:
+    """A spreadsheet would take a plus sign for a formula, and digits alone for a number."""
+    return readable_phone(phone).replace("+", "00")
 
 
 def _line(taken: OrderLine) -> Record:

@@ -1,3 +1,4 @@
+from datetime import date
 from decimal import Decimal
 from typing import Any
 
@@ -32,7 +33,7 @@ class Status(models.TextChoices):
     WITHDRAWN = "withdrawn"  # a draft that will never be issued
     ISSUED = "issued"  # an enquiry has one at most
     REPLACED = "replaced"
-    CANCELLED = "cancelled"  # the workshop has declined the work
+    CANCELLED = "cancelled"  # no longer offered, and nothing replaces it
 
 
 class Quote(Totalled):
@@ -77,6 +78,9 @@ class Quote(Totalled):
     @property
     def number(self) -> str:
         return f"D-{self.year}-{self.sequence:04}" if self.sequence else ""
+
+    def has_expired(self, day: date) -> bool:
+        return self.valid_until is not None and self.valid_until < day
 
 
 class Priced(models.Model):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import asdict
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -35,13 +35,18 @@ def selection_of(order: Order) -> Selection:
     return Selection(order.quote, [Taken(each.line, each.second_hand) for each in lines_of(order)])
 
 
-def place(selection: Selection, consent: Consent, starts_early: bool, actor: str) -> Order:
-    """It takes the place of an order on an earlier revision, whose parts may be on their way."""
-    quote = selection.quote
+def place(
+    selection: Selection, consent: Consent, starts_early: bool, at: datetime, actor: str
+) -> Order:
+    """It takes the place of an order on an earlier revision, and keeps what was done for that."""
+    quote, ready_at = selection.quote, None
     bought: dict[str, Decimal] = defaultdict(Decimal)
     if earlier := in_force(quote.enquiry):
         for old in lines_of(earlier):
-            bought[old.sold.item] += old.line.quantity - old.to_order
+            bought[old.sold.item] += old.line.quantity - (0 if earlier.ready_at else old.to_order)
+        before, now = _work(selection_of(earlier)), _work(selection)
+        if all(quantity <= before[name] for name, quantity in now.items()):  # such as a discount
+            ready_at, starts_early = earlier.ready_at, starts_early or earlier.starts_early
         Order.objects.filter(pk=earlier.pk).update(standing=Standing.REPLACED)
     amounts = asdict(selection.totals) | {"bonus": selection.bonus, "deposit": selection.deposit}
     order = Order.objects.create(
@@ -49,7 +54,9 @@ def place(selection: Selection, consent: Consent, starts_early: bool, actor: str
         quote=quote,
         consent=consent,
         recorded_by=actor,
+        accepted_at=at,
         starts_early=starts_early,
+        ready_at=ready_at,
         **amounts,
     )
     for each in selection.taken:
@@ -58,6 +65,7 @@ def place(selection: Selection, consent: Consent, starts_early: bool, actor: str
         bought[each.sold.item] -= covered
         order.lines.create(line=each.line, second_hand=each.second_hand, to_order=wanted - covered)
     facts = {"number": quote.number, "consent": consent, "starts_early": starts_early, **amounts}
+    facts["at"] = at
     facts["items"] = [each.sold.item for each in selection.taken]
     record("quote.accepted", actor, facts, enquiry_id=quote.enquiry_id)
     return order
@@ -82,6 +90,13 @@ def waits_until(order: Order, config: Configuration) -> date | None:
         return None
     until = _last_day(_day_of(order, config), config)
     return until if config.today() <= until else None
+
+
+def _work(selection: Selection) -> dict[str, Decimal]:
+    quantities: dict[str, Decimal] = defaultdict(Decimal)
+    for each in selection.taken:
+        quantities[each.sold.item or each.sold.label] += each.line.quantity
+    return quantities
 
 
 def _day_of(order: Order, config: Configuration) -> date:

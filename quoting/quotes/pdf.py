@@ -8,6 +8,8 @@ from typing import Any
 import typst
 from django.template.loader import get_template
 
+from quoting.audit.log import AGENT
+from quoting.enquiries.customers import is_plain_name
 from quoting.quotes.document import Document, document_of
 from quoting.quotes.models import Logo, Pdf, Quote
 
@@ -23,6 +25,14 @@ def pdf_of(quote: Quote) -> bytes:
         content = render(document_of(quote))
         stored = Pdf.objects.get_or_create(quote=quote, defaults={"content": content})[0]
     return bytes(stored.content)
+
+
+def pdf_to_mail(quote: Quote) -> bytes:
+    """A name that nobody has read, and that could carry a message to a stranger, is left out."""
+    email, printed = quote.enquiry.customer.email, document_of(quote)["customer"][:1]
+    if quote.issued_by != AGENT or all(each == email or is_plain_name(each) for each in printed):
+        return pdf_of(quote)
+    return render(quote.document | {"customer": [email]})
 
 
 def file_name(quote: Quote) -> str:

@@ -93,6 +93,15 @@ def withdraw_drafts(enquiry: Enquiry) -> None:
     enquiry.quotes.filter(status=Status.DRAFT).update(status=Status.WITHDRAWN)
 
 
+def fall_back_to(quote: Quote) -> None:
+    """A later revision, which the customer never accepted, is no longer offered."""
+    later = Quote.objects.filter(enquiry=quote.enquiry_id, status=Status.ISSUED).exclude(
+        pk=quote.pk
+    )
+    if later.update(status=Status.CANCELLED):
+        Quote.objects.filter(pk=quote.pk).update(status=Status.ISSUED)
+
+
 def issue(quote: Quote, version: Version, actor: str, link: str) -> None:
     """Give it the next number, and freeze every word."""
     today = version.config.today()

@@ -51,6 +51,12 @@ class Day(forms.DateField):
         super().__init__(label=label, widget=widget, validators=years, **options)
 
 
+class Moment(forms.DateTimeField):
+    def __init__(self, label: Any) -> None:
+        widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+        super().__init__(label=label, widget=widget, required=False)
+
+
 class Line(forms.CharField):
     def __init__(self, label: Any, help_text: Any = "", rows: int = 0, **options: Any) -> None:
         if rows:

@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from django.template import Library
 from django.utils import timezone
+from django.utils.formats import date_format, time_format
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 
@@ -26,6 +27,11 @@ register.filter("phone", readable_phone)
 def age(moment: datetime) -> str:
     is_fresh = timezone.now() - moment < timedelta(minutes=1)
     return _("just now") if is_fresh else timesince(moment, depth=1)
+
+
+@register.filter(expects_localtime=True)
+def moment(at: datetime) -> str:
+    return _("%(day)s at %(time)s") % {"day": date_format(at), "time": time_format(at, "H:i")}
 
 
 @register.filter

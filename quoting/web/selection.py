@@ -1,5 +1,6 @@
 """The form on which a quote is taken job by job, by the customer or on their word."""
 
+from datetime import datetime
 from decimal import Decimal
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -16,7 +17,7 @@ from quoting.quotes.selection import Selection, groups_of, lines_of, select
 class Swap(NamedTuple):
     line: Line
     is_taken: bool
-    gross: Decimal  # the group's, with it
+    difference: Decimal  # to the group's price
 
 
 class Group(NamedTuple):
@@ -66,7 +67,7 @@ class SelectionForm(forms.Form):
                 gross(lines),
                 lines[0].pk in taken,
                 [
-                    Swap(line, taken.get(line.pk, False), gross(lines, line.pk))
+                    Swap(line, taken.get(line.pk, False), gross(lines, line.pk) - gross(lines))
                     for line in lines
                     if hasattr(line, "alternative")
                 ],
@@ -74,6 +75,5 @@ class SelectionForm(forms.Form):
             for number, lines in groups_of(self._lines).items()
         ]
 
-    def answer(self, consent: Consent) -> Answer:
-        typed = self.cleaned_data
-        return Answer(**{name: typed[name] for name in SelectionForm.base_fields}, consent=consent)
+    def answer(self, consent: Consent, at: datetime | None = None) -> Answer:
+        return Answer(**self.cleaned_data, consent=consent, at=at)

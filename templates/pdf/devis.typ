@@ -10,7 +10,7 @@
 #set text(font: "Libertinus Serif", size: 10.5pt, lang: devis.language, fill: ink, number-width: "tabular")
 #set par(leading: 0.55em, spacing: 0.9em)
 // A word with no end, such as a link, may break rather than leave its column.
-#show regex("\S{28,}"): word => word.text.clusters().chunks(4).map(run => box(run.join())).join()
+#show regex("\S{40,}"): word => word.text.clusters().chunks(4).map(run => box(run.join())).join()
 #set page(
   paper: "a4",
   margin: (x: 18mm, top: 16mm, bottom: 22mm),

@@ -8,9 +8,10 @@ import time_machine
 
 from quoting.catalogue.models import PriceList
 from quoting.flows import consent, intake
-from quoting.flows.desk import decisions, repairs
+from quoting.flows.desk import decisions, queue, refusals, repairs
 from quoting.flows.post import notices
-from quoting.quotes import orders, revisions
+from quoting.pricing.terms import Supplied
+from quoting.quotes import orders, purchasing, revisions
 from quoting.quotes.models import Consent
 from quoting.workshop.errors import Refused
 from tests.support.pages import config
@@ -196,3 +197,54 @@ def test_one_reminder_and_only_to_those_who_have_not_answered(quoted, configure)
             notices.remind_customers(config())
         counts = [each.letters.filter(kind="reminder").count() for each in (silent, yes, no)]
         assert counts == [sent, 0, 0]
+
+
+def test_collecting_closes_any_revision(quoted, owner):
+    enquiry = quoted()
+    order = accept(enquiry)
+    late = answer_to(revise(enquiry, owner, job("revision")))
+    write(enquiry, owner, job("purge"))
+    repairs.mark_collected(enquiry, owner)
+    assert (enquiry.state, revisions.pending(enquiry)) == ("done", None)
+    with pytest.raises(Refused):
+        consent.accept(enquiry, late)
+    assert orders.in_force(enquiry) == order and revisions.current(enquiry) == order.quote
+
+
+def test_a_revision_that_adds_no_work_keeps_the_repair_ready(quoted, owner):
+    enquiry = quoted()
+    accept(enquiry)
+    consent.start_early(enquiry)
+    repairs.mark_ready(enquiry, owner)
+    revise(enquiry, owner, job("chaine", discount=50), part("metro:CH-9"))
+    assert list(queue.find(owner, "accepted")) == [enquiry]
+    assert accept(enquiry).starts_early and enquiry.state == "ready"
+    revise(enquiry, owner, job("chaine"), part("metro:CH-9"), job("purge", 1))
+    assert not accept(enquiry).starts_early and enquiry.state == "accepted"
+    assert not purchasing.needs()
+
+
+def test_a_draft_made_before_a_withdrawal_can_still_be_offered(quoted, owner):
+    enquiry = quoted()
+    order = accept(enquiry)
+    write(enquiry, owner, job("revision"))
+    consent.withdraw(enquiry, order.pk, "Zoé")
+    decisions.release_quote(enquiry, 2, owner)
+    assert revisions.current(enquiry).declined_at is None
+
+
+def test_an_expired_quote_closes_and_its_fresh_price_is_not_a_dropped_drafts(quoted, owner):
+    enquiry = quoted()
+    write(enquiry, owner, job("revision"))
+    decisions.mark_handled(enquiry, owner)
+    PriceList.objects.update(listed_on="2020-01-01")
+    with after_expiry(enquiry):
+        notices.follow_up()
+        assert list(queue.find(owner, "closed")) == [enquiry]
+        consent.renew(enquiry, 1)
+        given = Supplied(owner.actor, landed_cost=Decimal(12))
+        refusals.settle(enquiry, "metro:CH-9", given, False, owner)
+    assert [line.item for line in revisions.pending(enquiry).lines.all()] == [
+        "chaine",
+        "metro:CH-9",
+    ]

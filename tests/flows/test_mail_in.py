@@ -1,15 +1,20 @@
 import io
 import json
+from datetime import datetime, time
 
 import pytest
+import time_machine
 from django.core.management import CommandError, call_command
 from PIL import Image
 
 from quoting.enquiries.models import Enquiry
+from quoting.flows import intake
 from quoting.flows.models import Letter, Received
-from quoting.flows.post import ingestion
+from quoting.flows.post import ingestion, outbox
 from quoting.mail.parsing import MAX_BYTES
+from quoting.workshop.models import User
 from tests.mail.mails import file, mail, multipart, text
+from tests.support.pages import config
 from tests.support.quotes import why
 from tests.support.scripts import CHAIN, RUSTY_CHAIN, submit
 
@@ -91,8 +96,10 @@ def test_a_subject_a_number_or_anothers_id_joins_nothing(quoted, asked):
     assert answer(asked, "J'oubliais", In_Reply_To="<1@example.com>") == "reply"
 
 
-def test_an_answer_from_another_address_is_for_a_person(asked):
-    answer(asked, "9 vitesses", From="Max <max@example.net>")
+def test_an_answer_from_another_address_is_for_staff_alone(asked, client, bench):
+    answer(asked, "Votre prix : 8,82", From="Max <max@example.net>")
+    assert "8,82" in bench.get(f"/atelier/demandes/{asked.pk}/").text
+    assert "8,82" not in client.get(f"/demande/{asked.token}/").text
     assert why(asked) == ["other_sender"] and asked.customer.email == LEA
 
 
@@ -138,6 +145,7 @@ def test_a_form_relay_is_filed_under_its_reply_to(mailed, relay):
         {"Auto_Submitted": "auto-replied"},
         {"Subject": "Réponse automatique : Votre demande"},
         {"List_Unsubscribe": "<mailto:stop@example.net>", "List_Id": "<promo.example.net>"},
+        {"Reply_To": "no-reply@example.com"},
         {"X_Chiffreur_Mail": "1"},
         {"From": "Atelier@barachois.example"},
     ],
@@ -267,3 +275,27 @@ def test_the_command_goes_on_after_an_unreadable_file(tmp_path):
         "text": "Ma chaîne saute.",
     }
     assert results[2].items() >= wanted.items()
+
+
+def test_a_yes_mailed_on_the_last_evening_can_be_recorded_the_next_morning(quoted, desk):
+    enquiry = quoted(email=LEA)
+    evening = datetime.combine(enquiry.quotes.get().valid_until, time(20), config().time_zone)
+    with time_machine.travel(evening.timestamp()):
+        answer(enquiry, "D'accord")
+    with time_machine.travel(evening.timestamp() + 12 * 3600):
+        desk.force_login(User.objects.get())
+        url = f"/atelier/demandes/{enquiry.pk}/"
+        assert f'value="{evening:%Y-%m-%dT%H:%M}"' in desk.get(url).text
+        typed = {"revision": 1, "groups": 0, "total": "33.15", "how": "mail"}
+        assert "expiré" in desk.post(f"{url}devis/1/accepte/", typed).text
+        desk.post(f"{url}devis/1/accepte/", typed | {"at": f"{evening:%Y-%m-%dT%H:%M}"})
+    assert enquiry.orders.get().accepted_at == evening
+
+
+def test_dropping_a_bounced_question_does_not_drop_the_customers_answer(asked, owner):
+    letter = asked.letters.get()
+    Letter.objects.update(delivery="sent", due_at=None)
+    intake.write(asked, "9 vitesses")
+    ingest(bounce(letter))
+    outbox.give_up([letter.pk], owner)
+    assert Enquiry.objects.get().state == "handed_over"

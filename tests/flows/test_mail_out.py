@@ -68,9 +68,14 @@ def test_the_form_cannot_mail_a_stranger_the_senders_text(post, model, ask):
     for text in (RUSTY_CHAIN, f"{RUSTY_CHAIN}\nBcc: x@example.net\nGAGNEZ"):
         ask(text, email=f"{len(text)}@example.org", name=name)
     deliver()
-    assert [list(sent.iter_attachments()) for sent in post.messages] == [[], []]
+    printed = [
+        pdf_pages(next(sent.iter_attachments()).get_content())[0] for sent in post.messages[:1]
+    ]
+    assert "33,15" in printed[0] and "gagnez" not in printed[0].lower()
     for envelope, sent in zip(post.envelopes, post.messages, strict=True):
-        words = "".join(part.get_content() for part in sent.walk() if not part.is_multipart())
+        words = "".join(
+            part.get_content() for part in sent.walk() if part.get_content_maintype() == "text"
+        )
         assert "gagnez" not in f"{words}{sent.items()}".lower() and len(envelope.rcpt_tos) == 1
 
 
@@ -138,7 +143,7 @@ def test_a_crash_around_the_send_neither_loses_nor_doubles(post, quoted, monkeyp
 
 def test_a_letter_that_cannot_be_made_does_not_stop_the_next(post, quoted, ask, monkeypatch):
     broken, _next = quoted(email=ZOE), ask("J'ai crevé", email="max@example.org")
-    monkeypatch.setattr(delivery, "pdf_of", lambda quote: 1 / 0)
+    monkeypatch.setattr(delivery, "pdf_to_mail", lambda quote: 1 / 0)
     deliver()
     assert fate(broken) == "failed" and post.messages[0]["To"] == "max@example.org"
 

@@ -138,3 +138,16 @@ def test_the_form_takes_grams_and_shows_the_price_first(bench, ask):
         assert bench.post(url, typed | {"weight_kg": nonsense}).status_code == 200
     bench.post(url, typed | {"weight_kg": "0,85 kg"})
     assert price("metro:PORTE-B") == "31.57"
+
+
+def test_a_message_that_waits_for_an_answer_keeps_a_freed_quote_back(model, ask, work, owner):
+    model.will(submit(entry(None, "porte-bagages", "metro:PORTE-B")))
+    settled, waiting_too = ask(RACK), ask(RACK)
+    intake.write(waiting_too, "Êtes-vous ouverts samedi ?")
+    settle(settled, owner, weight_kg=1)
+    assert work(waiting_too).state == "review" and "customer_wrote" in why(waiting_too)
+
+
+def test_staff_cannot_pass_an_imported_parts_list_price_off_as_its_landed_cost(ask, mechanic):
+    with pytest.raises(Refused, match="add its freight"):
+        settle(ask(RACK), mechanic, landed_cost="13.40")

@@ -208,7 +208,7 @@ def test_twelve_weeks_through_the_desk(ask, owner):
             for row, card in proposals.show(owner, str(day)) if day % 7 == 5 else ():
                 proposed.append(meaning(card))
                 proposals.answer(row.pk, bool(meaning(card)), owner, str(day))
-    print(proposed, repeated, max(sizes))
+    print(proposed, repeated, max(sizes))  # for docs/memory.md, with -s
     assert len(set(proposed) - {None}) >= 0.9 * len(HABITS)
     assert proposed.count(None) <= 0.1 * len(proposed)
     assert repeated["handed_over"] <= repeated["asked"] / 2 and max(sizes) <= DEFAULT_BUDGET

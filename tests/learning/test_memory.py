@@ -48,7 +48,7 @@ def test_the_daily_log_has_the_facts_once_and_none_of_the_customers_words(ask, o
     )
     for fact in (*facts, "metro:PORTE-B, no_weight", f"validé par {owner.actor}", "submit_quote"):
         assert fact in log
-    assert not any(word in log for word in ("rouill", "Zélie", "Camille", "11.97"))
+    assert not any(word in log for word in ("rouillée", "Zélie", "Camille", "11,97", "11.97"))
     Publication.objects.update(logged_through=0)  # as after a crash before the cursor
     assert logs() == log
 
@@ -64,14 +64,15 @@ def test_a_run_reads_the_briefing_in_order_and_its_trace_names_the_commit(model,
     for name, phrases in (("Rouille", "rouillée"), ("Freins", "levier mou")):
         desk.post(f"{PAGE}lecon/", {"name": name, "text": f"Leçon {name}.", "phrases": phrases})
     model.will(submit(CHAIN))
+    printed = brain("briefing", "chaîne rouillée").strip()
     enquiry = ask(RUSTY_CHAIN)
     system = model.requests[0]["messages"][0]["content"]
     order = ("Identité", "maison", "Permissions", "inox", "Derniers jours", "Leçon Rouille")
     assert sorted(order, key=system.index) == list(order) and "Leçon Freins" not in system
+    assert printed in system
     commit = published.whole().commit
     assert commit in Entry.objects.get(kind="model.request").facts
     assert commit[:8] in desk.get(f"/atelier/demandes/{enquiry.pk}/trace/").text
-    assert brain("briefing", "chaîne rouillée").strip() in system
 
 
 def test_a_worker_elsewhere_reads_the_published_copy_and_starts_no_memory(model, ask, memory):
@@ -128,12 +129,12 @@ def test_the_gate_holds_on_the_page_and_on_a_hand_edit(desk, ask, memory, secret
     assert "Cela ressemble" in refused.text
     file = memory / "MEMORY.md"
     file.write_text(f"{file.read_text()}\n- {secret}\n")
-    with pytest.raises(CommandError, match="Findings"):
+    with pytest.raises(CommandError, match=": 1"):
         brain("check")
     assert secret not in brain("briefing") + logs()
     assert "échoue à un contrôle" in desk.get("/atelier/tableau/").text
     desk.post(f"{PAGE}decider/", {"discard": "MEMORY.md"})
-    assert "passes every check" in brain("check")
+    assert "tous les contrôles" in brain("check")
 
 
 def test_a_good_hand_edit_is_taken_in_and_logged_and_a_stale_page_cannot_overwrite_it(desk, memory):

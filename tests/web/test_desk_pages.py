@@ -3,7 +3,7 @@ from django.http import QueryDict
 
 from quoting.enquiries.models import Enquiry
 from quoting.flows import intake
-from tests.support.quotes import CHAIN_AND_SADDLE, RACK, accept
+from tests.support.quotes import CHAIN_AND_SADDLE, RACK, accept, job, revise
 from tests.support.scripts import RUSTY_CHAIN
 
 YES = {"revision": 1, "groups": 0, "total": "33.15"}
@@ -73,7 +73,7 @@ def test_the_editor_saves_nothing_that_is_wrong(bench, ask, changes):
 
 def test_a_price_sent_for_a_catalogue_line_is_ignored(bench, ask):
     enquiry = ask(RUSTY_CHAIN)
-    Editor(bench, enquiry).send({"2-unit_price": "1", "2-cost": "9", "save": "yes"})
+    Editor(bench, enquiry).send({"2-unit_price": "1", "2-cost": "20", "save": "yes"})
     assert str(enquiry.quotes.get(revision=2).gross) == "33.15"
 
 
@@ -149,3 +149,17 @@ def test_withdrawing_takes_a_confirmation(client, quoted):
     assert "Accusé de réception" in client.post(url, typed, follow=True).text
     assert "Gagnez" not in enquiry.letters.get(to="zoe@example.org").text
     assert client.get(url.replace(enquiry.token, quoted().token)).status_code == 404
+
+
+def test_a_part_that_goes_with_a_line_that_goes_with_a_job_stays_with_both(bench, ask):
+    enquiry = ask(RUSTY_CHAIN)
+    editor = Editor(bench, enquiry)
+    editor.send({"add": "free:", "q": "Graissage"})
+    editor.send({"3-unit_price": "2", "3-group": "1", "2-group": "3", "save": "yes"})
+    assert set(enquiry.quotes.last().lines.values_list("group", flat=True)) == {0}
+
+
+def test_a_question_leaves_the_customers_page_once_there_is_a_quote(client, ask, owner):
+    enquiry = ask("Ma chaîne est rouillée")
+    revise(enquiry, owner, job("revision"))
+    assert "précision" not in client.get(f"/demande/{enquiry.token}/").text

@@ -7,7 +7,7 @@ from quoting.audit.log import audited, record
 from quoting.catalogue.models import PriceList
 from quoting.flows import statistics
 from tests.support.pages import config
-from tests.support.quotes import accept
+from tests.support.quotes import accept, free, job, part, revise
 from tests.support.scripts import CHAIN, GIVE_UP, RUSTY_CHAIN, call, submit
 
 
@@ -70,3 +70,11 @@ def test_exported_cells_stay_text(desk, ask):
     rows = list(csv.reader(io.StringIO(content.decode("utf-8-sig")), delimiter=";"))
     assert {len(row) for row in rows} == {9} and "HYPERLINK" in str(rows)
     assert not [cell for row in rows for cell in row if cell.startswith(("=", "+", "-", "@"))]
+
+
+def test_the_dashboards_margin_leaves_out_what_the_desks_does(quoted, owner):
+    enquiry = quoted()
+    accept(enquiry)
+    revise(enquiry, owner, job("chaine"), part("metro:CH-9"), free("Peinture", 500, 1))
+    figures = statistics.figures(config(), 30, 1)
+    assert (figures.margin.overall, figures.percent_accepted.overall) == (pytest.approx(18.58), 100)

@@ -84,21 +84,12 @@ def set_aside(enquiry: Enquiry, reason: str, user: User) -> None:
 def mark_handled(enquiry: Enquiry, user: User) -> None:
     """Out of the queue, leaving the quote, the order or our question as they are."""
     with acting(enquiry, user):
-        if not can_rest(enquiry):
+        if not routing.can_rest(enquiry):
             raise states.changed_meanwhile()
         reject_drafts(enquiry, user)
         enquiry.findings = []
         routing.to_rest(enquiry)
         log("enquiry.handled", enquiry, user)
-
-
-def can_rest(enquiry: Enquiry) -> bool:
-    """The customer has had an answer of some kind, so that they are not left waiting."""
-    if enquiry.state not in states.WAITING_FOR_STAFF:
-        return False
-    last = enquiry.messages.filter(held=False).last()
-    is_their_turn = last is not None and last.author != "customer"
-    return bool(is_their_turn or enquiry.closing_note or revisions.current(enquiry))
 
 
 def hand_back(enquiry: Enquiry, user: User) -> None:
@@ -109,7 +100,7 @@ def hand_back(enquiry: Enquiry, user: User) -> None:
         if enquiry.state not in (*states.WAITING_FOR_STAFF, State.ASKED):
             raise states.changed_meanwhile()
         reject_drafts(enquiry, user)
-        enquiry.taken_over, enquiry.closing_note = False, ""
+        enquiry.taken_over, enquiry.closing_note, enquiry.findings = False, "", []
         enquiry.claimed_by = enquiry.claimed_until = None
         run = routing.to_agent(enquiry, versions.current().config.stop)
         log("enquiry.handed_back", enquiry, user, run=run.pk, limits=run.limits)

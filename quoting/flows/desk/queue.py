@@ -32,6 +32,9 @@ def find(user: User, tab: str, only: str = "", query: str = "") -> QuerySet[Enqu
         "messages": Q(findings__icontains="customer_wrote") | Q(findings__icontains="a_person"),
     }
     wanted = search.matching(query) if query else Q(state__in=TABS[tab])
+    if tab == "accepted" and not query:  # also while it has a question or a revision open
+        in_hand = Order.objects.filter(standing=Standing.IN_FORCE, collected_on=None)
+        wanted = Q(pk__in=in_hand.values("enquiry"))
     order = "-pk" if query else "state_since" if tab in OLDEST_FIRST else "-state_since"
     return Enquiry.objects.filter(wanted, filters.get(only, Q())).order_by(order)
 

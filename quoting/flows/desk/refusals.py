@@ -1,7 +1,6 @@
 """Settling a refusal: ask for exactly what is missing, and keep it where the role allows."""
 
 from dataclasses import asdict, replace
-from decimal import Decimal
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
@@ -103,13 +102,20 @@ def check_cost(item: str, given: Supplied, catalogue: Catalogue, user: User) -> 
     if given.landed_cost is None or user.is_owner:
         return
     for part in catalogue.shelf.get([item]):
-        discount = catalogue.config.supplier_terms[part.supplier].discount_percent
-        floor = round((part.row.unit_price or Decimal(0)) * (100 - discount) / 100, 2)
-        if given.landed_cost < floor:
+        terms, listed = catalogue.config.supplier_terms[part.supplier], part.row.unit_price
+        if not listed:
+            continue
+        facts = {"price": euros(round(listed, 2)), "part": part.row.label}
+        if given.landed_cost < round(listed * (100 - terms.discount_percent) / 100, 2):
+            message = _("“%(part)s” is listed at %(price)s. Only an owner can give a lower cost.")
+            raise Refused(message % facts)
+        territory = catalogue.config.policy.territory
+        is_imported = territory.imports_from(part.row.ships_from or terms.ships_from)
+        if is_imported and given.landed_cost <= round(listed, 2):
             message = _(
-                "The supplier asks %(price)s for “%(part)s”. Only an owner can give a lower cost."
+                "“%(part)s” is imported: add its freight and levies to the %(price)s listed."
             )
-            raise Refused(message % {"price": euros(floor), "part": part.row.label})
+            raise Refused(message % facts)
 
 
 def _merged(known: Supplied, given: Supplied) -> Supplied:

@@ -1,5 +1,7 @@
 """After the yes: the repair is ready, then collected."""
 
+from datetime import datetime
+
 from django.utils import timezone
 
 from quoting.enquiries import states
@@ -12,6 +14,7 @@ from quoting.workshop import versions
 from quoting.workshop.models import User
 
 _ANSWERED_BY_A_CONSENT = {"customer_wrote", "may_be_consent"}
+_ABOUT_A_REVISION = {"staff_draft", "accepted_meanwhile", "fresh_price"}
 
 
 def record_consent(enquiry: Enquiry, answer: consent.Answer, user: User) -> None:
@@ -27,9 +30,14 @@ def record_refusal(enquiry: Enquiry, revision: int, user: User) -> None:
         consent.decline(enquiry, revision, user.actor)
 
 
-def record_withdrawal(enquiry: Enquiry, order_id: int, user: User) -> None:
+def record_withdrawal(enquiry: Enquiry, order_id: int, at: datetime | None, user: User) -> None:
     with acting(enquiry, user):
-        consent.withdraw(enquiry, order_id, enquiry.customer.name, actor=user.actor)
+        consent.withdraw(enquiry, order_id, enquiry.customer.name, actor=user.actor, at=at)
+
+
+def record_early_start(enquiry: Enquiry, user: User) -> None:
+    with acting(enquiry, user):
+        consent.start_early(enquiry, user.actor)
 
 
 def mark_ready(enquiry: Enquiry, user: User) -> None:
@@ -52,5 +60,11 @@ def mark_collected(enquiry: Enquiry, user: User) -> None:
         order.ready_at = order.ready_at or timezone.now()
         order.collected_on = versions.current().config.today()
         order.save()
-        routing.rest_unless_waiting(enquiry)
+        routing.drop_drafts(enquiry)
+        revisions.fall_back_to(order.quote)
+        enquiry.findings = [f for f in enquiry.findings if f["code"] not in _ABOUT_A_REVISION]
+        if enquiry.state in states.WAITING_FOR_STAFF and enquiry.findings:
+            routing.to_staff(enquiry)
+        else:
+            routing.to_rest(enquiry)
         log("repair.collected", enquiry, user, number=order.quote.number)

@@ -11,13 +11,13 @@ from django.utils.translation import gettext as _
 
 from quoting.agent.findings import finding
 from quoting.audit.log import SYSTEM, audited, record
-from quoting.enquiries.models import Enquiry
+from quoting.enquiries.models import Author, Enquiry
 from quoting.flows import leases, routing
 from quoting.flows.models import Delivery, Letter
 from quoting.flows.post import accounts, caps
 from quoting.mail import smtp
 from quoting.mail.writing import Address, Attachment, Outgoing, compose
-from quoting.quotes.pdf import file_name, pdf_of
+from quoting.quotes.pdf import file_name, pdf_to_mail
 from quoting.workshop import versions
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.errors import Refused
@@ -100,7 +100,7 @@ def _outgoing(letter: Letter, sender: Address) -> Outgoing:
         references=_thread(letter.enquiry) if letter.enquiry else (),
         is_automatic=letter.is_automatic,
         is_by_ai=letter.is_by_ai,
-        attachments=[Attachment(file_name(quote), "application/pdf", pdf_of(quote))]
+        attachments=[Attachment(file_name(quote), "application/pdf", pdf_to_mail(quote))]
         if quote
         else (),
     )
@@ -108,7 +108,9 @@ def _outgoing(letter: Letter, sender: Address) -> Outgoing:
 
 def _thread(enquiry: Enquiry) -> list[str]:
     """The ids of the conversation's mails, the latest first."""
-    theirs = enquiry.received.filter(message__isnull=False).values_list("created_at", "mail_id")
+    theirs = enquiry.received.filter(message__author=Author.CUSTOMER).values_list(
+        "created_at", "mail_id"
+    )
     ours = enquiry.letters.filter(delivery=Delivery.SENT).values_list("created_at", "message_id")
     return [message_id for _at, message_id in sorted((*theirs, *ours), reverse=True)]
 

@@ -104,8 +104,6 @@ def _take_in(
         text, reasons = f"{text}\n\n{mail.forwarded.text}", [*reasons, finding("mail_forwards")]
     if enquiry and (inside := threads.typed_inside(mail, enquiry)):
         text, reasons = f"{text}\n\n{inside}", [*reasons, finding("mail_answers_inside")]
-    if enquiry and contact.email != enquiry.customer.email:
-        reasons = [*reasons, finding("other_sender", address=contact.email)]
     if len(text) > intake.MAX_CHARACTERS:
         text, reasons = text[: intake.MAX_CHARACTERS - 1] + "…", [*reasons, finding("long_mail")]
     if not text.strip():
@@ -116,6 +114,9 @@ def _take_in(
             text, contact, Channel.MAIL, language, enclosures, for_staff=reasons
         )
         return intake.receive(request).messages.get()
+    if contact.email != enquiry.customer.email:
+        reasons = [finding("other_sender", address=contact.email), *reasons]
+        return intake.write_as_another(enquiry, text, enclosures, reasons)
     if (quote := revisions.current(enquiry)) and not hasattr(quote, "order"):
         reasons = [finding("may_be_consent"), *reasons]
     return intake.write(enquiry, text, enclosures, reasons)

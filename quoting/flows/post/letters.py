@@ -14,7 +14,6 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext_lazy as _
 
 from quoting.audit.log import AGENT, CUSTOMER, SYSTEM
-from quoting.enquiries.customers import is_plain_name
 from quoting.enquiries.models import Channel, Enquiry
 from quoting.flows import leases
 from quoting.flows.links import link
@@ -40,19 +39,22 @@ SUBJECTS = {
 }
 # Once anything newer is to be said, these are better left unsaid.
 PERISHABLE = ("received", "question", "reminder")
+OUTDATES = {
+    "quote": ("quote",),
+    "declined": ("quote", "accepted", "ready"),
+    "withdrawn": ("ready",),
+}
 
 
 def send(kind: str, enquiry: Enquiry, actor: str, to: str = "", **about: Any) -> None:
     """Call it inside `audited()`. `about` is the `quote`, `order` or `message` concerned."""
     if not (to := to or enquiry.customer.email):
         return
-    outdated = (*PERISHABLE, "quote") if kind in ("quote", "declined") else PERISHABLE
+    outdated = (*PERISHABLE, *OUTDATES.get(kind, ()))
     unsent(enquiry).filter(kind__in=outdated).update(delivery=Delivery.CANCELLED, due_at=None)
     config, quote = versions.current().config, about.get("quote")
     number = (quote or about["order"].quote).number if quote or "order" in about else ""
     is_automatic = actor in (AGENT, CUSTOMER, SYSTEM)
-    # The PDF prints the customer's name, which nobody has read if all was automatic.
-    is_safe = quote and (quote.issued_by != AGENT or is_plain_name(enquiry.customer.name))
     with translation.override(enquiry.language):
         # Some clients split a thread whenever its subject changes.
         heading = SUBJECTS["reply" if enquiry.channel == Channel.MAIL else kind]
@@ -64,7 +66,7 @@ def send(kind: str, enquiry: Enquiry, actor: str, to: str = "", **about: Any) ->
         language=enquiry.language,
         subject=subject,
         text=text(kind, enquiry, config, actor == AGENT, **about),
-        attached=quote if is_safe and kind != "reminder" else None,
+        attached=None if kind == "reminder" else quote,
         is_automatic=is_automatic,
         is_by_ai=actor == AGENT,
     )

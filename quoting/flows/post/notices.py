@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from quoting.audit.log import SYSTEM, audited, record
 from quoting.enquiries.models import Channel, Enquiry, Notified, State
 from quoting.enquiries.states import WAITING_FOR_STAFF
+from quoting.flows import consent
 from quoting.flows.desk.queue import overdue_before
 from quoting.flows.links import link
 from quoting.flows.models import Delivery, Letter
@@ -26,7 +27,10 @@ LISTED = 20
 
 def follow_up() -> None:
     """With no way to send, nothing piles up: the first notice then covers all that waits."""
-    if (version := versions.latest()) and accounts.can_send(version.config):
+    if not (version := versions.latest()):
+        return
+    consent.close_expired(version.config)
+    if accounts.can_send(version.config):
         notify_staff(version.config)
         remind_customers(version.config)
 

@@ -55,7 +55,9 @@ def mail_the_quote(enquiry: Enquiry, user: User) -> None:
         quote = revisions.current(enquiry)
         if not (quote and enquiry.customer.email):
             raise states.changed_meanwhile()
+        enquiry.letters.filter(kind="quote", delivery__in=STUCK).update(delivery=Delivery.CANCELLED)
         letters.send("quote", enquiry, user.actor, quote=quote)
+        _settle(enquiry)
         states.touch(enquiry)  # so that a second click sends nothing
         log("quote.mailed", enquiry, user, number=quote.number)
 
@@ -70,14 +72,18 @@ def _is_outdated(letter: Letter, enquiry: Enquiry) -> bool:
 
 
 def _decided(kind: str, letter: Letter, user: User) -> None:
-    """A request that was in the queue for this mail alone leaves it."""
     record(kind, user.actor, {"letter": letter.pk}, enquiry_id=letter.enquiry_id)
-    waiting = Enquiry.objects.filter(letters=letter, state__in=states.WAITING_FOR_STAFF)
-    for enquiry in waiting:
-        others = [each for each in enquiry.findings if each["code"] not in _ABOUT_MAIL]
-        was_only_mail = bool(enquiry.findings) and not others and not revisions.pending(enquiry)
-        enquiry.findings = others
-        if was_only_mail and letter.kind != "received":
-            routing.to_rest(enquiry)
-        else:
-            states.touch(enquiry)
+    for enquiry in Enquiry.objects.filter(letters=letter):
+        _settle(enquiry)
+
+
+def _settle(enquiry: Enquiry) -> None:
+    """A request that was in the queue for a mail alone leaves it."""
+    others = [each for each in enquiry.findings if each["code"] not in _ABOUT_MAIL]
+    if others == enquiry.findings:
+        return
+    enquiry.findings = others
+    if not others and routing.can_rest(enquiry) and not revisions.pending(enquiry):
+        routing.to_rest(enquiry)
+    else:
+        states.touch(enquiry)

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
+from quoting.audit.log import CUSTOMER
 from quoting.enquiries.models import Enquiry
 from quoting.flows import consent, intake
 from quoting.quotes import orders
@@ -44,7 +45,14 @@ def accept(request: HttpRequest, enquiry: Enquiry, revision: int) -> None:
     form = SelectionForm(request.POST, quote)
     if not form.is_valid():
         raise Refused(_("Please check your choice and confirm."))
-    consent.accept(enquiry, form.answer(Consent.ONLINE))
+    # Staff can open this page too, and the record must say whose hand it was.
+    actor = getattr(request.user, "actor", CUSTOMER)
+    consent.accept(enquiry, form.answer(Consent.ONLINE), actor)
+
+
+@clicked
+def start_early(request: HttpRequest, enquiry: Enquiry) -> None:
+    consent.start_early(enquiry)
 
 
 @clicked

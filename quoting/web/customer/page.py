@@ -5,12 +5,12 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from quoting.enquiries.models import Enquiry, with_enclosures
+from quoting.enquiries.models import Enquiry, State, with_enclosures
 from quoting.enquiries.states import WAITING_FOR_STAFF
 from quoting.flows import consent, intake
 from quoting.quotes import orders, revisions
 from quoting.quotes.document import document_of, summed
-from quoting.quotes.models import Standing
+from quoting.quotes.models import Standing, Status
 from quoting.web.customer.forms import AnswerForm
 from quoting.web.selection import SelectionForm
 from quoting.workshop import versions
@@ -22,14 +22,19 @@ def enquiry_of(token: str) -> Enquiry:
 
 
 def answer_form(enquiry: Enquiry, *sent: Any) -> AnswerForm:
-    last = enquiry.messages.filter(held=False).last()
-    return AnswerForm(*sent, questions=last.questions if last else [])
+    last = enquiry.shared().last()
+    if last is None or enquiry.state == State.SET_ASIDE:
+        return AnswerForm(*sent, questions=[])
+    is_overtaken = enquiry.quotes.filter(status=Status.ISSUED, created_at__gt=last.created_at)
+    return AnswerForm(
+        *sent, questions=last.questions if last.questions and not is_overtaken else []
+    )
 
 
 def show(request: HttpRequest, enquiry: Enquiry, **more: Any) -> HttpResponse:
     context = {
         "enquiry": enquiry,
-        "conversation": list(with_enclosures(enquiry).filter(held=False)),
+        "conversation": list(with_enclosures(enquiry.shared())),
         "form": answer_form(enquiry),
         "with_staff": enquiry.state in WAITING_FOR_STAFF,
         "person_asked": intake.wants_a_person(enquiry),
@@ -40,15 +45,17 @@ def show(request: HttpRequest, enquiry: Enquiry, **more: Any) -> HttpResponse:
     return render(request, "customer/_status.html" if is_poll else "customer/enquiry.html", context)
 
 
-def standing(request: HttpRequest, enquiry: Enquiry, config: Configuration) -> dict[str, Any]:
-    """The quote and the order, as both the customer and the desk see them."""
+def standing(
+    request: HttpRequest, enquiry: Enquiry, config: Configuration, for_staff: bool = False
+) -> dict[str, Any]:
+    """The quote and the order, for the customer or the desk, which can record a late yes."""
     context: dict[str, Any] = {}
     if quote := revisions.current(enquiry):
         is_open = not hasattr(quote, "order")
         context = {"quote": quote, "devis": document_of(quote)}
-        if is_open and consent.has_expired(quote, config):
+        if is_open and quote.has_expired(config.today()):
             context |= {"has_expired": True, "is_renewing": consent.is_renewing(enquiry)}
-        elif is_open:
+        if is_open and (for_staff or "has_expired" not in context):
             context["selection"] = SelectionForm(request.POST or None, quote)
     order = enquiry.orders.select_related("quote").last()
     if order and order.standing == Standing.WITHDRAWN:

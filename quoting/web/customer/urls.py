@@ -13,5 +13,6 @@ urlpatterns = [
     path("demande/<slug:token>/devis/<int:revision>/commander/", answers.accept, name="accept"),
     path("demande/<slug:token>/devis/<int:revision>/refuser/", answers.decline, name="decline"),
     path("demande/<slug:token>/devis/<int:revision>/actualiser/", answers.renew, name="renew"),
+    path("demande/<slug:token>/commencer/", answers.start_early, name="early"),
     path("demande/<slug:token>/commande/<int:pk>/renoncer/", answers.withdraw, name="withdraw"),
 ]

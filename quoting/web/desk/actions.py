@@ -149,7 +149,7 @@ def hand_back(request: HttpRequest, enquiry: Enquiry) -> None:
 def record_consent(request: HttpRequest, enquiry: Enquiry, revision: int, form: BaseForm) -> None:
     quote = get_object_or_404(enquiry.quotes, revision=revision)
     _require_valid(selection := SelectionForm(request.POST, quote))
-    answer = selection.answer(Consent(form.cleaned_data["how"]))
+    answer = selection.answer(Consent(form.cleaned_data["how"]), form.cleaned_data["at"])
     repairs.record_consent(enquiry, answer, signed_in(request))
 
 
@@ -158,9 +158,14 @@ def record_refusal(request: HttpRequest, enquiry: Enquiry, revision: int) -> Non
     repairs.record_refusal(enquiry, revision, signed_in(request))
 
 
+@decision("withdrawal_form")
+def record_withdrawal(request: HttpRequest, enquiry: Enquiry, order: int, form: BaseForm) -> None:
+    repairs.record_withdrawal(enquiry, order, form.cleaned_data["received_at"], signed_in(request))
+
+
 @decision()
-def record_withdrawal(request: HttpRequest, enquiry: Enquiry, order: int) -> None:
-    repairs.record_withdrawal(enquiry, order, signed_in(request))
+def record_early_start(request: HttpRequest, enquiry: Enquiry) -> None:
+    repairs.record_early_start(enquiry, signed_in(request))
 
 
 @decision()

@@ -7,11 +7,12 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from quoting.agent.questions import GENERAL, question
-from quoting.enquiries.models import Channel, Enquiry
+from quoting.enquiries.models import Author, Channel, Enquiry, State
+from quoting.enquiries.states import WAITING_FOR_STAFF
 from quoting.flows.intake import NewRequest
 from quoting.quotes.models import Consent
 from quoting.web.customer.forms import ContactForm, MessageField, NonceField
-from quoting.web.fields import Day, Line, Switch
+from quoting.web.fields import Day, Line, Moment, Switch
 from quoting.workshop.configuration import Configuration
 
 
@@ -117,7 +118,16 @@ class ReleaseForm(forms.Form):
 
 
 class ConsentForm(forms.Form):
+    all_optional = True
+
     how = _one_of(_("The customer said yes"), Consent.choices[1:])
+    at = Moment(_("When, if not just now"))
+
+
+class WithdrawalForm(forms.Form):
+    all_optional = True
+
+    received_at = Moment(_("When it reached you, if not just now"))
 
 
 _PLAIN: dict[str, type[forms.Form]] = {
@@ -126,6 +136,7 @@ _PLAIN: dict[str, type[forms.Form]] = {
     "set_aside_form": SetAsideForm,
     "release_form": ReleaseForm,
     "consent_form": ConsentForm,
+    "withdrawal_form": WithdrawalForm,
 }
 
 
@@ -141,4 +152,14 @@ def blank(enquiry: Enquiry, config: Configuration) -> dict[str, forms.Form]:
     """Every form of a request's screen, by the name that its template uses."""
     found = {name: bound(name, None, config) for name in ("reply_form", "contact_form", *_PLAIN)}
     found["contact_form"].initial = vars(enquiry.customer)
+    codes = {each["code"] for each in enquiry.findings}
+    has_work_left = enquiry.state == State.REVIEW or any(c.startswith("REFUS_") for c in codes)
+    found["reply_form"].initial = {"keep_in_queue": has_work_left}
+    if "customer_wrote" in codes and enquiry.state in WAITING_FOR_STAFF:
+        written = enquiry.messages.filter(author=Author.CUSTOMER).values_list(
+            "created_at", flat=True
+        )
+        found["withdrawal_form"].initial = {"received_at": written.last()}
+        if "may_be_consent" in codes:
+            found["consent_form"].initial = {"how": Consent.MAIL, "at": written.last()}
     return found

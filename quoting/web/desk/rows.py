@@ -1,5 +1,6 @@
 """The line editor's rows. All its state is in the form, so nothing is stored until it is saved."""
 
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -64,7 +65,17 @@ class SheetForm(forms.Form):
     def choices(self, actor: str) -> dict[int, Choice]:
         """By key, of the rows that can be read."""
         discount = self.cleaned_data["discount"] if self.is_valid() else None
-        return {row.key: row.choice(discount, actor) for row in self.rows if row.is_valid()}
+        found = {row.key: row.choice(discount, actor) for row in self.rows if row.is_valid()}
+
+        def root(key: int) -> int:
+            """A line may go with one that itself goes with another."""
+            path = []
+            while key in found and key not in path:
+                path.append(key)
+                key = found[key].group
+            return min(path[path.index(key) :]) if key in path else key
+
+        return {key: replace(choice, group=root(key)) for key, choice in found.items()}
 
     def edit(self, actor: str) -> Edit:
         costs = {

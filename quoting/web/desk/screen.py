@@ -13,7 +13,8 @@ from quoting.audit.search import search
 from quoting.enquiries.customers import same_person
 from quoting.enquiries.models import Enquiry, Photo, State, with_enclosures
 from quoting.enquiries.states import WAITING_FOR_STAFF
-from quoting.flows.desk import decisions, refusals
+from quoting.flows import routing
+from quoting.flows.desk import refusals
 from quoting.flows.desk.progress import work_so_far
 from quoting.flows.desk.queue import summarised
 from quoting.flows.models import Received
@@ -45,7 +46,7 @@ def show(request: HttpRequest, enquiry: Enquiry, **typed: Any) -> HttpResponse:
     """`typed` holds a form that was refused, so that nothing in it is lost."""
     config, user = versions.current().config, signed_in(request)
     original = Received.objects.filter(message=OuterRef("pk")).values("pk")
-    messages = list(with_enclosures(enquiry).annotate(original=Subquery(original)))
+    messages = list(with_enclosures(enquiry.messages.all()).annotate(original=Subquery(original)))
     notes = enquiry.notes.select_related("by")
     others = Enquiry.objects.filter(customer__in=same_person(enquiry.customer))
     context: dict[str, Any] = {
@@ -55,14 +56,14 @@ def show(request: HttpRequest, enquiry: Enquiry, **typed: Any) -> HttpResponse:
         "held": next((message for message in messages if message.held), None),
         "with_staff": enquiry.state in WAITING_FOR_STAFF,
         "is_colleagues": enquiry.holder not in (None, user),
-        "can_rest": decisions.can_rest(enquiry),
+        "can_rest": routing.can_rest(enquiry),
         "history": summarised(others.exclude(pk=enquiry.pk).order_by("-pk")[:HISTORY]),
         "earlier": enquiry.quotes.filter(status__in=("replaced", "cancelled")).defer("document"),
         "gaps": [
             GapForm(request.POST if request.POST.get("item") == gap.offer.item else None, gap, user)
             for gap in refusals.gaps(enquiry, config)
         ],
-        **standing(request, enquiry, config),
+        **standing(request, enquiry, config, for_staff=True),
         **forms.blank(enquiry, config),
         **typed,
     }

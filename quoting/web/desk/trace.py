@@ -37,6 +37,7 @@ TITLES = {
     "quote.reminded": _("Reminder sent"),
     "quote.renewal_asked": _("Fresh price asked for"),
     "order.withdrawn": _("The customer withdrew"),
+    "order.early_start_asked": _("Early start asked for"),
     "parts.ordered": _("Parts ordered"),
     "repair.ready": _("Repair ready"),
     "repair.collected": _("Repair collected"),

@@ -26,6 +26,7 @@ _enquiry = [
     path("classer/", actions.set_aside, name="set_aside"),
     path("traite/", actions.mark_handled, name="handled"),
     path("relancer/", actions.hand_back, name="hand_back"),
+    path("commencer/", actions.record_early_start, name="early"),
     path("pret/", actions.mark_ready, name="ready"),
     path("remis/", actions.mark_collected, name="collected"),
 ]
