@@ -1,5 +1,7 @@
 """Everything that a run knows before it starts."""
 
+from collections.abc import Sequence
+
 from quoting.agent.reading.request import Conversation, Request
 from quoting.agent.shortlist import Shortlist
 from quoting.catalogue.catalogue import Catalogue
@@ -12,4 +14,5 @@ class Brief:
         self.config = catalogue.config
         self.request = Request(conversation, catalogue)
         self.memory = ""  # it informs a model, and no code reads it
+        self.pictures: Sequence[bytes] = ()  # JPEG, and only if the owner allows it
         self.shortlist = Shortlist(self.request, catalogue)

@@ -15,6 +15,7 @@ from quoting.agent.transcript import Message
 from quoting.catalogue.explain import causes_in_words
 from quoting.catalogue.offers import Offer
 from quoting.pricing.refusals import Refusal
+from quoting.workshop.configuration import Configuration
 from quoting.workshop.sections import Job
 from quoting.workshop.words import words
 
@@ -29,11 +30,12 @@ def opening(brief: Brief) -> list[Message]:
             "fits": _lines(_fits(brief)),
             "messages": _lines(_masked_messages(brief)),
             "photos": brief.conversation.photos,
+            "pictures": len(brief.pictures),
         }
         system = {"workshop": brief.config.workshop.name, "memory": brief.memory}
         return [
             Message("system", render("system", system)),
-            Message("user", render("request", request)),
+            Message("user", render("request", request), pictures=tuple(brief.pictures)),
         ]
 
 
@@ -54,6 +56,21 @@ def describe(offer: Offer) -> dict[str, Any]:
 
 def render(name: str, context: dict[str, Any]) -> str:
     return render_to_string(f"prompts/{name}.txt", context).strip()
+
+
+def all_jobs(config: Configuration) -> str:
+    return _lines(map(_describe_job, config.job))
+
+
+def masked_texts(brief: Brief) -> list[str]:
+    known = vocabulary(brief.config, brief.catalogue.shelf.lexicon)
+
+    def is_trade_talk(guess: str) -> bool:
+        named = any(mention.exact for mention in known.mentions(Text([guess])))
+        return named or bool(brief.catalogue.fits.find(words(guess)))
+
+    conversation = brief.conversation
+    return [mask(said.text, conversation.names, is_trade_talk) for said in conversation.messages]
 
 
 def _describe_job(job: Job) -> dict[str, Any]:
@@ -80,16 +97,9 @@ def _fits(brief: Brief) -> list[dict[str, Any]]:
 
 
 def _masked_messages(brief: Brief) -> list[dict[str, Any]]:
-    known = vocabulary(brief.config, brief.catalogue.shelf.lexicon)
-
-    def is_trade_talk(guess: str) -> bool:
-        named = any(mention.exact for mention in known.mentions(Text([guess])))
-        return named or bool(brief.catalogue.fits.find(words(guess)))
-
     return [
-        ({"in_answer_to": said.in_answer_to} if said.in_answer_to else {})
-        | {"customer": mask(said.text, brief.conversation.names, is_trade_talk)}
-        for said in brief.conversation.messages
+        ({"in_answer_to": said.in_answer_to} if said.in_answer_to else {}) | {"customer": text}
+        for said, text in zip(brief.conversation.messages, masked_texts(brief), strict=True)
     ]
 
 

@@ -31,6 +31,7 @@ class Message:
     role: Literal["system", "user", "assistant", "tool"]
     content: str = ""
     calls: tuple[Call, ...] = ()  # each is followed by one tool message, in order
+    pictures: tuple[bytes, ...] = ()  # JPEG
 
 
 @dataclass(frozen=True, slots=True)

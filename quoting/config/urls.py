@@ -4,6 +4,7 @@ from django.urls import include, path
 from django.views.i18n import set_language
 
 from quoting.web import site
+from quoting.web.outside import api, mcp
 
 urlpatterns = [
     path("", include("quoting.web.customer.urls")),
@@ -12,5 +13,8 @@ urlpatterns = [
     path("atelier/connexion/", LoginView.as_view(template_name="owner/login.html"), name="login"),
     path("atelier/deconnexion/", LogoutView.as_view(), name="logout"),
     path("langue/", login_not_required(set_language), name="set_language"),
+    path("api/", api.page, name="api_page"),
+    path("api/v1/", api.urls()),
+    path("mcp", mcp.endpoint, name="mcp"),
     path("healthz", site.health),
 ]

@@ -60,10 +60,15 @@ def customer_for(contact: Contact) -> Customer:
     return known or Customer.objects.create(**details)
 
 
-def same_person(customer: Customer) -> QuerySet[Customer]:
-    same = Q(pk=customer.pk)
-    if customer.email:
-        same |= Q(email=customer.email)
-    if customer.phone:
-        same |= Q(phone=customer.phone)
+def contact_of(customer: Customer) -> Contact:
+    return Contact(customer.name, customer.email, customer.phone)
+
+
+def same_person(contact: Contact) -> QuerySet[Customer]:
+    """Nobody, for someone who gave neither an address nor a phone."""
+    same = Q(pk__in=[])
+    if contact.email:
+        same |= Q(email=contact.email.lower())
+    if contact.phone:
+        same |= Q(phone=contact.phone)
     return Customer.objects.filter(same)

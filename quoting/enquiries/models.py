@@ -26,6 +26,8 @@ class Channel(models.TextChoices):
     MAIL = "mail", _("Email")
     COUNTER = "counter", _("Counter")
     PHONE = "phone", _("Phone")
+    API = "api", _("Website")
+    ASSISTANT = "assistant", _("Another assistant")
     TRIAL = "trial", _("Trial")
 
 

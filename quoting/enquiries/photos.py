@@ -42,3 +42,7 @@ def redraw(
     output = io.BytesIO()
     picture.save(output, "JPEG", quality=quality)
     return output.getvalue()
+
+
+def reduced(jpeg: bytes, longest_side: int) -> bytes:
+    return redraw(io.BytesIO(jpeg), "", len(jpeg), longest_side, quality=75)

@@ -16,7 +16,8 @@ from quoting.agent.toolbox import Toolbox
 from quoting.agent.transcript import HostError, Usage
 from quoting.audit.log import audited
 from quoting.catalogue.store import is_still_in_force
-from quoting.enquiries.customers import same_person
+from quoting.enquiries import photos
+from quoting.enquiries.customers import Contact, contact_of, same_person
 from quoting.enquiries.models import Author, Channel, Enquiry, File, Photo
 from quoting.flows import estimates, leases, model_host, outcomes
 from quoting.flows.ledger import DatabaseLedger, NoMoreCalls
@@ -29,6 +30,7 @@ from quoting.workshop.errors import Refused
 from quoting.workshop.sections import Limits
 
 MAX_ATTEMPTS = 3
+PHOTOS_SHOWN, PHOTO_SIDE = 3, 768
 
 
 def answer(run_id: int) -> None:
@@ -53,12 +55,17 @@ def answer(run_id: int) -> None:
 def _work(run: Run) -> None:
     version = versions.current()
     catalogue = estimates.catalogue_for(run.enquiry, version.config)
-    brief = Brief(_conversation(run.enquiry, version.config), catalogue)
+    brief = Brief(conversation_of(run.enquiry, version.config), catalogue)
     briefing = routine.briefing_for(brief)
     brief.memory, commit = (briefing.text, briefing.commit) if briefing else ("", "")
+    if version.config.model.sees_photos and brief.conversation.photos:
+        brief.pictures = _pictures(run.enquiry)
     toolbox = Toolbox(brief, Notes(**run.notes))
     ledger = DatabaseLedger(run, version, toolbox.notes, commit)
     outcome, model = _think(run, toolbox, ledger)
+    if model and brief.pictures and outcome.estimate:  # it is a draft either way
+        others = [each for each in outcome.findings if each.code != "unread_photo"]
+        outcome = replace(outcome, findings=[finding("seen_photo"), *others])
     if outcome.estimate:
         outcome = replace(outcome, estimate=estimates.with_second_hand(outcome.estimate, catalogue))
     with audited():
@@ -111,22 +118,33 @@ def _with(outcome: Outcome, *findings: Finding) -> Outcome:
     return replace(outcome, findings=[*outcome.findings, *findings])
 
 
-def _conversation(enquiry: Enquiry, config: Configuration) -> Conversation:
+def conversation_of(enquiry: Enquiry, config: Configuration) -> Conversation:
     messages: list[Said] = []
     asked: tuple[str, ...] = ()
     for message in enquiry.shared():
         if message.author == Author.CUSTOMER:
             messages.append(Said(message.text, asked))
         asked = tuple(question["key"] for question in message.questions)
-    since = config.today() - timedelta(days=config.sending.recent_job_days)
-    recent = Quote.objects.filter(
-        enquiry__customer__in=same_person(enquiry.customer), issued_on__gt=since
-    )
-    recent_quote = recent.order_by("pk").last()
+    customer = enquiry.customer
     return Conversation(
         messages=messages,
-        names=[enquiry.customer.name],
+        names=[customer.name],
         photos=Photo.objects.filter(message__enquiry=enquiry).count(),
         files=File.objects.filter(message__enquiry=enquiry).count(),
-        recent_quote=recent_quote.number if recent_quote else "",
+        recent_quote=recent_quote(contact_of(customer), config),
     )
+
+
+def recent_quote(contact: Contact, config: Configuration) -> str:
+    """The number of one for the same person, which may make this request a warranty claim."""
+    if not (contact.email or contact.phone):
+        return ""
+    since = config.today() - timedelta(days=config.sending.recent_job_days)
+    recent = Quote.objects.filter(enquiry__customer__in=same_person(contact), issued_on__gt=since)
+    quote = recent.only("year", "sequence").order_by("pk").last()
+    return quote.number if quote else ""
+
+
+def _pictures(enquiry: Enquiry) -> list[bytes]:
+    latest = Photo.objects.filter(message__in=enquiry.shared()).order_by("-pk")[:PHOTOS_SHOWN]
+    return [photos.reduced(bytes(photo.jpeg), PHOTO_SIDE) for photo in latest]

@@ -58,7 +58,7 @@ def checklist(config: Configuration) -> list[Step]:
             reverse("owner:model"),
             _("Choose a model host"),
             _("Without one, a keyword reader prepares drafts."),
-            model_host.has_model(config),
+            bool(model_host.model_name(config)),
             is_optional=True,
         ),
         Step(

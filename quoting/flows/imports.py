@@ -13,6 +13,7 @@ from quoting.catalogue.lists import importing, previews
 from quoting.catalogue.lists.changes import Changes
 from quoting.catalogue.lists.layout import Layout, Question
 from quoting.flows import leases
+from quoting.flows.evaluation import effects
 from quoting.flows.models import ImportJob, ImportState
 from quoting.workshop import versions
 from quoting.workshop.errors import Refused
@@ -103,7 +104,8 @@ def _do(job: ImportJob) -> None:
     is_routine = job.action == "watch" and len(changes.vanished) <= MOST_VANISHING_ALONE * known
     is_routine = is_routine and not changes.is_an_earlier_list()
     if not (is_as_seen or is_routine or job.action == "resort"):
-        _end(job, ImportState.PREVIEW, report)
+        replay = effects.of_list(changes, version.config).as_json()
+        _end(job, ImportState.PREVIEW, report | {"replay": replay})
         return
     approved = changes.jumps if job.answers.get("approve_jumps") else ()
     done = partial(_end, job, ImportState.DONE, report)

@@ -6,7 +6,9 @@ from pathlib import Path
 from quoting.agent.hosted.hosts import choose_host
 from quoting.audit.log import audited
 from quoting.catalogue.lists.importing import import_file
+from quoting.flows.evaluation import cases, library
 from quoting.workshop import editing, toml_format, versions
+from quoting.workshop.configuration import Configuration
 from quoting.workshop.files import read_text
 from quoting.workshop.words import category_key
 
@@ -15,10 +17,15 @@ STARTERS = Path(__file__).parent / "starters"
 MAX_MEGABYTES = 5
 
 
-def load_workshop(path: Path, actor: str) -> versions.Version:
+def read_workshop(path: Path) -> Configuration:
     config = toml_format.parse(read_text(path, MAX_MEGABYTES))
     if config.model.host or config.model.url:
         choose_host(config.model)  # refuse a bad host now, not at the first customer
+    return config
+
+
+def load_workshop(path: Path, actor: str) -> versions.Version:
+    config = read_workshop(path)
     with audited():
         latest = versions.latest()
         if latest and "paused" not in config.sending.model_fields_set:
@@ -55,4 +62,5 @@ def install_demo(actor: str) -> bool:
         version = load_workshop(DEMO / "workshop.toml", actor)
         for supplier in version.config.suppliers:
             import_file(DEMO / f"{supplier}.csv", supplier, version, actor)
+        library.add(cases.parse(read_text(DEMO / "cases.jsonl", cases.MAX_MEGABYTES)), actor)
         return True

@@ -34,7 +34,7 @@ class DatabaseLedger:
     ) -> None:
         if not model.name:  # the built-in reader sends nothing and costs nothing
             return
-        sent: dict[str, object] = {"messages": [asdict(m) for m in transcript[self._logged :]]}
+        sent: dict[str, object] = {"messages": list(map(_logged, transcript[self._logged :]))}
         if not self._logged:
             sent["tools"] = tools
         with audited():
@@ -97,6 +97,11 @@ class DatabaseLedger:
             enquiry_id=self._run.enquiry_id,
             config_version=self._version.number,
         )
+
+
+def _logged(message: Message) -> dict[str, object]:
+    """A photo is already stored with its message."""
+    return asdict(message) | {"pictures": len(message.pictures)}
 
 
 def _added(usage: Usage) -> dict[str, object]:

@@ -43,17 +43,20 @@ def key_name(url: str) -> str:
     return f"model:{urlsplit(url).netloc}"
 
 
-def configured_host(config: Configuration) -> Host | None:
+def configured_host(config: Configuration, model: str = "") -> Host | None:
     """None means the built-in reader. Raises Refused for a host that transcripts may not go to."""
     host = choose_host(config.model, settings.MODEL_URL, settings.MODEL_NAME, settings.MODEL_KEY)
+    if host and model and model != host.model:  # another one, on the same host
+        host = choose_host(config.model, host.url, model, settings.MODEL_KEY)
     return replace(host, key=vault.read(key_name(host.url))) if host and not host.key else host
 
 
-def has_model(config: Configuration) -> bool:
+def model_name(config: Configuration) -> str:
+    """Empty where the built-in reader would answer."""
     try:
-        return configured_host(config) is not None
+        return host.model if (host := configured_host(config)) else ""
     except Refused:
-        return False
+        return ""
 
 
 def connect(host: Host) -> "HostedModel":
@@ -73,7 +76,7 @@ def save_choice(choice: editing.Document, key: str, actor: str) -> None:
 
 def probe(version: Version, actor: str) -> Probe:
     """Ask for one real tool call, with the workshop's own tools."""
-    config, host, started = version.config, _required_host(version.config), time.monotonic()
+    config, host, started = version.config, required_host(version.config), time.monotonic()
     system = render("system", {"workshop": config.workshop.name})
     transcript = [Message("system", system), Message("user", render("probe", {}))]
     try:
@@ -89,7 +92,7 @@ def ask_once(
     version: Version, actor: str, kind: str, transcript: list[Message], tools: Sequence[ToolSpec]
 ) -> Reply:
     """A call outside any run."""
-    model = connect(_required_host(version.config))
+    model = connect(required_host(version.config))
 
     def ask() -> tuple[Reply, Usage | None]:
         try:
@@ -105,7 +108,7 @@ def ask_once(
 
 def embed(version: Version, actor: str, texts: Sequence[str]) -> list[list[float]]:
     """Counted at the chat model's rate for reading, having no price of its own."""
-    host, name = _required_host(version.config), version.config.model.embedding_name or ""
+    host, name = required_host(version.config), version.config.model.embedding_name or ""
     tokens = sum(len(text.encode()) for text in texts) // 3 + 1
     held = Usage(0, tokens, host.rates.cost(tokens, 0))
 
@@ -115,8 +118,8 @@ def embed(version: Version, actor: str, texts: Sequence[str]) -> list[list[float
     return _metered(version, actor, "model.embedded", name, held, ask)
 
 
-def _required_host(config: Configuration) -> Host:
-    if host := configured_host(config):
+def required_host(config: Configuration, model: str = "") -> Host:
+    if host := configured_host(config, model):
         return host
     raise Refused(_("No model is set: the built-in reader will prepare drafts."))
 

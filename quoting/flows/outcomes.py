@@ -9,6 +9,7 @@ from quoting.audit.log import AGENT, record
 from quoting.enquiries import states
 from quoting.enquiries.models import Author, Channel, Enquiry, State
 from quoting.flows import sending
+from quoting.flows.evaluation import spot_checks
 from quoting.flows.post import letters
 from quoting.quotes import revisions
 from quoting.workshop.versions import Version
@@ -22,6 +23,7 @@ def apply(enquiry: Enquiry, outcome: Outcome, version: Version, model: str, **wo
         quote = revisions.draft(enquiry, outcome.estimate, version, AGENT, model=model)
         if is_sound and version.config.sending.mode == "auto":
             sending.send_quote(enquiry, quote, version, AGENT)
+            spot_checks.draw(quote, version.config)
         else:
             _leave_to_staff(enquiry, State.REVIEW, outcome)
     elif outcome.questions:
@@ -64,7 +66,7 @@ def _leave_to_staff(enquiry: Enquiry, state: State, outcome: Outcome) -> None:
     is_silenced = not {"paused", "taken_over"}.isdisjoint(codes(outcome.findings))
     # Much that reaches a mailbox is no request, and an answer would only feed it.
     is_a_request = outcome.kind != "handed_over" or any(f.is_refusal for f in outcome.findings)
-    is_expected = enquiry.channel == Channel.FORM or (
+    is_expected = enquiry.channel in (Channel.FORM, Channel.API) or (
         enquiry.channel == Channel.MAIL and is_a_request
     )
     if is_expected and not is_silenced and not enquiry.letters.exists():

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from quoting.audit.log import AGENT
 from quoting.audit.models import Entry
+from quoting.enquiries.models import Channel
 from quoting.quotes.models import Line
 
 REPLIES = ("model.reply", "reader.reply")
 
 
 class Provenance(NamedTuple):
-    turn: int | None  # None if a person chose the line
+    turn: int | None  # None if a person or another assistant chose the line
     entries: list[Entry]  # the import, the reply, the tool call and the pricing
 
 
@@ -38,6 +39,8 @@ def provenance(line: Line) -> Provenance:
         if entry.kind == "refusal.settled" and facts[entry.number]["item"] == line.item
     ]
     grounds = [*imported[:1], *supplied]
+    if quote.enquiry.channel == Channel.ASSISTANT and not quote.enquiry.runs.exists():
+        return Provenance(None, [*grounds, last(priced, "tool.call"), priced])
     if quote.author != AGENT:
         return Provenance(None, [*grounds, priced])
     call = last(priced, "tool.call", tool="submit_quote")

@@ -5,11 +5,13 @@ from typing import Any
 from django.db.models import Sum
 
 from quoting.agent.findings import codes, restored
+from quoting.agent.questions import Question
 from quoting.enquiries.models import Enquiry, State
 from quoting.flows.links import link
 from quoting.flows.post import letters
 from quoting.pricing.money import plain
-from quoting.quotes.models import Status
+from quoting.quotes import revisions
+from quoting.quotes.models import Quote, Status
 from quoting.workshop.configuration import Configuration
 
 
@@ -51,4 +53,41 @@ def summary(enquiry: Enquiry, config: Configuration) -> dict[str, Any]:
         ],
         "enquiry": enquiry.pk,
         "link": page,
+    }
+
+
+def as_the_customer_sees_it(enquiry: Enquiry) -> dict[str, Any]:
+    """No draft, doubt, cost or note."""
+    quote = revisions.current(enquiry)
+    return {
+        "id": enquiry.pk,
+        "state": enquiry.state,
+        "link": link("customer:enquiry", enquiry.token),
+        "questions": open_questions(enquiry),
+        "quote": quote and _issued(quote, enquiry),
+    }
+
+
+def open_questions(enquiry: Enquiry) -> list[Question]:
+    last = enquiry.shared().last()
+    if last is None or not last.questions or enquiry.state == State.SET_ASIDE:
+        return []
+    is_overtaken = enquiry.quotes.filter(status=Status.ISSUED, created_at__gt=last.created_at)
+    return [] if is_overtaken else list(last.questions)
+
+
+def _issued(quote: Quote, enquiry: Enquiry) -> dict[str, Any]:
+    lines = [
+        {
+            "label": line.label,
+            **{name: plain(getattr(line, name)) for name in ("quantity", "discount_percent")},
+            **{name: str(getattr(line, name)) for name in ("unit_price", "amount")},
+        }
+        for line in quote.lines.all()
+    ]
+    return {
+        **{name: getattr(quote, name) for name in ("number", "valid_until", "basis")},
+        **{name: str(getattr(quote, name)) for name in ("net", "vat", "gross")},
+        "lines": lines,
+        "pdf": link("customer:pdf", enquiry.token, quote.revision),
     }

@@ -1,8 +1,9 @@
 from celery import shared_task
 
 from quoting.flows import answering, folders, imports, leases, waiting
+from quoting.flows.evaluation import library
 from quoting.flows.memory import routine
-from quoting.flows.models import ImportJob, Run
+from quoting.flows.models import Evaluation, ImportJob, Run
 from quoting.flows.post import delivery, mailbox, notices
 
 
@@ -15,6 +16,7 @@ def answer(run_id: int) -> None:
 def sweep() -> None:
     leases.sweep(Run.objects.all(), "answer")
     leases.sweep(ImportJob.objects.all(), "import_list")
+    leases.sweep(Evaluation.objects.all(), "evaluate")
 
 
 @shared_task(name="reprice_waiting")
@@ -50,3 +52,8 @@ def follow_up() -> None:
 @shared_task(name="tend_memory")
 def tend_memory() -> None:
     routine.tend()
+
+
+@shared_task(name="evaluate")
+def evaluate(evaluation_id: int) -> None:
+    library.work(evaluation_id)

@@ -25,9 +25,9 @@ LINE_COLUMNS = (
 TOTAL_COLUMNS = ("net", "vat", "gross", "bonus", "deposit")
 
 
-def records(since: date | None, until: date | None) -> Iterator[Record]:
+def records(since: date | None, until: date | None, after: int = 0) -> Iterator[Record]:
     """Orders in force: one that was replaced, withdrawn or cancelled is not to be invoiced."""
-    orders = Order.objects.filter(standing=Standing.IN_FORCE)
+    orders = Order.objects.filter(standing=Standing.IN_FORCE, pk__gt=after)
     if since:
         orders = orders.filter(accepted_at__date__gte=since)
     if until:
@@ -37,6 +37,7 @@ def records(since: date | None, until: date | None) -> Iterator[Record]:
     for order in orders.defer("quote__document", "quote__terms").iterator(chunk_size=200):
         quote, customer = order.quote, order.enquiry.customer
         yield {
+            "id": order.pk,
             "number": quote.number,
             "accepted_on": timezone.localdate(order.accepted_at),
             "consent": order.consent,

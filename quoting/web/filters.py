@@ -35,6 +35,13 @@ def moment(at: datetime) -> str:
 
 
 @register.filter
+def signed(amount: Decimal | str) -> str:
+    """Nothing for no difference."""
+    difference = Decimal(amount)
+    return f"{'+' if difference > 0 else ''}{explain.euros(difference)}" if difference else ""
+
+
+@register.filter
 def readable(value: object) -> str:
     """Text as it is and data as indented JSON; the template still escapes both."""
     text = value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False)

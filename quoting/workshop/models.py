@@ -58,3 +58,25 @@ class ConfigVersion(models.Model):
 class Secret(models.Model):
     name = models.CharField(max_length=400, primary_key=True)
     sealed = models.TextField()
+
+
+class Scope(models.TextChoices):
+    REQUESTS = "requests", _("Submit requests, and follow its own")
+    ORDERS = "orders", _("Read accepted quotes, with their customers")
+    CATALOGUE = "catalogue", _("Search the catalogue, at selling prices")
+    DRAFT = "draft", _("Draft quotes for staff to approve")
+    MEMORY = "memory", _("Read the agent's memory")
+
+
+class Token(models.Model):
+    """Only its digest is kept. A revoked one stays, since the log speaks of it."""
+
+    name = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64, unique=True)
+    scopes = models.JSONField()
+    used_at = models.DateTimeField(null=True)
+    is_revoked = models.BooleanField(default=False)
+
+    @property
+    def actor(self) -> str:
+        return f"token:{self.pk}"

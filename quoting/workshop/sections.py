@@ -73,6 +73,8 @@ class Sending(Section):
     ceiling: Amount = Decimal(150)
     hold_phrases: tuple[Wording, ...] = ()
     recent_job_days: Days = 90
+    spot_check_percent: Annotated[Percent, Field(le=100)] = Decimal(10)
+    max_error_percent: Annotated[Percent, Field(le=100)] = Decimal(5)
 
 
 class BonusTier(Section):
@@ -296,6 +298,7 @@ class ModelChoice(Section):
     host: Literal["scaleway", "ovhcloud", "mistral-eu"] | None = None
     url: Text | None = None
     name: Wording | None = None
+    sees_photos: StrictBool = False
     embedding_name: Wording | None = None  # for searching the memory by meaning
     input_price: Amount | None = None  # euros per million tokens
     output_price: Amount | None = None

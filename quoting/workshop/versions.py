@@ -32,10 +32,17 @@ def current() -> Version:
     raise Refused(_("No workshop is set up yet. Run “chiffreur workshop load FILE” first."))
 
 
+def numbered(number: int) -> Version:
+    return _read(number, ConfigVersion.objects.values_list("digest", flat=True).get(pk=number))
+
+
+def digest_of(config: Configuration) -> str:
+    return hashlib.sha256(_document(config).encode()).hexdigest()
+
+
 def save(config: Configuration, actor: str) -> Version:
     """Put a configuration in force. Saving the same one again changes nothing."""
-    document = config.model_dump_json(by_alias=True, exclude_none=True)
-    digest = hashlib.sha256(document.encode()).hexdigest()
+    document, digest = _document(config), digest_of(config)
     with audited():
         before = latest()
         changed = [
@@ -53,6 +60,10 @@ def save(config: Configuration, actor: str) -> Version:
             if not before or declared not in before.config.model.declared:
                 record("model_host.declared", actor, declared.model_dump(), config_version=number)
         return _read(number, digest)
+
+
+def _document(config: Configuration) -> str:
+    return config.model_dump_json(by_alias=True, exclude_none=True)
 
 
 @lru_cache(maxsize=8)

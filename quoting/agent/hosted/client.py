@@ -5,6 +5,7 @@ import os
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -21,6 +22,7 @@ from quoting.agent.transcript import HostError, Message, Reply, ToolSpec, Usage
 MAX_OUTPUT_TOKENS = 1024
 TEMPERATURE = 0.15  # at 0, loops are likelier
 BYTES_PER_TOKEN = 3  # cautious: French text and JSON usually take more
+TOKENS_PER_PICTURE = 2400  # cautious: one for each 16-pixel patch of a 768-pixel square
 
 
 class HostedModel:
@@ -35,8 +37,9 @@ class HostedModel:
         self._tool_choice = "required"
 
     def estimate(self, transcript: Sequence[Message], tools: Sequence[ToolSpec]) -> Usage:
-        sent = json.dumps([wire.messages(transcript), tools], ensure_ascii=False)
-        read = len(sent.encode()) // BYTES_PER_TOKEN
+        words = wire.messages([replace(message, pictures=()) for message in transcript])
+        read = len(json.dumps([words, tools], ensure_ascii=False).encode()) // BYTES_PER_TOKEN
+        read += TOKENS_PER_PICTURE * sum(len(message.pictures) for message in transcript)
         return Usage(1, read + MAX_OUTPUT_TOKENS, self._host.rates.cost(read, MAX_OUTPUT_TOKENS))
 
     def reply(

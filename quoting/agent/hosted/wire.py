@@ -2,6 +2,7 @@
 
 import json
 import re
+from base64 import b64encode
 from collections.abc import Sequence
 from typing import Any
 
@@ -31,9 +32,17 @@ def messages(transcript: Sequence[Message]) -> list[dict[str, Any]]:
             call = unanswered.pop(0)
             answers = {"tool_call_id": call["id"], "name": call["function"]["name"]}
             sent.append({"role": "tool", "content": message.content, **answers})
+        elif message.pictures:
+            text = {"type": "text", "text": message.content}
+            sent.append({"role": "user", "content": [text, *map(_picture, message.pictures)]})
         else:
             sent.append({"role": message.role, "content": message.content})
     return sent
+
+
+def _picture(jpeg: bytes) -> dict[str, Any]:
+    url = f"data:image/jpeg;base64,{b64encode(jpeg).decode()}"
+    return {"type": "image_url", "image_url": {"url": url}}
 
 
 def _call(call_id: str, call: Call) -> dict[str, Any]:

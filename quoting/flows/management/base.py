@@ -1,5 +1,5 @@
 import json
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection
@@ -7,6 +7,9 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils.translation import gettext as _
 
 from quoting.workshop.errors import Refused
+
+if TYPE_CHECKING:
+    from quoting.flows.evaluation.effects import Replay
 
 
 class ChiffreurCommand(BaseCommand):
@@ -35,6 +38,12 @@ class ChiffreurCommand(BaseCommand):
 
     def write_json(self, value: object) -> None:
         self.stdout.write(json.dumps(value, ensure_ascii=False, default=str))
+
+    def write_replay(self, replay: "Replay", as_json: bool) -> None:
+        if as_json:
+            self.write_json(replay.as_json())
+        else:
+            self.stdout.write("\n".join(replay.in_words()))
 
 
 def add_json_option(parser: CommandParser) -> None:

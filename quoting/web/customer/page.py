@@ -5,12 +5,13 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from quoting.enquiries.models import Enquiry, State, with_enclosures
+from quoting.enquiries.models import Enquiry, with_enclosures
 from quoting.enquiries.states import WAITING_FOR_STAFF
 from quoting.flows import consent, intake
+from quoting.flows.summary import open_questions
 from quoting.quotes import orders, revisions
 from quoting.quotes.document import document_of, summed
-from quoting.quotes.models import Standing, Status
+from quoting.quotes.models import Standing
 from quoting.web.customer.forms import AnswerForm
 from quoting.web.selection import SelectionForm
 from quoting.workshop import versions
@@ -22,13 +23,7 @@ def enquiry_of(token: str) -> Enquiry:
 
 
 def answer_form(enquiry: Enquiry, *sent: Any) -> AnswerForm:
-    last = enquiry.shared().last()
-    if last is None or enquiry.state == State.SET_ASIDE:
-        return AnswerForm(*sent, questions=[])
-    is_overtaken = enquiry.quotes.filter(status=Status.ISSUED, created_at__gt=last.created_at)
-    return AnswerForm(
-        *sent, questions=last.questions if last.questions and not is_overtaken else []
-    )
+    return AnswerForm(*sent, questions=open_questions(enquiry))
 
 
 def show(request: HttpRequest, enquiry: Enquiry, **more: Any) -> HttpResponse:

@@ -15,6 +15,7 @@ from quoting.enquiries import states
 from quoting.enquiries.models import Enquiry
 from quoting.flows.desk import claims, decisions, refusals, repairs, replies
 from quoting.flows.desk.decisions import Release
+from quoting.flows.evaluation import library
 from quoting.flows.post import outbox
 from quoting.quotes.models import Consent
 from quoting.web.customer.forms import ContactForm
@@ -181,3 +182,9 @@ def mark_collected(request: HttpRequest, enquiry: Enquiry) -> None:
 @decision()
 def mail_the_quote(request: HttpRequest, enquiry: Enquiry) -> None:
     outbox.mail_the_quote(enquiry, signed_in(request))
+
+
+@decision()
+def keep_as_a_case(request: HttpRequest, enquiry: Enquiry) -> None:
+    library.add_from(enquiry, signed_in(request).actor)
+    messages.success(request, _("It is now a test case, without the customer's details."))

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from quoting.flows.desk import counter
 from quoting.flows.desk.queue import TABS, find, overdue_before, summarised
+from quoting.flows.evaluation import spot_checks
 from quoting.flows.post import health
 from quoting.learning import proposals
 from quoting.quotes import export as exporting
@@ -55,6 +56,7 @@ def queue(request: HttpRequest) -> HttpResponse:
     }
     if "HX-Request" not in request.headers:
         context["suggestions"] = len(proposals.on_offer(user, sign_in(request)))
+        context["to_grade"] = spot_checks.to_grade().count()
     return render(request, "desk/queue.html", context)
 
 

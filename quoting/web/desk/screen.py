@@ -10,13 +10,14 @@ from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRefresh
 
 from quoting.audit.search import search
-from quoting.enquiries.customers import same_person
+from quoting.enquiries.customers import contact_of, same_person
 from quoting.enquiries.models import Enquiry, Photo, State, with_enclosures
 from quoting.enquiries.states import WAITING_FOR_STAFF
 from quoting.flows import routing
 from quoting.flows.desk import refusals
 from quoting.flows.desk.progress import work_so_far
 from quoting.flows.desk.queue import summarised
+from quoting.flows.evaluation import library, replaying
 from quoting.flows.models import Received
 from quoting.quotes import revisions
 from quoting.quotes.margin import margin
@@ -48,7 +49,7 @@ def show(request: HttpRequest, enquiry: Enquiry, **typed: Any) -> HttpResponse:
     original = Received.objects.filter(message=OuterRef("pk")).values("pk")
     messages = list(with_enclosures(enquiry.messages.all()).annotate(original=Subquery(original)))
     notes = enquiry.notes.select_related("by")
-    others = Enquiry.objects.filter(customer__in=same_person(enquiry.customer))
+    others = Enquiry.objects.filter(customer__in=same_person(contact_of(enquiry.customer)))
     context: dict[str, Any] = {
         "enquiry": enquiry,
         "conversation": sorted((*messages, *notes), key=attrgetter("created_at")),
@@ -56,6 +57,7 @@ def show(request: HttpRequest, enquiry: Enquiry, **typed: Any) -> HttpResponse:
         "held": next((message for message in messages if message.held), None),
         "with_staff": enquiry.state in WAITING_FOR_STAFF,
         "is_colleagues": enquiry.holder not in (None, user),
+        "can_be_a_case": library.can_be_a_case(enquiry),
         "can_rest": routing.can_rest(enquiry),
         "history": summarised(others.exclude(pk=enquiry.pk).order_by("-pk")[:HISTORY]),
         "earlier": enquiry.quotes.filter(status__in=("replaced", "cancelled")).defer("document"),
@@ -104,6 +106,7 @@ def trace(request: HttpRequest, pk: int) -> HttpResponse:
         **{name: Sum(name, default=0) for name in ("turns", "tokens", "cost")}
     )
     context = {"enquiry": enquiry, "events": in_words(search(enquiry=enquiry.pk)), "usage": usage}
+    context["replays"] = list(replaying.replay(enquiry.pk))
     return render(request, "desk/trace.html", context)
 
 

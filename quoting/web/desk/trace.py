@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from quoting.audit import log
 from quoting.audit.export import as_dict
 from quoting.audit.models import Entry
-from quoting.workshop.models import User
+from quoting.workshop.models import Token, User
 
 TITLES = {
     "enquiry.received": _("Request received"),
@@ -67,6 +67,14 @@ TITLES = {
     "proposal.accepted": _("Suggestion accepted"),
     "proposal.refused": _("Suggestion refused"),
     "proposal.undone": _("Suggestion undone"),
+    "model.evaluated": _("Model call for a test case"),
+    "cases.added": _("Test cases added"),
+    "cases.removed": _("Test case removed"),
+    "quote.graded": _("Quote graded"),
+    "sending.fell_back": _("Quotes no longer go out alone"),
+    "memory.read": _("Memory read by another assistant"),
+    "token.created": _("Token made"),
+    "token.revoked": _("Token revoked"),
     "logo.changed": _("Logo changed"),
     "configuration.saved": _("Settings changed"),
     "secret.saved": _("Key saved"),
@@ -94,8 +102,10 @@ def actor_names() -> dict[str, Any]:
         log.CUSTOMER: _("Customer"),
         log.OPERATOR: _("Command line"),
         log.SYSTEM: _("Scheduler"),
+        "assistant": _("Another assistant"),
     }
-    return machines | {user.actor: user.name for user in User.objects.all()}
+    named: list[User | Token] = [*User.objects.all(), *Token.objects.all()]
+    return machines | {each.actor: each.name for each in named}
 
 
 def in_words(entries: Iterable[Entry]) -> list[dict[str, Any]]:

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from quoting.web.desk import actions, cards, editor, lists, post, screen
+from quoting.web.desk import actions, cards, editor, grading, lists, post, screen
 
 app_name = "desk"
 _enquiry = [
@@ -20,6 +20,7 @@ _enquiry = [
     path("question/<int:message>/envoyer/", actions.release_question, name="ask"),
     path("renvoyer/", actions.mail_the_quote, name="mail_quote"),
     path("repondre/", actions.reply, name="reply"),
+    path("cas/", actions.keep_as_a_case, name="case"),
     path("note/", actions.add_note, name="note"),
     path("contact/", actions.correct_contact, name="contact"),
     path("decliner/", actions.decline_work, name="decline"),
@@ -42,6 +43,7 @@ urlpatterns = [
     path("courrier/recus/<int:pk>/", post.received, name="received"),
     path("courrier/recus/<int:pk>/original/", post.original, name="original"),
     path("memoire/suggestions/", cards.page, name="cards"),
+    path("controles/", grading.page, name="grading"),
     path("pieces/", lists.purchases, name="purchases"),
     path("export/", lists.export, name="export"),
 ]

@@ -7,6 +7,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
@@ -22,6 +23,12 @@ def actor(request: HttpRequest) -> str:
     if not signed_in(request).is_owner:
         raise PermissionDenied
     return signed_in(request).actor
+
+
+def back_address(request: HttpRequest) -> str:
+    back = request.POST.get("back") or request.headers.get("referer", "")
+    is_ours = url_has_allowed_host_and_scheme(back, {request.get_host()}) and "/" in back
+    return back if is_ours else reverse("owner:settings")
 
 
 def owner_page(view: View) -> View:
@@ -40,9 +47,7 @@ def owner_action(act: Callable[..., str | None]) -> View:
     @owner_page
     @wraps(act)
     def action(request: HttpRequest, version: versions.Version, **named: Any) -> HttpResponseBase:
-        back = request.headers.get("referer", "")
-        if not url_has_allowed_host_and_scheme(back, {request.get_host()}):
-            back = "owner:settings"
+        back = back_address(request)
         try:
             return redirect(act(request, version, **named) or back)
         except Refused as error:

@@ -28,7 +28,7 @@ def page(request: HttpRequest, version: Version) -> HttpResponse:
         messages.warning(request, str(error))
     context: dict[str, Any] = {
         "standing": curation.standing(version.config.today()),
-        "has_model": model_host.has_model(version.config),
+        "has_model": model_host.model_name(version.config),
         "embedding_name": version.config.model.embedding_name,
     }
     if draft := curation.pending():

@@ -12,6 +12,7 @@ from quoting.catalogue.explain import causes_in_words, euros, figure, percent
 from quoting.enquiries.models import Enquiry
 from quoting.enquiries.states import WAITING_FOR_STAFF
 from quoting.flows import attention, statistics
+from quoting.flows.evaluation import library, spot_checks
 from quoting.flows.post import health
 from quoting.flows.statistics import Series
 from quoting.web.owner.access import owner_page
@@ -45,6 +46,9 @@ def page(request: HttpRequest, version: Version) -> HttpResponse:
         "waiting": waiting.count(),
         "oldest": waiting.aggregate(since=Min("state_since"))["since"],
         "post": health.of(version.config),
+        "rate": spot_checks.rate(),
+        "fallback": spot_checks.fallback(version.config),
+        "is_untried": library.is_untried(version.config),
         "needs": attention.needs(version.config),
         "has_requests": bool(figures.requests.overall),
         "first_day": figures.requests.points[0][0],

@@ -16,6 +16,7 @@ from quoting.enquiries.customers import Contact
 from quoting.enquiries.models import Channel
 from quoting.flows import intake, statistics
 from quoting.flows.checklist import checklist
+from quoting.flows.evaluation import library, spot_checks
 from quoting.quotes import logo
 from quoting.web.customer.forms import TrialForm
 from quoting.web.owner.access import View, actor, owner_action, owner_page
@@ -68,12 +69,13 @@ def section(
 
 def _corrections(config: Configuration) -> dict[str, Any]:
     rejected, decided = statistics.corrected_drafts()
-    return {"rejected": rejected, "decided": decided}
+    return {"rejected": rejected, "decided": decided, "fallback": spot_checks.fallback(config)}
 
 
 def _descriptions(config: Configuration) -> dict[str, Any]:
     return {
-        "tools": {tool: description(tool, config) for tool in BY_TOOL if cap(tool, config) != 0}
+        "is_untried": library.is_untried(config),
+        "tools": {tool: description(tool, config) for tool in BY_TOOL if cap(tool, config) != 0},
     }
 
 

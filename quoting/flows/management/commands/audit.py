@@ -6,7 +6,8 @@ from django.utils.translation import gettext as _
 
 from quoting.audit.export import export
 from quoting.audit.verification import BrokenChain, verify
-from quoting.flows.management.base import ChiffreurCommand
+from quoting.flows.evaluation.replaying import replay
+from quoting.flows.management.base import ChiffreurCommand, add_json_option
 
 
 class Command(ChiffreurCommand):
@@ -17,8 +18,14 @@ class Command(ChiffreurCommand):
         actions.add_parser("verify", help="check the whole chain")
         exporting = actions.add_parser("export", help="write one JSON Lines file a day")
         exporting.add_argument("folder", type=Path)
+        replaying = actions.add_parser("replay", help="price past quotes again from the log")
+        replaying.add_argument("enquiry", type=int, nargs="?", help="its number; all by default")
+        add_json_option(replaying)
 
     def run(self, **options: Any) -> None:
+        if options["action"] == "replay":
+            self._replay(options["enquiry"], options["json"])
+            return
         if options["action"] == "export":
             for path in export(options["folder"]):
                 self.stdout.write(str(path))
@@ -27,3 +34,17 @@ class Command(ChiffreurCommand):
             self.stdout.write(_("The chain is intact. Entries: %d.") % verify())
         except BrokenChain as error:
             raise CommandError(error) from error
+
+    def _replay(self, enquiry: int | None, as_json: bool) -> None:
+        count, different = 0, []
+        for each in replay(enquiry):
+            count += 1
+            different += [] if each.is_the_same else [f"{each.enquiry}/{each.revision}"]
+            if as_json:
+                self.write_json(each._asdict() | {"same": each.is_the_same})
+        if different:
+            raise CommandError(_("These give other figures: %s.") % ", ".join(different))
+        if enquiry and not count:
+            raise CommandError(_("The log holds no quote for request %d.") % enquiry)
+        if not as_json:
+            self.stdout.write(_("Quotes replayed to the same figures: %d.") % count)

@@ -10,6 +10,7 @@ from quoting.catalogue.explain import euros
 from quoting.catalogue.lists import columns, importing, tables
 from quoting.catalogue.lists.layout import NUMBERS, Layout, Question
 from quoting.catalogue.store import open_catalogue
+from quoting.flows.evaluation import effects
 from quoting.flows.management.base import ChiffreurCommand, add_json_option
 from quoting.pricing.refusals import Refusal
 from quoting.workshop import versions
@@ -38,6 +39,7 @@ class Command(ChiffreurCommand):
         loading.add_argument("--decimal-mark", choices=[",", "."], help="how to read 1,250")
         loading.add_argument("--sheet", default="", help="the workbook's sheet to read")
         loading.add_argument("--approve-jumps", action="store_true", help="accept large changes")
+        loading.add_argument("--dry-run", action="store_true", help="show the effect on quotes")
         searching = actions.add_parser("search", help="find parts, best first")
         searching.add_argument("words", nargs="+")
         searching.add_argument("--limit", type=int, default=20)
@@ -57,6 +59,9 @@ class Command(ChiffreurCommand):
         except Question as question:
             hint = _("Answer with --column FIELD=NUMBER, --decimal-mark or --sheet.")
             raise Refused(f"{question}\n{hint}") from question
+        if options["dry_run"]:
+            self.write_replay(effects.of_list(changes, version.config), options["json"])
+            return
         approved = changes.jumps if options["approve_jumps"] else ()
         stored = importing.apply(changes, version, OPERATOR, options["date"], approved)
         file, held = changes.file, sorted(stored.held.keys() & changes.jumps.keys())

@@ -5,8 +5,9 @@ from django.core.management import CommandParser
 from django.utils.translation import gettext as _
 
 from quoting.audit.log import OPERATOR
-from quoting.flows.installation import load_workshop
-from quoting.flows.management.base import ChiffreurCommand
+from quoting.flows.evaluation import effects
+from quoting.flows.installation import load_workshop, read_workshop
+from quoting.flows.management.base import ChiffreurCommand, add_json_option
 from quoting.learning import writing
 from quoting.workshop import toml_format, versions
 
@@ -16,16 +17,26 @@ class Command(ChiffreurCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
-        actions.add_parser("load", help="replace the configuration").add_argument("file", type=Path)
+        loading = actions.add_parser("load", help="replace the configuration")
+        loading.add_argument("file", type=Path)
+        loading.add_argument("--dry-run", action="store_true", help="show the effect on quotes")
+        add_json_option(loading)
         actions.add_parser("dump", help="print the configuration")
 
     def run(self, **options: Any) -> None:
         if options["action"] == "dump":
             self.stdout.write(toml_format.dump(versions.current().config))
             return
+        if options["dry_run"]:
+            now, then = versions.current().config, read_workshop(options["file"])
+            self.write_replay(effects.of_configuration(now, then), options["json"])
+            return
         version = load_workshop(options["file"], OPERATOR)
         writing.open_if_new()
         facts = {"name": version.config.workshop.name, "number": version.number}
+        if options["json"]:
+            self.write_json(facts)
+            return
         self.stdout.write(
             _("%(name)s: version %(number)d of the configuration is in force.") % facts
         )

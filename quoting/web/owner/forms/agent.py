@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from quoting.agent.hosted.hosts import EUROPE, PRESETS
 from quoting.flows import model_host
-from quoting.web.fields import Line, Lines, Number, Whole, places
+from quoting.web.fields import Line, Lines, Number, Switch, Whole, places
 from quoting.web.owner.forms.base import SettingsForm
 from quoting.workshop import editing
 
@@ -20,6 +20,7 @@ class SendingForm(SettingsForm):
     }
     groups = (
         (_("Sending"), ("mode", "ceiling", "hold_phrases", "recent_job_days")),
+        (_("A second look"), ("spot_check_percent", "max_error_percent")),
         (_("Limits"), tuple(paths)),
     )
 
@@ -33,6 +34,11 @@ class SendingForm(SettingsForm):
     recent_job_days = Whole(
         _("Hold a returning customer's request for (days)"),
         help_text=_("Within this time of a quote, it may be a warranty claim."),
+    )
+    spot_check_percent = Number(_("Share of quotes sent alone that staff grade (%)"))
+    max_error_percent = Number(
+        _("Go back to reviewing every quote past an error rate of (%)"),
+        help_text=_("Among the last 50 graded, and from two wrong ones."),
     )
     daily_budget = Number(
         _("Model budget for a day (€)"),
@@ -79,7 +85,7 @@ class ModelForm(SettingsForm):
     all_optional = True
     section = "model"
     groups = (
-        ("", ("host", "key", "url", "name", "embedding_name")),
+        ("", ("host", "key", "url", "name", "sees_photos", "embedding_name")),
         (_("Price, for a model that has no preset"), ("input_price", "output_price")),
         (_("Where it runs, for a host that has no preset"), ("country", "operator")),
     )
@@ -100,6 +106,10 @@ class ModelForm(SettingsForm):
     )
     url = Line(_("Address of the server"), _("Only for your own server or another address."))
     name = Line(_("Model"), _("Leave empty for the host's usual Mistral Small."))
+    sees_photos = Switch(
+        _("Show customers' photos to the model"),
+        _("It must be one that sees. A photo cannot be masked, and its quote is always a draft."),
+    )
     embedding_name = Line(
         _("Embedding model"), _("To search the memory by meaning as well as by words. Optional.")
     )
@@ -133,7 +143,7 @@ class ModelForm(SettingsForm):
         choice = {"declared": editing.document_of(self.config)["model"]["declared"]}
         if host != "none":
             choice |= {"url": typed["url"]} if host == "other" else {"host": host}
-            details = ("name", "embedding_name", "input_price", "output_price")
+            details = ("name", "sees_photos", "embedding_name", "input_price", "output_price")
             choice |= {name: typed[name] for name in details if typed[name] not in (None, "")}
         if host == "other" and typed["country"]:
             others = [each for each in choice["declared"] if each["host"] != self._hostname]

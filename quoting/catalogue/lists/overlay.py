@@ -1,0 +1,26 @@
+"""The shelf as it would be with one supplier's new list, for looking parts up by item."""
+
+from collections.abc import Mapping, Sequence
+
+from quoting.catalogue.offers import ListSource, Row, Stocked
+from quoting.catalogue.store import DatabaseShelf
+from quoting.workshop.configuration import Configuration
+
+
+class OverlaidShelf(DatabaseShelf):
+    def __init__(self, config: Configuration, supplier: str, rows: Mapping[str, Row]) -> None:
+        super().__init__(config)
+        self._supplier, self._rows = supplier, rows
+        self.lists[supplier] = ListSource(0, "", "", config.today())
+
+    def get(self, items: Sequence[str]) -> list[Stocked]:
+        found = []
+        for item in items:
+            supplier, _, reference = item.partition(":")
+            if supplier != self._supplier:
+                found += super().get([item])
+            elif reference in self._rows:
+                found.append(Stocked(supplier, self._rows[reference], ""))
+            else:
+                found += [part._replace(vanished=True) for part in super().get([item])]
+        return found

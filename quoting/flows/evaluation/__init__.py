@@ -1,0 +1,1 @@
+"""Knowing whether a change helped: cases, replays and second looks."""

@@ -1,0 +1,111 @@
+"""A past quote, worked out again from the audit log and the configuration of its day.
+
+Only the supplier's row and what people typed are taken from the log. Every rule, rate and rounding
+is applied anew, so that a logged figure which they do not give shows up.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from datetime import date
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from quoting.audit.models import Entry
+from quoting.catalogue.catalogue import Catalogue
+from quoting.catalogue.offers import ListSource, Row, Stocked
+from quoting.catalogue.store import DatabaseShelf
+from quoting.pricing.derivation import from_json
+from quoting.pricing.refusals import Cause
+from quoting.quotes.choices import Choice, Typed, price_choices
+from quoting.quotes.estimate import Estimate
+from quoting.workshop import versions
+from quoting.workshop.configuration import Configuration
+
+Logged = dict[str, Any]
+
+
+class Replayed(NamedTuple):
+    enquiry: int | None
+    revision: int
+    logged: dict[str, Any]
+    again: dict[str, Any] | None  # None if the logged facts give no price
+
+    @property
+    def is_the_same(self) -> bool:
+        return self.logged == self.again
+
+
+class LoggedShelf(DatabaseShelf):
+    """Holds the rows that one entry names, as they were, and reads nothing else."""
+
+    def __init__(self, parts: Sequence[Logged]) -> None:
+        self._parts = {line["item"]: _stocked(line) for line in parts}
+        self.lists = {
+            line["item"].partition(":")[0]: ListSource(
+                **line["derivation"]["list"],
+                listed_on=date.fromisoformat(line["derivation"]["listed_on"]),
+            )
+            for line in parts
+        }
+
+    def get(self, items: Sequence[str]) -> list[Stocked]:
+        return [self._parts[item] for item in items]
+
+
+def replay(enquiry: int | None = None) -> Iterator[Replayed]:
+    entries = Entry.objects.filter(kind="quote.drafted").order_by("number")
+    for entry in (entries.filter(enquiry_id=enquiry) if enquiry else entries).iterator():
+        facts = json.loads(entry.facts)
+        lines: list[Logged] = facts["lines"]
+        prices = [Decimal(line["derivation"]["unit_price"]) for line in lines]
+        totals = {name: Decimal(amount) for name, amount in facts["totals"].items()}
+        config = versions.numbered(entry.config_version or 0).config
+        again = _price(lines, config, entry.at.astimezone(config.time_zone).date())
+        logged = {"unit_prices": prices, **totals}
+        yield Replayed(entry.enquiry_id, facts["revision"], logged, _figures(again))
+
+
+def _figures(estimate: Estimate | None) -> dict[str, Any] | None:
+    if estimate is None:
+        return None
+    return {"unit_prices": [each.unit_price for each in estimate.lines], **asdict(estimate.totals)}
+
+
+def _price(lines: list[Logged], config: Configuration, day: date) -> Estimate | None:
+    parts = [line for line in lines if "goods" in line["derivation"]]
+    supplied = {
+        line["item"]: from_json(line["derivation"]["supplied"])
+        for line in parts
+        if "supplied" in line["derivation"]
+    }
+    priced_on = next((line["derivation"]["day"] for line in parts), str(day))
+    catalogue = Catalogue(config, LoggedShelf(parts), date.fromisoformat(priced_on), supplied)
+    priced = price_choices([_choice(n, line) for n, line in enumerate(lines)], catalogue, False)
+    return priced if isinstance(priced, Estimate) else None
+
+
+def _choice(place: int, line: Logged) -> Choice:
+    facts = line["derivation"]
+    amounts = Decimal(line["quantity"]), Decimal(line.get("discount_percent", 0))
+    if "typed_by" in facts:
+        typed = Typed("", Decimal(facts["unit_price"]), None, facts["typed_by"])
+        return Choice(place, "free", "", *amounts, typed)
+    return Choice(place, "part" if "goods" in facts else "job", line["item"], *amounts)
+
+
+def _stocked(line: Logged) -> Stocked:
+    facts, (supplier, _, reference) = line["derivation"], line["item"].partition(":")
+    row = Row(
+        reference=reference,
+        label=reference,
+        category=facts["category"],
+        price=facts["price"] and Decimal(facts["price"]),
+        pack_size=facts["pack_size"],
+        weight_kg=facts["weight_kg"] and Decimal(facts["weight_kg"]),
+        customs_code=facts["customs_code"],
+        ships_from=facts["ships_from"],
+    )
+    # A landed cost counts only for a part that is refused, and the log does not say for what.
+    was_refused = "landed_cost" in facts.get("supplied", {})
+    return Stocked(supplier, row, "", withheld=Cause.NO_PRICE if was_refused else "")

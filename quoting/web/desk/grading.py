@@ -1,0 +1,43 @@
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.cache import never_cache
+
+from quoting.enquiries.models import with_enclosures
+from quoting.flows.evaluation import spot_checks
+from quoting.quotes.selection import lines_of
+from quoting.web.customer.forms import MessageField
+from quoting.web.site import signed_in
+from quoting.workshop.errors import Refused
+
+
+class GradeForm(forms.Form):
+    note = MessageField(rows=2, label=_("What is wrong with it"), required=False)
+    check = forms.IntegerField(min_value=1, max_value=10**15, widget=forms.HiddenInput)
+
+
+@never_cache
+def page(request: HttpRequest) -> HttpResponse:
+    """One quote at a time, the oldest first."""
+    sent, is_right = GradeForm(request.POST or None), "right" in request.POST
+    if sent.is_valid():
+        try:
+            typed = sent.cleaned_data
+            enquiry = spot_checks.grade(typed["check"], is_right, typed["note"], signed_in(request))
+            return redirect("desk:grading") if is_right else redirect("desk:enquiry", enquiry)
+        except Refused as error:
+            messages.warning(request, str(error))
+    waiting = spot_checks.to_grade()
+    context: dict[str, object] = {"count": waiting.count(), "rate": spot_checks.rate()}
+    if check := waiting.select_related("quote__enquiry").first():
+        quote = check.quote
+        before = quote.enquiry.shared().filter(created_at__lte=quote.created_at)
+        context |= {
+            "quote": quote,
+            "lines": lines_of(quote),
+            "conversation": with_enclosures(before),
+        }
+        context["form"] = GradeForm(initial={"check": check.pk})
+    return render(request, "desk/grading.html", context)

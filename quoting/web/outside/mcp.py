@@ -1,0 +1,35 @@
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
+
+from quoting.flows.outside.assistant import LOCAL, Caller
+from quoting.web.outside.access import token_of
+from quoting.workshop import versions
+
+MAX_BYTES = 200_000
+
+
+@login_not_required
+@csrf_exempt
+@require_POST
+def endpoint(request: HttpRequest) -> HttpResponse:
+    """The token is checked on every request, so that revoking it counts at once."""
+    token = token_of(request)
+    if token is None:
+        challenge = {"WWW-Authenticate": "Bearer"}
+        return JsonResponse({"detail": "A token is needed."}, status=401, headers=challenge)
+    if set(token.scopes).isdisjoint(LOCAL.scopes) or not versions.latest():
+        return JsonResponse({"detail": "This token cannot use MCP."}, status=403)
+    if len(request.body) > MAX_BYTES:
+        return JsonResponse({"detail": f"A message has at most {MAX_BYTES} bytes."}, status=413)
+
+    from quoting.flows.outside.mcp_server import answer_post  # slow to import, and seldom needed
+
+    headers = {
+        name: value
+        for name, value in request.headers.items()
+        if name.lower().startswith(("accept", "content-type", "mcp-")) and value.isascii()
+    }
+    answer = answer_post(Caller(token.actor, token.scopes, token), headers, request.body)
+    return HttpResponse(answer.content, answer.headers.get("content-type"), answer.status_code)

@@ -1,0 +1,93 @@
+"""What the API takes and gives. Amounts are strings, such as "18.55"."""
+
+from datetime import date
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from quoting.enquiries.models import State
+from quoting.flows.intake import MAX_CHARACTERS
+
+Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+class NewMessage(BaseModel):
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
+
+    message: Text = Field(
+        min_length=1, max_length=MAX_CHARACTERS, description="The customer's words"
+    )
+
+
+class NewRequest(NewMessage):
+    name: Text = Field("", max_length=100)
+    email: Text = Field("", max_length=254, description="Where the answer is mailed")
+    phone: Text = Field("", max_length=30)
+    language: Literal["fr", "en"] = "fr"
+
+
+class Question(BaseModel):
+    key: str
+    text: str
+    choices: list[str]
+
+
+class Line(BaseModel):
+    label: str
+    quantity: str
+    unit_price: str
+    discount_percent: str
+    amount: str
+
+
+class Quote(BaseModel):
+    number: str
+    valid_until: date
+    basis: Literal["net", "gross"] = Field(description="Whether line amounts include VAT")
+    lines: list[Line]
+    net: str
+    vat: str
+    gross: str
+    pdf: str
+
+
+class RequestState(BaseModel):
+    id: int
+    state: State
+    link: str = Field(description="The customer's own page. Give it to nobody else.")
+    questions: list[Question] = Field(description="Those that wait for the customer's answer")
+    quote: Quote | None = Field(description="Only once it has been sent; never a draft")
+
+
+class OrderLine(Line):
+    kind: Literal["job", "part", "free"]
+    item: str
+    second_hand: bool
+
+
+class Order(BaseModel):
+    id: int
+    number: str
+    accepted_on: date
+    consent: Literal["online", "counter", "phone", "mail"]
+    collected_on: date | None
+    name: str
+    email: str
+    phone: str
+    basis: Literal["net", "gross"]
+    vat_percent: str
+    lines: list[OrderLine]
+    net: str
+    vat: str
+    gross: str
+    bonus: str
+    deposit: str = Field(description="What was asked, not what was paid")
+
+
+class Orders(BaseModel):
+    orders: list[Order]
+    next: int | None = Field(description="Give it as `after` for the next page")

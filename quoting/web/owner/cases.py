@@ -1,0 +1,94 @@
+import json
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy as _
+
+from quoting.flows import model_host
+from quoting.flows.evaluation import cases, library, running, scores, wording
+from quoting.flows.models import Evaluation, StoredCase
+from quoting.web import downloads
+from quoting.web.fields import Line, Whole
+from quoting.web.owner.access import actor, owner_action, owner_page
+from quoting.workshop.errors import Refused
+from quoting.workshop.files import MEGABYTE, as_text
+from quoting.workshop.versions import Version
+
+
+class RunForm(forms.Form):
+    all_optional = True
+
+    model = Line(
+        _("Model"), _("One that your host serves. Empty runs the built-in reader."), max_length=300
+    )
+    repeat = Whole(_("Repeats of each case"), min_value=1, max_value=running.MAX_REPEAT, initial=1)
+
+
+@owner_page
+def index(request: HttpRequest, version: Version) -> HttpResponse:
+    form = RunForm(request.POST or None, initial={"model": model_host.model_name(version.config)})
+    try:
+        if form.is_valid():
+            return redirect(
+                "owner:run", library.start(**form.cleaned_data, actor=actor(request)).pk
+            )
+    except Refused as error:
+        form.add_error(None, str(error))
+    recent = Evaluation.objects.reverse()[:10]
+    context = {
+        "form": form,
+        "runs": [(run, scores.summary(library.results_of(run))) for run in recent],
+        "page": Paginator(StoredCase.objects.reverse(), 25).get_page(request.GET.get("page")),
+    }
+    return render(request, "owner/cases.html", context)
+
+
+@owner_page
+def run(request: HttpRequest, version: Version, pk: int) -> HttpResponse:
+    evaluation = get_object_or_404(Evaluation, pk=pk)
+    others = Evaluation.objects.filter(due_at=None).exclude(pk=pk).reverse()
+    results = library.results_of(evaluation)
+    context: dict[str, Any] = {"run": evaluation, "others": others.defer("results")[:20]}
+    if evaluation.due_at:
+        return render(request, "owner/run.html", context)
+    asked = request.GET.get("against", "")
+    other = others.filter(pk=int(asked[:15])) if asked.isdecimal() else others.filter(pk__lt=pk)
+    if against := other.first():
+        changes = scores.compare(library.results_of(against), results)._asdict()
+        context["changes"] = [(wording.CHANGES[kind], names) for kind, names in changes.items()]
+    said = {case.id: case for case in library.stored()}
+    failed = {result.id: result for result in results if not result.passed}.values()
+    context |= {
+        "against": against,
+        "figures": wording.figures(scores.summary(results)),
+        "failures": [
+            (result, wording.verdict(result), said.get(result.id))
+            for result in sorted(failed, key=lambda result: not result.sound)
+        ],
+    }
+    return render(request, "owner/run.html", context)
+
+
+@owner_action
+def change(request: HttpRequest, version: Version) -> None:
+    if file := request.FILES.get("file"):
+        if (file.size or 0) > cases.MAX_MEGABYTES * MEGABYTE:
+            message = _("%(path)s is larger than the limit of %(limit)d MB.")
+            raise Refused(message % {"path": file.name, "limit": cases.MAX_MEGABYTES})
+        library.add(cases.parse(as_text(file.read(), file.name or "")), actor(request))
+        messages.success(request, _("Saved."))
+    elif name := request.POST.get("remove", "").replace("\0", ""):
+        library.remove(name, actor(request))
+    elif (number := request.POST.get("stop", "")).isdecimal():
+        library.stop(int(number[:15]))
+
+
+@owner_page
+def download(request: HttpRequest, version: Version) -> HttpResponse:
+    documents = StoredCase.objects.values_list("document", flat=True)
+    lines = "".join(json.dumps(each, ensure_ascii=False) + "\n" for each in documents)
+    return downloads.untrusted(lines.encode(), "cas.jsonl")

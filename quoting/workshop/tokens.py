@@ -1,0 +1,38 @@
+"""Tokens for other programs. Each has its scopes, is shown once, and can be revoked."""
+
+import hashlib
+import secrets
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.utils import timezone
+
+from quoting.audit.log import audited, record
+from quoting.workshop.models import Token
+
+PREFIX = "chf_"  # so that a scanner for leaked secrets can know one
+
+
+def create(name: str, scopes: Collection[str], actor: str) -> str:
+    secret = PREFIX + secrets.token_urlsafe(32)
+    with audited():
+        token = Token.objects.create(name=name, scopes=sorted(scopes), digest=_digest(secret))
+        record("token.created", actor, {"token": token.actor, "scopes": token.scopes})
+    return secret
+
+
+def revoke(number: int, actor: str) -> None:
+    with audited():
+        if Token.objects.filter(pk=number, is_revoked=False).update(is_revoked=True):
+            record("token.revoked", actor, {"token": Token(pk=number).actor})
+
+
+def find(secret: str) -> Token | None:
+    token = Token.objects.filter(digest=_digest(secret), is_revoked=False).first()
+    if token and (not token.used_at or timezone.now() - token.used_at > timedelta(minutes=5)):
+        Token.objects.filter(pk=token.pk).update(used_at=timezone.now())
+    return token
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
