@@ -1,0 +1,1 @@
+"""Measures how well requests are understood. Run `python -m tests.understanding --help`."""
