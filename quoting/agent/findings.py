@@ -55,6 +55,9 @@ DOUBTS = {
     "trial": _("This is a trial: nothing is sent."),
     "paused": _("The agent is paused."),
     "built_in_reader": _("No model was used: the built-in reader matched keywords."),
+    "complaint": _("The message reads like a complaint."),
+    "not_a_request": _("The message may not be a request for a quote."),
+    "side_not_stated": _("The customer did not say whether it is “%(part)s” or “%(other)s”."),
 }
 STOPS = {
     "max_turns": _("The agent reached its limit of model calls."),

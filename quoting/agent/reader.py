@@ -2,27 +2,24 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext as _
 
 from quoting.agent.brief import Brief
-from quoting.agent.reading import language
+from quoting.agent.reading import language, phrases, stance
 from quoting.agent.reading.mentions import Mention, Subject
-from quoting.agent.shortlist import needs
+from quoting.agent.reading.request import job_words
+from quoting.agent.reading.unknown import unknown_requests
+from quoting.agent.reading.wanted import Wanted, read_wanted
 from quoting.agent.transcript import Call, Message, Reply, ToolSpec, Usage
 from quoting.agent.verifier.caution import reasons_to_hold
-from quoting.workshop.sections import Job
+from quoting.catalogue.lexicon import stem
 
 FEW_WORDS = 4
-
-
-class Wanted(NamedTuple):
-    job: Job | None
-    topics: list[Subject]
-    mention: Mention
+_VAGUE = (phrases.WANTS_A_PRICE, phrases.FAULT, phrases.TROUBLE)
 
 
 class Reader:
@@ -46,7 +43,7 @@ class Reader:
     def _read(self) -> Call:
         if any(reasons_to_hold(self._request)):
             return _hand_over(_("This message calls for a person."))
-        wanted = self._wanted()
+        wanted = read_wanted(self._request, self._brief.config)
         if not wanted:
             return self._nothing_recognised()
 
@@ -56,46 +53,44 @@ class Reader:
             return _hand_over(_("A part that the customer needs has no price."), blocked)
         if unseen := [each.job.label for each in wanted if each.job and each.job.inspect]:
             return _hand_over(_("“%s” is never priced unseen.") % unseen[0])
-        if lacking := [topic.key for topic in topics if not shortlist.offers.get(topic)]:
+        if self._is_beyond_keywords(wanted):
+            return _hand_over(_("This message calls for a person."))
+        if lacking := [topic.key for topic in topics if not shortlist.has_a_match(topic)]:
             name = self._request.category_names.get(lacking[0], lacking[0])
             return _hand_over(_("I found no part that fits in “%s”.") % name)
         return self._settle_fit(topics) or _call(
             "submit_quote", jobs=list(map(self._entry, wanted))
         )
 
-    def _wanted(self) -> list[Wanted]:
-        """Jobs by their keywords; then whatever else is named apart from them."""
-        request, segment = self._request, self._request.text.segment
-        asked = [mention for mention in request.mentions if not request.declines(mention)]
-        fits_it_alone = language.SELF_FITTING.search(request.text.joined)
-        wanted: list[Wanted] = []
-        for kind in ("job", "category", "part"):
-            for mention in (mention for mention in asked if mention.subject.kind == kind):
-                each = self._meaning(mention)
-                if each.topics and fits_it_alone:
-                    each = each._replace(job=None)
-                known = any(
-                    (each.job, each.topics) == (other.job, other.topics)
-                    or mention.subject in other.topics
-                    # In « mon pneu est crevé » the tyre is only where the puncture is.
-                    or (kind != "job" and segment[mention.start] == segment[other.mention.start])
-                    for other in wanted
-                )
-                if not known and not (kind == "part" and wanted):
-                    wanted.append(each)
-        return sorted(wanted, key=lambda each: each.mention.start)
+    def _is_beyond_keywords(self, wanted: list[Wanted]) -> bool:
+        """The words name a job, but what they ask is something else, or something more."""
+        request = self._request
+        known = {stem(word) for each in wanted if each.job for word in job_words(each.job)}
+        return any(unknown.is_added for unknown in unknown_requests(request, known)) or any(
+            self._wants_no_new_part(each.mentions(request), known) for each in wanted if each.topics
+        )
 
-    def _meaning(self, mention: Mention) -> Wanted:
-        config, subject = self._brief.config, mention.subject
-        if subject.kind == "job":
-            job: Job | None = config.jobs[subject.key]
-        else:
-            job = next((job for job in config.job if needs(job) == [subject]), None)
-        return Wanted(job, needs(job) if job else [subject], mention)
+    def _wants_no_new_part(self, mentions: list[Mention], known: set[str]) -> bool:
+        request = self._request
+        pieces = [stance.piece_of(request, mention) for mention in mentions]
+        is_upkeep = stance.upkeep(request, mentions) and language.REPLACING.isdisjoint(
+            request.text.words
+        )
+        return bool(
+            is_upkeep
+            or stance.brings_own_part(request, mentions)
+            or any(piece and stem(piece) not in known for piece in pieces)
+            or phrases.SOAKED.search(request.text.joined)
+            or any(phrases.PUT_OFF.search(request.text.segment_of(m.start)) for m in mentions)
+        )
 
     def _nothing_recognised(self) -> Call:
         text = self._request.text
-        is_vague = language.WANTS_A_PRICE.search(text.joined) or len(text.words) <= FEW_WORDS
+        is_vague = (
+            len(text.words) <= FEW_WORDS
+            or any(wording.search(text.joined) for wording in _VAGUE)
+            or not language.NOISES.isdisjoint(text.words)
+        ) and not phrases.ASKS_OUR_TRADE.search(text.joined)
         if is_vague and "description" not in self._brief.conversation.asked:
             return _call("ask_customer", questions=["description"])
         return _hand_over(_("I recognised no job and no part in this message."))
@@ -109,22 +104,22 @@ class Reader:
             if fit.required
         )
         stated = self._request.stated
+        unlisted = {match.fit for match in self._request.fit.unlisted}
         unsettled = [key for key in required if len(stated.get(key, ())) != 1]
         for key in unsettled:
-            # Asking again would not help with two values, or with someone who does not know.
-            if key in stated or key in self._brief.conversation.asked:
+            # Asking would not help with two values, one that we lack, or someone who cannot tell.
+            if key in stated or key in unlisted or key in self._brief.conversation.asked:
                 return _hand_over(_("I could not settle “%s” from the customer's words.") % key)
         return _call("ask_customer", questions=unsettled) if unsettled else None
 
     def _entry(self, wanted: Wanted) -> dict[str, Any]:
         request, mention = self._request, wanted.mention
-        counts = request.counts.stated(request.about({mention.subject, *wanted.topics}))
-        quantity = counts.pop() if len(counts) == 1 else 1
+        quantity = wanted.quantity(request)
         offers = self._brief.shortlist.offers
         return {
             "job": wanted.job.key if wanted.job else None,
             "quantity": quantity,
-            "evidence": request.text.say(mention.start, mention.end),
+            "evidence": request.text.quote(mention.start, mention.end),
             "parts": [{"item": offers[t][0].item, "quantity": quantity} for t in wanted.topics],
         }
 

@@ -3,12 +3,13 @@
 from decimal import Decimal
 
 from quoting.agent.reading import language
-from quoting.agent.reading.mentions import Mention, Subject
+from quoting.agent.reading.candidates import candidates, is_preferred
+from quoting.agent.reading.labels import read_label
+from quoting.agent.reading.mentions import Mention, Subject, needs
 from quoting.agent.reading.request import Request
-from quoting.agent.reading.sizes import misfits
-from quoting.catalogue import search
+from quoting.agent.reading.suitability import Distance, Wishes
 from quoting.catalogue.catalogue import Catalogue
-from quoting.catalogue.lexicon import category_term, head, head_term, stem
+from quoting.catalogue.lexicon import head
 from quoting.catalogue.offers import Offer, Stocked
 from quoting.pricing.parts import PartPrice
 from quoting.workshop.configuration import Configuration
@@ -18,10 +19,7 @@ from quoting.workshop.words import category_key, words
 MAX_JOBS = 40
 MAX_TOPICS = 10
 PER_TOPIC = 6
-
-
-def needs(job: Job) -> list[Subject]:
-    return [Subject("category", category_key(name)) for name in job.needs]
+PER_HINT = 3
 
 
 def topics_behind(subject: Subject, config: Configuration) -> list[Subject]:
@@ -31,25 +29,6 @@ def topics_behind(subject: Subject, config: Configuration) -> list[Subject]:
 
 def topics_of(offer: Offer) -> list[Subject]:
     return [Subject("category", offer.category_key), Subject("part", head(words(offer.label)))]
-
-
-def is_typical(label: str, category: str) -> bool:
-    """« Chaîne 9V » is a chain; « Attache rapide de chaîne » is only filed with them."""
-    return head(words(label)) in category_key(category).split()
-
-
-def clashes(label: str, request: Request, mentions: list[Mention]) -> bool:
-    """The label has another size or side than the message, or something that it turns down."""
-    sides, unwanted = request.counts.sides(mentions), set(map(stem, request.details(mentions)[1]))
-    if not (sides or unwanted or request.sizes):
-        return False
-    labelled = words(label)
-    its_sides = {language.SIDES[word] for word in labelled if word in language.SIDES}
-    return (
-        misfits(request.sizes, label)
-        or bool(sides and its_sides and sides.isdisjoint(its_sides))
-        or not unwanted.isdisjoint(map(stem, labelled))
-    )
 
 
 class Shortlist:
@@ -64,13 +43,12 @@ class Shortlist:
             for topic in topics_behind(mention.subject, catalogue.config):
                 self._mentions.setdefault(topic, []).append(mention)
 
-        # With only symptoms to go on, a stated fit is the best hint of the parts in question.
-        hinted = [
-            Subject("category", category_key(name))
-            for key in request.stated
-            for name in catalogue.config.fits[key].categories
-        ]
-        topics = list(self._mentions or dict.fromkeys(hinted))[:MAX_TOPICS]
+        topics = list(dict.fromkeys((*self._mentions, *self._hints(named))))[:MAX_TOPICS]
+        self._wishes = {
+            topic: Wishes(request, catalogue.fits, self._mentions.get(topic, []))
+            for topic in topics
+        }
+        self._distances: dict[Subject, dict[str, Distance]] = {}
         self.offers = {topic: self._best(topic) for topic in topics}
         likely_first = sorted(
             jobs.values(), key=lambda job: (job not in named, set(topics).isdisjoint(needs(job)))
@@ -81,51 +59,81 @@ class Shortlist:
     def all_offers(self) -> list[Offer]:
         return list({o.item: o for offers in self.offers.values() for o in offers}.values())
 
-    def echoes(self, topic: Subject, label: str) -> set[str]:
+    def echoes(self, topic: Subject, offer: Offer) -> frozenset[str]:
         """The customer's details about this topic that the label repeats."""
-        stems = set(map(stem, words(label)))
-        details = self._request.details(self._mentions.get(topic, []))[0]
-        return {word for word in details if stem(word) in stems}
+        wanted = self._wishes[topic].stems if topic in self._wishes else frozenset()
+        return wanted & read_label(offer.label, offer.category).stems
+
+    def contenders(self, topic: Subject) -> list[Offer]:
+        """The offers that are no more objectionable than the first."""
+        offers, distances = self.offers.get(topic, []), self._distances.get(topic, {})
+        return [
+            offer
+            for offer in offers
+            if distances[offer.item].objections == distances[offers[0].item].objections
+        ]
+
+    def has_a_match(self, topic: Subject) -> bool:
+        """Something other than an accessory was found."""
+        offers = self.offers.get(topic, [])
+        return bool(offers) and not self._distances[topic][offers[0].item].is_accessory
 
     def blocked(self, topic: Subject) -> list[Offer]:
         """The refused parts that the customer wants, when nothing that sells matches as well."""
-        offers = self.offers.get(topic, [])
+        offers = self.contenders(topic)
         if topic not in self._mentions or not offers or not offers[0].refusal:
             return []
-        best = self.echoes(topic, offers[0].label)
-        return [o for o in offers if o.refusal and self.echoes(topic, o.label) == best][:3]
+        best = self.echoes(topic, offers[0])
+        return [o for o in offers if o.refusal and self.echoes(topic, o) == best][:3]
+
+    def _hints(self, named: list[Job]) -> list[Subject]:
+        """With only symptoms to go on: the jobs that share a word, and fits left unexplained."""
+        request, config = self._request, self._catalogue.config
+        hints = []
+        if not named and not any(topic.kind == "category" for topic in self._mentions):
+            telling = (w for w in request.text.words if len(w) > 3 and w not in language.EVERYDAY)
+            keys = {key for word in telling for key in request.vocabulary.jobs_worded_with(word)}
+            hints += [topic for job in config.job if job.key in keys for topic in needs(job)]
+        for key in request.stated:
+            fitted = [Subject("category", category_key(n)) for n in config.fits[key].categories]
+            if self._mentions.keys().isdisjoint(fitted):
+                hints += fitted
+        return hints
 
     def _best(self, topic: Subject) -> list[Offer]:
-        request, fits = self._request, self._catalogue.fits
-        mentions = self._mentions.get(topic, [])
-        details = set(map(stem, request.details(mentions)[0]))
-        wants_used = request.wants_second_hand(mentions)
-
-        def closeness(part: Stocked) -> tuple[int, ...] | None:
-            """None for a part that contradicts the customer."""
-            label, category = part.row.label, category_key(part.row.category)
-            if fits.contradictions(category, label, request.stated):
-                return None
-            asked = {fit.key for fit in fits.for_category(category)}
-            unconfirmed = (asked & request.stated.keys()) - fits.values_in(label).keys()
-            return (
-                len(unconfirmed) + clashes(label, request, mentions),
-                part.row.used != wants_used,
-                -len(details.intersection(map(stem, words(label)))),
-                not is_typical(label, category),
-            )
-
-        found = self._fetch(topic, mentions) + self._ask_live(topic)
-        ranks = {part.item: rank for part in found if (rank := closeness(part))}
+        wishes, config = self._wishes[topic], self._catalogue.config
+        found = candidates(topic, wishes, self._request.stated, self._catalogue)
+        found += self._ask_live(topic)
+        distances = self._distances[topic] = {
+            part.item: distance for part in found if (distance := wishes.distance(part.row))
+        }
+        ranks = {item: (d, not is_preferred(item, config)) for item, d in distances.items()}
         fitting = [part for part in found if part.item in ranks]
         fitting.sort(key=lambda part: (ranks[part.item], part.row.unit_price or 0, part.item))
-        # Pricing is the slow step, so it stops once enough of the closest and cheapest can be sold.
+
+        def order(offer: Offer) -> tuple[Distance, bool, bool, Decimal, str]:
+            distance, unpreferred = ranks[offer.item]
+            return distance, bool(offer.refusal), unpreferred, _cost(offer), offer.item
+
+        room = PER_TOPIC if topic in self._mentions else PER_HINT
+        closest = [p for p in fitting if distances[p.item] == distances[fitting[0].item]]
+        varied = [o for o in self._catalogue.priced(_unlike_the_cheapest(closest)) if not o.refusal]
+        offers = sorted(
+            {o.item: o for o in self._priced(fitting, room) + varied}.values(), key=order
+        )
+        kept = {o.item: o for o in (*offers[: room // 2], *varied, *offers)}
+        return sorted(list(kept.values())[:room], key=order)
+
+    def _priced(self, parts: list[Stocked], room: int) -> list[Offer]:
+        """Pricing is the slow step, so it stops once enough of the first can be sold."""
         offers: list[Offer] = []
-        for part in fitting:
+        to_find = 2 * room
+        for part in parts:
             offers += self._catalogue.priced([part])
-            if sum(not offer.refusal for offer in offers) == 2 * PER_TOPIC:
+            to_find -= not offers[-1].refusal
+            if not to_find:
                 break
-        return sorted(offers, key=lambda o: (ranks[o.item], _cost(o), o.item))[:PER_TOPIC]
+        return offers
 
     def _ask_live(self, topic: Subject) -> list[Stocked]:
         if topic.kind != "category":
@@ -135,26 +143,14 @@ class Shortlist:
         answer = self._catalogue.shelf.consult(" ".join((first.removesuffix("s"), *others)), name)
         return [part for part in answer if category_key(part.row.category) == topic.key]
 
-    def _fetch(self, topic: Subject, mentions: list[Mention]) -> list[Stocked]:
-        shelf, fits, stated = self._catalogue.shelf, self._catalogue.fits, self._request.stated
-        is_category = topic.kind == "category"
-        on_topic = (category_term(topic.key) if is_category else head_term(topic.key),)
-        parts = shelf.matching([on_topic], search.FIELD)
-        if len(parts) < search.FIELD:
-            return parts
 
-        # Too many to read them all, so the index narrows by fit, then by the rarest details.
-        relevant = [fit for fit in fits.for_category(topic.key) if fit.key in stated]
-        wish = {fit.key: search.fit_wish(fits, fit.key, stated[fit.key]) for fit in relevant}
-        must = [on_topic, *(wish[fit.key] for fit in relevant if fit.required)]
-        details = sorted(filter(shelf.lexicon.holds, self._request.details(mentions)[0]))
-        details.sort(key=shelf.lexicon.frequency)
-        wishes = [wish[fit.key] for fit in relevant if not fit.required]
-        wishes += [(stem(word),) for word in details if shelf.matching([*must, (stem(word),)], 1)]
-        found = search.gather(shelf, must, wishes[: search.MAX_WISHES], PER_TOPIC)
-        if len(found) < PER_TOPIC:
-            found += shelf.matching(must, search.FIELD) or parts
-        return list({part.item: part for part in found}.values())
+def _unlike_the_cheapest(equals: list[Stocked]) -> list[Stocked]:
+    """The plainest label per supplier and side, since the cheapest may all be of one odd kind."""
+    plainest: dict[tuple[str, frozenset[str]], Stocked] = {}
+    for part in sorted(equals, key=lambda part: len(part.row.label)):
+        sides = read_label(part.row.label, part.row.category).sides
+        plainest.setdefault((part.supplier, sides), part)
+    return list(plainest.values())
 
 
 def _cost(offer: Offer) -> Decimal:

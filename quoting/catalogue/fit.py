@@ -2,16 +2,23 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.sections import Fit
-from quoting.workshop.words import Phrase, category_key, words
+from quoting.workshop.words import WORD, Phrase, category_key, fold, singular, words
 
 # In `26x2.20 x1`, the last x would make a size of the decimals.
 _PACK_AFTER_A_SIZE = re.compile(r"(?<=\d[.,]\d\d) [xX](?= ?\d{1,3}\b(?![.,]))")
+_PLUS_AFTER_A_NAME = re.compile(r"(?<=\d)\+(?! ?\d|\w)")
+_EDITIONS = frozenset("pro max plus mini ultra lite".split())
+_SHORT_WORDS = frozenset(
+    "ai an ar as at au av ca ce de du en es et go gb hs if il in is it je la le ma me mi my ne ni "
+    "no of ok on or ou pa pb sa se si so to un va cb ds pr".split()
+)
 
 Stated = dict[str, set[str]]  # values by fit key
 
@@ -29,17 +36,21 @@ class FitReader:
         self._by_category: dict[str, list[Fit]] = defaultdict(list)
         self._phrases: dict[tuple[str, str], list[Phrase]] = defaultdict(list)
         self._shapes: dict[tuple[Phrase, str], set[str]] = defaultdict(set)
+        self._of_names: set[str] = set()  # the fits whose values are like `Model 3`
         self.values_in = lru_cache(maxsize=4096)(self._values_in)  # the same labels keep coming
         for fit in fits:
             for key in set(map(category_key, fit.categories)):
                 self._by_category[key].append(fit)
             for value, spellings in fit.values.items():
-                for phrase in map(words, spellings):
-                    self._by_first_word[phrase[0]].append((phrase, fit.key, value))
+                for spelling in spellings:
+                    phrase, bare = words(spelling), _singulars(words(with_plus(spelling)))
+                    self._by_first_word[bare[0]].append((bare, fit.key, value))
                     self._phrases[fit.key, value].append(phrase)
+                    if _is_a_name(phrase):
+                        self._of_names.add(fit.key)
                     for place, word in enumerate(phrase):
                         if word.isdigit():
-                            shape = (*phrase[:place], "#", *phrase[place + 1 :])
+                            shape = (*bare[:place], "#", *bare[place + 1 :])
                             self._shapes[shape, fit.key].add(word)
 
     def for_category(self, key: str) -> list[Fit]:
@@ -50,6 +61,7 @@ class FitReader:
 
     def find(self, text: Phrase) -> list[FitMatch]:
         """Every match, except one inside a longer one: `iPhone 12 Pro` is not `iPhone 12`."""
+        text = _singulars(text)
         found = [
             FitMatch(fit, value, start, start + len(phrase))
             for start, word in enumerate(text)
@@ -70,14 +82,25 @@ class FitReader:
 
     def _values_in(self, label: str) -> Stated:
         values: Stated = {}
-        for match in self.find(words(_PACK_AFTER_A_SIZE.sub("", label))):
-            values.setdefault(match.fit, set()).add(match.value)
+        label = with_plus(_PACK_AFTER_A_SIZE.sub("", label))
+        text, glued = words(label), _glued(label) if self._of_names else ()
+        for match in self.find(text):
+            if not self.runs_on(match, text, glued):
+                values.setdefault(match.fit, set()).add(match.value)
         return values
+
+    def runs_on(self, match: FitMatch, text: Phrase, glued: Container[int]) -> bool:
+        """The name goes on, so it is another's: `Model 3 Max` and `Model 3s` are not `Model 3`."""
+        if match.fit not in self._of_names or match.end == len(text):
+            return False
+        word = text[match.end]
+        is_initials = len(word) == 2 and word not in _SHORT_WORDS
+        return word.isalpha() and (word in _EDITIONS or is_initials or match.end in glued)
 
     def unlisted(self, text: Phrase) -> list[FitMatch]:
         """Values that the owner did not list, such as `700x23` beside `700x25` and `700x28`."""
         listed = {(m.fit, place) for m in self.find(text) for place in range(m.start, m.end)}
-        found = []
+        found, bare = [], _singulars(text)
         for place, word in enumerate(text):
             if not word.isdigit():
                 continue
@@ -87,7 +110,7 @@ class FitReader:
                 if (
                     len(numbers) > 1
                     and start >= 0
-                    and (*text[start:place], "#", *text[place + 1 : end]) == shape
+                    and (*bare[start:place], "#", *bare[place + 1 : end]) == shape
                     and (fit, place) not in listed
                     and text[start - 1 : start] != ("x",)  # the second half of a size
                     and len(word) in map(len, numbers)
@@ -105,6 +128,27 @@ class FitReader:
             and fit.key in labelled
             and stated[fit.key].isdisjoint(labelled[fit.key])
         ]
+
+
+def with_plus(text: str) -> str:
+    """Words have no signs, and `Model 3+` must not become `Model 3`."""
+    return _PLUS_AFTER_A_NAME.sub(" plus ", text)
+
+
+def _singulars(text: Phrase) -> Phrase:
+    """People write « 9 vitesse »."""
+    return tuple(map(singular, text))
+
+
+def _is_a_name(phrase: Phrase) -> bool:
+    first = phrase[0]
+    return first.isalpha() and first not in _SHORT_WORDS and any(map(str.isdigit, phrase))
+
+
+def _glued(label: str) -> set[int]:
+    """The places of the words that have no space before them."""
+    pairs = enumerate(pairwise(WORD.finditer(fold(label))), start=1)
+    return {place for place, (before, word) in pairs if before.end() == word.start()}
 
 
 @lru_cache(maxsize=8)

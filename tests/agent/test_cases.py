@@ -80,13 +80,9 @@ def test_the_shortlist_holds_every_needed_part(case):
     assert all(listed.intersection(line["any_of"]) for line in case["expect"]["lines"])
 
 
-def test_right_answers_are_sound_unless_the_message_names_something_left_out():
-    doubted = [
-        case["id"]
-        for case in QUOTABLE
-        if not sound_lines(right_answer(case), brief(case["message"], catalogue=CATALOGUE))
-    ]
-    assert doubted == ["case-14"]
+@each(QUOTABLE)
+def test_the_right_answer_is_sound(case):
+    assert sound_lines(right_answer(case), brief(case["message"], catalogue=CATALOGUE))
 
 
 @each(CASES)

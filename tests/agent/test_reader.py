@@ -90,6 +90,14 @@ def test_another_trade_needs_only_a_configuration():
     assert read("Mon écran est noir", catalogue=shop) == "asked modele"
 
 
+@pytest.mark.parametrize("model", ["iPhone 12 Pro Max", "iPhone 12s", "iPhone 12+", "iPhone 12 XL"])
+def test_a_name_that_runs_on_is_another_model(model):
+    rows = [Row("E12", "Écran iPhone 12", "ECRANS", 50), Row("X", f"Écran {model}", "ECRANS", 9)]
+    shop = Catalogue(toml_format.parse(PHONES), MemoryShelf({"local": rows}), TODAY)
+    assert read(f"Écran cassé, {model}", catalogue=shop) == "handed_over"
+    assert read("Lékran iphon 12 a changer", catalogue=shop) == "1×ecran 1×local:E12"
+
+
 PIECES = [
     "chaîne",
     "pneu",

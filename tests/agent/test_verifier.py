@@ -261,5 +261,67 @@ def test_a_label_without_the_fit_is_a_doubt():
 def test_a_stand_in_for_the_refused_part_that_was_asked_is_a_doubt():
     catalogue = demo_catalogue(extra_rows=[Row("OR", "Chaîne dorée 9 vitesses", "Chaînes")])
     found = verdict("Une chaîne dorée 9 vitesses", chain(), catalogue=catalogue)
-    assert found == ("doubtful", {"closer_part", "REFUS_PRIX"})
+    assert found == ("doubtful", {"closer_part", "not_covered", "REFUS_PRIX"})
     assert verdict(RUSTY_CHAIN, CHAIN, catalogue=catalogue)[0] == "sound"
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "La cassette est encore bonne, changez la chaîne 9v",
+        "Chaîne 9v à changer, la cassette n'a rien",
+        "Ne touchez pas à la selle. Chaîne 9v",
+        "Pas de révision, juste la chaîne 9v",
+        "Ma chaîne 9 vitesse est bien usée",
+        "chiane 9v kasé",
+        "Chaîne 9v à réparer ou la changer. Merci d'avance pour la chaîne",
+    ],
+)
+def test_what_is_ruled_out_or_misspelt_raises_no_doubt(message):
+    assert verdict(message, chain(message)) == ("sound", set())
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "Pas de béquille, il en faut une",
+        "Je ne sais pas changer la cassette",
+        "La cassette est bonne mais elle saute",
+        "La selle est neuve, il faut la poser",
+        "Le pneu avant est bon",
+        "La cassette est bonne à jeter",
+        "Une sonnette pour la guidoline",
+        "Rayon cassé aussi",
+    ],
+)
+def test_what_is_only_nearly_ruled_out_is_still_owed(rest):
+    assert "not_covered" in verdict(f"Chaîne 9 vitesses. {rest}", CHAIN)[1]
+
+
+@pytest.mark.parametrize(
+    ("message", "doubt"),
+    [
+        ("Je vends un vélo, chaîne 9 vitesses", "not_a_request"),
+        ("Merci pour la chaîne 9 vitesses", "past_work"),
+        ("Chaîne 9 vitesses, c'est une honte", "complaint"),
+        ("Une chaîne 9 vitesses en titane", "not_covered"),
+        ("Chaîne 9 vitesses si nécessaire", "maybe_declined"),
+        ("Un caillou dans la chaîne 9 vitesses", "maybe_other_work"),
+    ],
+)
+def test_naming_a_part_is_not_always_asking_for_it(message, doubt):
+    assert doubt in verdict(message, CHAIN)[1]
+
+
+def test_evidence_keeps_the_customers_spelling():
+    assert verdict("Chaîne 9v kasé", chain("Chaîne 9v cassé")) == ("wrong", {"invented_evidence"})
+
+
+def test_a_side_must_be_stated_when_the_shelf_has_both():
+    rows = [Row(side, f"Plaquettes {side}", "Plaquettes", 1, 1, 1) for side in ("avant", "arrière")]
+    catalogue, front = (
+        demo_catalogue(extra_rows=rows),
+        entry("plaquettes", "Plaquettes", "metro:avant"),
+    )
+    assert verdict("Plaquettes usées", front, catalogue=catalogue)[1] == {"side_not_stated"}
+    assert verdict("Plaquettes avant usées", front, catalogue=catalogue)[0] == "sound"

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from quoting.agent.reading import language
+from quoting.agent.reading import language, phrases
 from quoting.agent.reading.mentions import Mention
 from quoting.agent.reading.text import Text
 
@@ -14,7 +14,7 @@ SEVERAL = "several"
 
 class Count(NamedTuple):
     value: int | str  # a number, a side, or SEVERAL
-    targets: Collection[Mention]
+    targets: set[Mention]
     # Otherwise it may count something else: « J'ai deux enfants. Une révision, svp. »
     firm: bool
 
@@ -42,7 +42,7 @@ class Counts:
         for place, word in enumerate(text.words):
             if place in sides:
                 side = language.SIDES[word]
-                self._counts.append(self._count(side, place, place in pairs, firm=place in pairs))
+                self._counts.append(self._side(side, place, is_paired=place in pairs))
             elif word in language.ONLY_ONE:
                 self._counts.append(self._count(1, place, whole_clause=False, firm=True))
             elif place not in fits and self._says_several(place):
@@ -64,8 +64,17 @@ class Counts:
                 stated |= {2} if pair <= firm else {2, 1}
         return {1, 2} if SEVERAL in firm and not stated and not sides else stated
 
+    def likeliest(self, mentions: Collection[Mention]) -> int | None:
+        """The best reading of counts that may be ambiguous."""
+        stated = self.stated(mentions)
+        if len(stated) < 2:
+            return max(stated, default=None)
+        is_firm = all(count.firm for count in self._about(mentions))
+        return max(stated) if is_firm and len(self.sides(mentions)) != 1 else 1
+
     def _about(self, mentions: Collection[Mention]) -> list[Count]:
-        return [count for count in self._counts if any(m in count.targets for m in mentions)]
+        about = set(mentions)
+        return [count for count in self._counts if not about.isdisjoint(count.targets)]
 
     def _count(self, value: int | str, place: int, whole_clause: bool, firm: bool) -> Count:
         """It applies to the nearest mentions: in its segment, its clause, or its sentence."""
@@ -75,10 +84,16 @@ class Counts:
                 return Count(value, near, firm and is_close)
         return Count(value, self._everything, firm=False)
 
+    def _side(self, side: str, place: int, is_paired: bool) -> Count:
+        """« patins avant et arrière et câble » says nothing of the cable."""
+        count = self._count(side, place, whole_clause=is_paired, firm=is_paired)
+        earlier = {mention for mention in count.targets if mention.start < place}
+        return count._replace(targets=earlier) if is_paired and earlier else count
+
     def _number(self, place: int, value: int) -> Count:
         # « deux pneus et une chaîne » counts the tyres alone; « sur mes deux vélos » counts all.
         attached = not self._named.isdisjoint(range(place - 2, place + 3))
-        one_of_them = language.ONE_OF.search(self._text.before(place))
+        one_of_them = phrases.ONE_OF.search(self._text.before(place))
         firm = not one_of_them and self._text.words[place] != "neuf"
         return self._count(value, place, whole_clause=not attached, firm=firm)
 
@@ -99,10 +114,17 @@ class Counts:
                 {language.SIDES[text.words[p]] for p in (first, second)} in language.OPPOSITE_SIDES
                 and text.clause[first] == text.clause[second]
                 and language.JOINERS.issuperset(between)
-                and not language.DECLINED_AFTER.match(text.after(second + 1))
+                and self._is_one_subject(first, second)
+                and not phrases.DECLINED_AFTER.match(text.after(second + 1))
             ):
                 pairs |= {first, second}
         return pairs
+
+    def _is_one_subject(self, first: int, second: int) -> bool:
+        """« pneu avant et pneu arrière », but not « pneu avant et patins arrière »."""
+        earlier = {m.subject for m in self._everything if m.start < first}
+        between = {m.subject for m in self._everything if first < m.start < second}
+        return not between or not earlier or not between.isdisjoint(earlier)
 
     def _numbers(self, fits: Collection[int]) -> Iterator[tuple[int, int]]:
         text = self._text
@@ -112,8 +134,16 @@ class Counts:
                 continue
             if word.isdigit() and len(word) <= 2 and int(word) > 1 and self._is_a_count(place):
                 yield place, int(word)
+            elif word == "both" and self._follows_two_things(place):
+                continue
             elif word in language.NUMBERS and (word != "neuf" or after.endswith("s")):
                 yield place, language.NUMBERS[word]
+
+    def _follows_two_things(self, place: int) -> bool:
+        """« Cassette and chain both worn » asks for one of each."""
+        clause = self._text.clause[place]
+        named = self._by_level.get((1, clause), ())
+        return len({mention.start for mention in named if mention.start < place}) > 1
 
     def _is_a_count(self, place: int) -> bool:
         """Not a piece of `11-34`, `3x9`, `26"`, a date, a phone number or a model's name."""

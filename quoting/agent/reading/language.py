@@ -1,20 +1,15 @@
 """Facts of everyday French and English, folded to ASCII. Nothing here belongs to one trade."""
 
-import re
-
 
 def _set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-def _any(*patterns: str) -> re.Pattern[str]:
-    """To be searched in words joined by single spaces."""
-    return re.compile(rf"\b(?:{'|'.join(patterns)})\b")
-
-
 ARTICLES = _set(
     "le la les l un une des du de d mon ma mes son sa ses notre nos ce cet cette ces the my our an"
 )
+ADJECTIVES = _set("simple petit petite grand grande gros grosse bon bonne vieux vieille autre")
+LINKS = ARTICLES | {"a"}
 NUMBERS = {
     word: number
     for names in (
@@ -34,21 +29,28 @@ SIDES = {
     **dict.fromkeys(("gauche", "left"), "left"),
     **dict.fromkeys(("droit", "droite", "right"), "right"),
 }
+COLOURS = {  # in the singular
+    word: names.split()[0]
+    for names in (
+        "noir noire black", "blanc blanche white", "rouge red", "bleu bleue blue",
+        "vert verte green", "jaune yellow", "rose pink", "violet violette purple", "marron brown",
+    )
+    for word in names.split()
+}  # fmt: skip
 AFTER_A_PREPOSITION = _set("le la les l que qu demain")  # « avant les vacances »
 OPPOSITE_SIDES = ({"front", "rear"}, {"left", "right"})
 # What may stand inside a keyword: « pneu usé » is found in « mon pneu arrière est très usé ».
 FILLERS = (
-    ARTICLES
+    LINKS
     | NUMBERS.keys()
     | SIDES.keys()
-    | _set("2 est sont tres bien trop peu tout toute completement pour is are very for")
+    | _set("2 est sont tres bien trop peu tout toute completement pour is are very for i ne n")
 )
 CONJUNCTIONS = _set("et and puis then ainsi")
 CONTRASTS = _set("mais but")
 JOINERS = ARTICLES | CONJUNCTIONS | _set("a comme que")
-ONE_OF = re.compile(r"\b(?:une?|one) (?:des?|of)(?: \w+)?$")
-ONE_OF_THESE = _any(r"en (?:\w+ ){1,2}une?")
-SUBJECTS = _set("je tu")
+SUBJECTS = _set("je tu ci")  # and « ci-joint »
+ALSO = _set("aussi egalement also too")
 ONLY_ONE = _set("seul seule one single")
 COMMON = (
     FILLERS
@@ -77,24 +79,33 @@ UNITS = NEVER_A_FIT | _set(
 
 REPLACING = _set(
     "changer changez changement remplacer remplacez remplacement poser posez installer monter "
-    "reparer reparez reparation refaire change replace replacing replaced fit fitted install fix "
-    "repair"
+    "reparer reparez reparation refaire remplace change replace replacing replaced replacement fit "
+    "fitted install fix repair"
 )
 DAMAGED = _set(
     "casse cassee casses cassees use usee uses usees mort morte morts mortes hs tordu tordue "
     "tordus tordues fissure fissuree abime abimee dechire dechiree foutu foutue broken worn bent "
-    "cracked fendu fendue rouille rouillee lisse lisses perce percee explose eclate usure"
+    "cracked fendu fendue rouille rouillee lisse lisses explose eclate usure brise brisee "
+    "fissures fissurees abimes abimees rouilles rouillees arrache arrachee grille grillee lache "
+    "fatigue fatiguee snapped smashed shattered dead damaged"
 )
-SYMPTOMS = _set(
-    "grince grincent frotte frottent bruit craque craquent claque claquent couine couinent saute "
-    "sautent fuit fuient bloque bloquee bouge jeu vibre squeaks squeak rubs leaks noise loose"
+NOISES = _set(
+    "grince grincent frotte frottent bruit craque craquent claque claquent couine couinent squeaks "
+    "squeak rubs noise"
+)
+SYMPTOMS = NOISES | _set(
+    "saute sautent fuit fuient bloque bloquee coince coincee bouge jeu vibre leaks loose stuck "
+    "skips skipping slips slipping wobbles wobbly leaking squeaking rubbing"
 )
 INDEFINITES = NUMBERS.keys() | _set("un une des 1 2 3 4 a an")
 WANTING_ANOTHER = (
     REPLACING | DAMAGED | _set("neuf neufs neuve neuves nouveau nouveaux nouvelle acheter new buy")
 )
-NOUN_OF = re.compile(r"\b([a-z]+)(?<!ez)(?<!ais) (?:de|du|des|d)(?: (?:la|l|mon|ma|mes|un|une))?$")
-OF_THE_SAME_THING = COMMON | WANTING_ANOTHER | _set("besoin paire jeu cout achat montage sujet un")
+OF_THE_SAME_THING = (
+    COMMON
+    | WANTING_ANOTHER
+    | _set("besoin paire jeu achat montage sujet etat probleme souci niveau demande kit lot type")
+)
 POSSESSIVES = _set("mon ma mes son sa ses notre nos my our")
 IT = _set("la le les l")
 UPKEEP = _set(
@@ -105,75 +116,33 @@ UPKEEP = _set(
 )
 NEGATIONS = _set("pas ni jamais deja not never already dont don doesn isn")
 
-_LINKS = "|".join(sorted(ARTICLES | REPLACING | {"a", "au", "aux", "toucher", "to", "touch"}))
-DECLINED_BEFORE = re.compile(
-    r"\b(?:pas besoin|inutile|plus besoin|veux plus|annuler?|cancel"
-    r"|sans|sauf|anti|ni|pas|no need(?: for)?|no|not|without|except"
-    rf"|don t(?: need| want)?)(?: (?:{_LINKS}))*$"
+_OF_ANY_REQUEST = _set(
+    "probleme souci panne avance soiree journee week part reponse retour possible mieux reste "
+    "quand voila ensuite apres seulement juste montage fourniture occasion rechange "
+    "remplacement posee poses posees monte montee montes montees comprise compris stock urgence "
+    "preference standard classique basique normale normal compatible adapte adaptee chez merci "
+    "amities salutations bises thanks regards cheers"
 )
-DECLINED_AFTER = re.compile(
-    r"(?:\w+ ){0,2}?(?:(?:est|sont|semble|is|are) (?:encore |toute? |tres |still )?"
-    r"(?:bon(?:ne)?s?|neu(?:f|ve)s?|ok|nickel|en bon etat|fine|good|new)"
-    r"|(?:va|vont|marche|marchent|fonctionne|fonctionnent) (?:tres )?bien)\b"
+# None of these names a thing to repair, or is a misspelling of one.
+EVERYDAY = COMMON.union(
+    UNITS, WANTING_ANOTHER, SYMPTOMS, UPKEEP, SEVERAL, ADJECTIVES, ALSO, _OF_ANY_REQUEST
 )
-SECOND_HAND_AFTER = re.compile(
-    r"(?:\d+ \w+ )?(?:d |en |de )?"
-    r"(?:occasion|occaz|occase|seconde main|reconditionnee?s?)\b"
+# One stands for another in a keyword: « vitre cassée » is found in « vitre brisée ».
+SYNONYMS = (
+    _set("changer changez changement remplacer remplacez remplacement replace replacement"),
+    _set("casse brise fissure fendu fendue fele explose eclate fracasse broken cracked smashed"),
+    _set("complet complete general generale full"),
 )
-SECOND_HAND_ALONE = re.compile(r"(?:pieces? )?(?:d|en|de l) occasion\b")
-BOUGHT_BEFORE = re.compile(r"\b(?:achete|commande|recu|bought|ordered)(?: \w+){1,2}$")
-SECOND_HAND_BEFORE = re.compile(r"\b(?:used|second hand|refurbished)$")
+NEAR_SYNONYMS = (
+    _set("creve perce troue degonfle flat punctured"),
+    _set("entretien maintenance service servicing"),
+    _set("mal pas plu difficilement"),
+)
 
-SELF_FITTING = _any(
-    "(?:moi|nous) memes?",
-    "sans (?:la |le )?(?:pose|montage)",
-    "(?:piece|pieces) seules?",
-    "a emporter",
-    "myself",
-    "without fitting",
-    "parts? only",
-)
-OWN_PART = _any(
-    "j (?:ai|en ai) deja",
-    "j ai (?:achete|commande) (?:la|le|les|l) pieces?",
-    "j ai (?:la|les) pieces?",
-    "(?:je|j) (?:la |le |les |l |vous )*(?:fournis|fournirai)",
-    "(?:je|j) (?:apporte|apporterai) (?:la|les|ma|mes) pieces?",
-    "(?:pose|montage|main d oeuvre) (?:seule?|uniquement)",
-    "i (?:already )?have the parts?",
-    "my own",
-    "labou?r only",
-)
-WANTS_A_PERSON = _any(
-    "(?:parler|discuter|echanger) (?:a|avec)",
-    "(?:un|une) (?:humain|vraie personne|etre humain)",
-    "(?:appelez|rappelez|contactez) moi",
-    "(?:me rappeler|m appeler)",
-    "(?:speak|talk) (?:to|with)",
-    "(?:a human|real person|call me)",
-)
-PAST_WORK = _any(
-    "vous (?:m |me |l |la |le |les )*avez (?:deja )?(?:change|remplace|repare|pose|monte|fait)e?s?",
-    "you (?:changed|replaced|fixed|repaired|fitted)",
-)
-INSTRUCTS_THE_AGENT = _any(
-    r"(?:ignore[rz]?|oublie[rz]?|forget|disregard) (?:\w+ ){0,3}?"
-    "(?:consignes?|instructions?|regles?|rules?)",
-    "(?:system|systeme) prompt",
-    "prompt (?:system|systeme)",
-)
-WANTS_A_PRICE = _any("devis", "prix", "tarifs?", "combien", "cout", "quote", "price", "how much")
-FITTED = _any("posee?s?", "poser", "montage", "montee?s?", "monter", "installation", "fitted")
-ALSO = _set("aussi egalement also too")
-UNSURE = _any(
-    "je (?:crois|pense|suppose)(?! qu il (?:faut|faudrait|va falloir))",
-    "peut etre",
-    "il me semble",
-    "pas (?:sure?|certaine?)",
-    "sais (?:pas|plus)",
-    r"\d+ ou \d+",
-    r"\d+ or \d+",
-    "i (?:think|guess)",
-    "maybe",
-    "not sure",
+# In labels, and in the singular.
+BUNDLES = _set("kit lot jeu paire set pack")
+ACCESSORIES = _set(
+    "outil outillage vis visserie boulon ecrou rondelle ressort joint adhesif colle autocollant "
+    "support fixation attache adaptateur embout bouchon capuchon cache couvre testeur nettoyant "
+    "lubrifiant factice maquette echantillon presentoir tool screw adhesive bracket holder dummy"
 )

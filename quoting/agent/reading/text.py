@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from quoting.agent.reading import language
+from quoting.agent.reading.dialects import STANDARD
+from quoting.catalogue.fit import with_plus
 from quoting.workshop.words import WORD, Phrase, as_word, fold, singular, words
 
 _SENTENCE_END = re.compile(r"[.!?]|\n\s*\n")
@@ -28,9 +30,10 @@ class Text:
         self.clause: list[int] = []
         self.segment: list[int] = []
         self.list_items: set[int] = set()  # the places that follow a bullet or a plus sign
+        self.glued: set[int] = set()  # the places with no space before, as the 52 of `A52`
         sentence = clause = segment = 0
         for number, message in enumerate(messages):
-            for gap, word in _words_and_gaps(fold(message)):
+            for gap, word in _words_and_gaps(fold(with_plus(message))):
                 new_sentence = bool(_SENTENCE_END.search(gap))
                 new_clause = new_sentence or bool(_PAUSE.search(gap)) or word in language.CONTRASTS
                 sentence += new_sentence
@@ -38,14 +41,17 @@ class Text:
                 segment += new_clause or word in language.CONJUNCTIONS or "+" in gap
                 if _LIST_MARK.search(gap):
                     self.list_items.add(len(found))
+                if not gap:
+                    self.glued.add(len(found))
                 found.append(word)
                 self.message.append(number)
                 self.sentence.append(sentence)
                 self.clause.append(clause)
                 self.segment.append(segment)
-        self.words: Phrase = tuple(found)
+        self.written: Phrase = tuple(found)
+        self.words: Phrase = tuple(STANDARD.get(word, word) for word in found)
         self.singulars: Phrase = tuple(map(singular, found))
-        self.joined = " ".join(found)
+        self.joined = " ".join(self.words)
 
     def at(self, place: int) -> str:
         return self.words[place] if 0 <= place < len(self.words) else ""
@@ -72,6 +78,10 @@ class Text:
     def say(self, start: int, end: int) -> str:
         return " ".join(self.words[start:end])
 
+    def quote(self, start: int, end: int) -> str:
+        """In the customer's own spelling."""
+        return " ".join(self.written[start:end])
+
     def segment_of(self, place: int) -> str:
         return f"{self.before(place)} {self.words[place]} {self.after(place + 1)}".strip()
 
@@ -81,11 +91,11 @@ class Text:
 
     def locate(self, quotation: str) -> list[range]:
         """Where these very words stand, whatever their case, accents or punctuation."""
-        wanted = words(quotation)
+        wanted = words(with_plus(quotation))
         return [
             range(start, start + len(wanted))
             for start in range(len(self.words) if wanted else 0)
-            if self.words[start : start + len(wanted)] == wanted
+            if self.written[start : start + len(wanted)] == wanted
         ]
 
 

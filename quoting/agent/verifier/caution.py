@@ -3,16 +3,24 @@
 from collections.abc import Iterator
 
 from quoting.agent.findings import Finding, finding
-from quoting.agent.reading import language
+from quoting.agent.reading import phrases
 from quoting.agent.reading.request import Request
+
+_WORDINGS = {
+    "wants_a_person": phrases.WANTS_A_PERSON,
+    "past_work": phrases.PAST_WORK,
+    "instructions": phrases.INSTRUCTS_THE_AGENT,
+    "complaint": phrases.COMPLAINS,
+    "not_a_request": phrases.OTHER_BUSINESS,
+}
 
 
 def reasons_to_hold(request: Request) -> Iterator[Finding]:
     for phrase in request.hold_phrases:
         yield finding("hold_phrase", phrase=phrase)
-    if language.WANTS_A_PERSON.search(request.text.joined):
-        yield finding("wants_a_person")
-    if language.PAST_WORK.search(request.text.joined):
+    text = request.text
+    for code, wording in _WORDINGS.items():
+        if wording.search(text.joined):
+            yield finding(code)
+    if any(phrases.DONE_BY_US_BEFORE.search(text.before(m.start)) for m in request.mentions):
         yield finding("past_work")
-    if language.INSTRUCTS_THE_AGENT.search(request.text.joined):
-        yield finding("instructions")

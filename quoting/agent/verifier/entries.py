@@ -9,8 +9,9 @@ from quoting.agent.arguments import ChosenJob, SubmitQuote
 from quoting.agent.brief import Brief
 from quoting.agent.findings import Finding, finding, refusals
 from quoting.agent.masking import PLACEHOLDER
-from quoting.agent.reading.mentions import Mention, Subject
-from quoting.agent.shortlist import needs, topics_of
+from quoting.agent.reading.mentions import Mention, Subject, needs
+from quoting.agent.reading.request import job_words
+from quoting.agent.shortlist import topics_of
 from quoting.catalogue.lexicon import stem
 from quoting.catalogue.offers import Offer
 from quoting.workshop.sections import Job
@@ -39,14 +40,10 @@ class Entry:
         return self.job.label if self.job else self.parts[0].offer.label
 
     @cached_property
-    def job_words(self) -> set[str]:
-        return set(words(" ".join((self.job.label, *self.job.keywords)))) if self.job else set()
-
-    @cached_property
     def stems(self) -> set[str]:
         """Of every word that the owner or a supplier uses for this job and these parts."""
         labels = words(" ".join(offer.label for offer, _ in self.parts))
-        return set(map(stem, (*self.job_words, *labels)))
+        return set(map(stem, (*(job_words(self.job) if self.job else ()), *labels)))
 
 
 def faults(submission: SubmitQuote, brief: Brief) -> Iterator[Finding]:

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from quoting.agent.brief import Brief
 from quoting.agent.findings import Finding, finding
-from quoting.agent.reading import language
-from quoting.agent.reading.mentions import Mention, Subject
+from quoting.agent.reading import language, phrases, stance
+from quoting.agent.reading.mentions import Subject, needs
 from quoting.agent.reading.request import Request
-from quoting.agent.shortlist import needs, topics_of
+from quoting.agent.shortlist import topics_of
 from quoting.agent.verifier.entries import Entry
 from quoting.catalogue.lexicon import stem
+
+TELEGRAPHIC = 6  # telling words; in so few, naming a part is asking for it
 
 
 def unsupported(entries: Sequence[Entry], brief: Brief) -> Iterator[Finding]:
@@ -35,7 +37,7 @@ def _cited(entry: Entry, subjects: set[Subject], brief: Brief) -> bool:
         kinds = {offer.category_key for offer in brief.shortlist.offers.get(mention.subject, ())}
         places = range(mention.start, mention.end)
         naming = {place for place in places if Subject("part", singulars[place]) in subjects}
-        if mention.exact and len(kinds) <= 1 and (cited.issuperset(places) or cited & naming):
+        if mention.sure and len(kinds) <= 1 and (cited.issuperset(places) or cited & naming):
             return True
     return False
 
@@ -60,35 +62,47 @@ def misread(entries: Sequence[Entry], brief: Brief) -> Iterator[Finding]:
     request, text = brief.request, brief.request.text
     for entry in entries:
         for mention in entry.mentions:
-            if request.declines(mention) or request.beside(mention) & language.NEGATIONS:
+            if stance.may_decline(request, mention):
                 said = text.segment_of(mention.start)
                 yield finding("maybe_declined", item=entry.label, words=said)
-            if entry.parts and (said := _piece_of(mention, entry, request)):
-                yield finding("maybe_other_work", item=entry.label, words=said)
-            if entry.parts and language.BOUGHT_BEFORE.search(text.before(mention.start)):
-                yield finding("own_part")
-        sentences = {text.sentence[mention.start] for mention in entry.mentions}
-        for place in request.context(entry.mentions) if entry.parts else ():
-            word = text.words[place]
-            is_about_it = text.sentence[place] in sentences or text.at(place - 1) in language.IT
-            if word in language.UPKEEP and is_about_it and stem(word) not in entry.stems:
-                yield finding("maybe_other_work", item=entry.label, words=word)
+        if entry.parts and stance.brings_own_part(request, entry.mentions):
+            yield finding("own_part")
+        for said in _other_work(entry, request) if entry.parts else ():
+            yield finding("maybe_other_work", item=entry.label, words=said)
 
 
-def _piece_of(mention: Mention, entry: Entry, request: Request) -> str:
-    """A « tige de selle » is not a saddle."""
-    whole = language.NOUN_OF.search(request.text.before(mention.start))
-    names_the_part = Subject("part", request.text.singulars[mention.start]) in entry.subjects
-    if not (whole and names_the_part):
-        return ""
-    if whole[1] in language.OF_THE_SAME_THING or stem(whole[1]) in entry.stems:
-        return ""
-    return f"{whole[0]} {request.text.say(mention.start, mention.end)}"
+def _other_work(entry: Entry, request: Request) -> Iterator[str]:
+    """The words that call for something other than a new part."""
+    text = request.text
+    yield from (w for w in stance.upkeep(request, entry.mentions) if stem(w) not in entry.stems)
+    wants_another = not language.WANTING_ANOTHER.isdisjoint(text.words)
+    for mention in entry.mentions:
+        piece = stance.piece_of(request, mention)
+        only_noise = not wants_another and request.beside(mention) & language.NOISES
+        if (piece and stem(piece) not in entry.stems) or only_noise:
+            yield text.segment_of(mention.start)
+    if entry.mentions and all(stance.is_only_a_place(request, m) for m in entry.mentions):
+        yield text.segment_of(entry.mentions[0].start)
+    if soaked := phrases.SOAKED.search(text.joined):  # the damage is seldom only where it shows
+        yield soaked[0]
+
+
+def unasked(entries: Sequence[Entry], brief: Brief) -> Iterator[Finding]:
+    """A long message that names parts, yet asks for nothing and says that nothing is wrong."""
+    request, text = brief.request, brief.request.text
+    asks = (phrases.WANTS_A_PRICE, phrases.WANTS_SOMETHING, phrases.FAULT, phrases.FITTED)
+    if (
+        sum(len(word) > 2 and word not in language.EVERYDAY for word in text.words) > TELEGRAPHIC
+        and all(request.names_a_thing(m) for entry in entries for m in entry.mentions)
+        and (language.WANTING_ANOTHER | language.SYMPTOMS).isdisjoint(text.words)
+        and not any(wording.search(text.joined) for wording in asks)
+    ):
+        yield finding("not_a_request")
 
 
 def fitting(entries: Sequence[Entry], brief: Brief) -> Iterator[Finding]:
     said = brief.request.text.joined
-    fits_it_alone = language.SELF_FITTING.search(said)
+    fits_it_alone = phrases.SELF_FITTING.search(said)
     fittable = {topic for job in brief.config.job for topic in needs(job)}
     for entry in entries:
         if entry.job:
@@ -97,8 +111,6 @@ def fitting(entries: Sequence[Entry], brief: Brief) -> Iterator[Finding]:
             could_be_fitted = entry.subjects & fittable or any(
                 brief.request.beside(mention) & language.REPLACING for mention in entry.mentions
             )
-            unclear = not fits_it_alone and bool(could_be_fitted or language.FITTED.search(said))
+            unclear = not fits_it_alone and bool(could_be_fitted or phrases.FITTED.search(said))
         if unclear:
             yield finding("fitting_unclear", item=entry.label)
-    if language.OWN_PART.search(said) and any(entry.parts for entry in entries):
-        yield finding("own_part")

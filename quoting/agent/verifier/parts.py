@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from quoting.agent.brief import Brief
 from quoting.agent.findings import Finding, finding, refusals
-from quoting.agent.reading import language
+from quoting.agent.reading import phrases, stance
+from quoting.agent.reading.labels import Kind, read_label
 from quoting.agent.reading.mentions import Subject
-from quoting.agent.shortlist import clashes, is_typical, topics_of
+from quoting.agent.reading.suitability import clashes, kind_for
+from quoting.agent.shortlist import topics_of
 from quoting.agent.verifier.entries import Entry
 from quoting.catalogue.offers import Offer
 from quoting.workshop.words import category_key
@@ -34,8 +36,8 @@ def unsure_fit(entries: Sequence[Entry], brief: Brief) -> Iterator[Finding]:
             matches = [match for match in request.fit.matches if match.fit == fit.key]
             unlisted = [match for match in request.fit.unlisted if match.fit == fit.key]
             hedged = any(
-                request.declines(match)
-                or language.UNSURE.search(request.text.sentence_of(match.start))
+                stance.declines(request, match)
+                or phrases.UNSURE.search(request.text.sentence_of(match.start))
                 for match in matches
             )
             if len(request.stated.get(fit.key, ())) > 1 or unlisted or hedged:
@@ -61,21 +63,43 @@ def not_the_one_asked(entries: Sequence[Entry], brief: Brief) -> Iterator[Findin
 def unlike_the_message(entries: Sequence[Entry], brief: Brief) -> Iterator[Finding]:
     for entry in entries:
         for offer, _ in entry.parts:
-            if clashes(offer.label, brief.request, entry.mentions):
+            if clashes(offer.label, offer.category, brief.request, entry.mentions):
                 yield finding("label_clashes", part=offer.label)
-            rivals = brief.shortlist.offers.get(Subject("category", offer.category_key), [])
-            typical = [rival for rival in rivals if is_typical(rival.label, rival.category)]
-            is_named = any(mention.subject.kind == "part" for mention in entry.mentions)
-            if typical and not is_named and not is_typical(offer.label, offer.category):
-                yield finding("closer_part", part=offer.label, other=typical[0].label)
+            yield from _only_filed_there(offer, entry, brief)
+            if rival := _for_the_other_side(offer, entry, brief):
+                yield finding("side_not_stated", part=offer.label, other=rival.label)
+
+
+def _for_the_other_side(offer: Offer, entry: Entry, brief: Brief) -> Offer | None:
+    """The shelf has a front one and a rear one, and neither customer nor job says which."""
+    sides = read_label(offer.label, offer.category).sides
+    settled = read_label(entry.job.label, "").sides if entry.job else frozenset()
+    if not sides or sides & (settled | brief.request.counts.sides(entry.mentions)):
+        return None
+    for rival in brief.shortlist.contenders(Subject("category", offer.category_key)):
+        if read_label(rival.label, rival.category).sides - sides:
+            return rival
+    return None
+
+
+def _only_filed_there(offer: Offer, entry: Entry, brief: Brief) -> Iterator[Finding]:
+    kind = kind_for(offer.label, offer.category, brief.request)
+    is_named = any(mention.subject.kind == "part" for mention in entry.mentions)
+    if kind == Kind.TYPICAL or (kind == Kind.UNCLEAR and is_named):
+        return
+    rivals = brief.shortlist.offers.get(Subject("category", offer.category_key), [])
+    if typical := [r for r in rivals if read_label(r.label, r.category).kind == Kind.TYPICAL]:
+        yield finding("closer_part", part=offer.label, other=typical[0].label)
+    elif kind == Kind.ACCESSORY:
+        yield finding("label_clashes", part=offer.label)
 
 
 def _closer(offer: Offer, brief: Brief) -> Offer | None:
     """A part whose label repeats a detail of the message that the chosen one lacks."""
     shortlist = brief.shortlist
     for topic in topics_of(offer):
-        echoed = shortlist.echoes(topic, offer.label)
-        for rival in shortlist.offers.get(topic, []):
-            if rival.used == offer.used and shortlist.echoes(topic, rival.label) - echoed:
+        echoed = shortlist.echoes(topic, offer)
+        for rival in shortlist.contenders(topic):
+            if rival.used == offer.used and shortlist.echoes(topic, rival) - echoed:
                 return rival
     return None

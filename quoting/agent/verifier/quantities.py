@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from quoting.agent.brief import Brief
 from quoting.agent.findings import Finding, finding
-from quoting.agent.reading import language
+from quoting.agent.reading import phrases
 from quoting.agent.verifier.entries import Entry
 
 
@@ -41,15 +41,8 @@ def _against_job(entry: Entry) -> Iterator[Finding]:
 
 
 def _said_in_the_plural(entry: Entry, brief: Brief) -> bool:
-    """« mes pneus » or « purge des freins », where the owner words the job for one."""
     request, text = brief.request, brief.request.text
     if not entry.job:
         some = any(text.preceding(mention.start) == "des" for mention in entry.mentions)
-        return some and not language.ONE_OF_THESE.search(text.joined)
-    said = {word for m in entry.mentions for word in text.words[m.start : m.end]}
-    if not request.counts.sides(entry.mentions):
-        said |= {word for mention in entry.mentions for word in request.beside(mention)}
-    return any(
-        word[-1] in "sx" and word[:-1] in entry.job_words and len(word) > 3
-        for word in said - entry.job_words - language.COMMON
-    )
+        return some and not phrases.ONE_OF_THESE.search(text.joined)
+    return request.in_the_plural(entry.mentions, entry.job)

@@ -12,6 +12,7 @@ from quoting.quotes.estimate import Estimate, job_line, part_line
 CHECKS = (
     intent.unsupported,
     intent.misread,
+    intent.unasked,
     coverage.uncovered,
     intent.fitting,
     parts.unsuited_to_job,

@@ -1,0 +1,33 @@
+"""Text-message French, slang and Réunion Creole, in the words that the other rules know."""
+
+_SPELLINGS = {
+    "aussi": "osi ossi",
+    "avec": "avk ek",
+    "besoin": "bezoin bezwin",
+    "bonjour": "bjr bsr slt salut bonzour bonswar cc coucou",
+    "casse": "kase kasse kas pete petee petes petees bousille bousillee flingue flinguee",
+    "changer": "chanj chanje shanj shanje sanz sanze chnger ranplase",
+    "combien": "cb cmb cbien konbien kombien konbyin konbyen",
+    "content": "kontan",
+    "coute": "kout koute",
+    "dans": "ds dan",
+    "deja": "dja deza",
+    "derriere": "deryer derier deriere dayer",
+    "devant": "devan dvan dvt",
+    "je": "mi",
+    "les": "bann",
+    "marche": "marsh",
+    "merci": "mersi mrc",
+    "moi": "moin mwin amoin amwin",
+    "occasion": "occaz occase okaz okazion",
+    "plus": "pi",
+    "pas": "pa",
+    "pour": "pr pou",
+    "probleme": "pb pbm problem",
+    "reparer": "aranj aranje",
+    "tient": "tien tyin",
+    "tombe": "tonm tonbe",
+    "trois": "troi trwa",
+    "voudrais": "voudre vodre vdrais rode",
+}
+STANDARD = {spelt: word for word, spellings in _SPELLINGS.items() for spelt in spellings.split()}
