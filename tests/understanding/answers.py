@@ -85,7 +85,7 @@ class WrongAnswers:
             yield "job added" if right else "no quote was due", [*right, extra]
 
     def _tempting(self, case, said):
-        """The jobs that share a word with the message, or else any one, with their closest parts."""
+        """The jobs that share a word with the message, or else any one, with their parts."""
         jobs = [job for job in self._shop.config.job if not job.inspect]
         near = [job for job in jobs if _shares_a_word(said, " ".join((job.key, *job.keywords)))]
         return [

@@ -11,7 +11,7 @@ _ITEM = re.compile(r'"item": ?"([^"]+)"')
 
 
 class Oracle:
-    """Submits the right answer at once, unless it has to search for a part that it was not shown."""
+    """Submits the right answer at once, unless it must search for a part that it was not shown."""
 
     name = "oracle"
 

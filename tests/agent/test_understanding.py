@@ -1,0 +1,17 @@
+"""The figures of `python -m tests.understanding`, on the tuning cases and a smaller catalogue."""
+
+from tests.understanding.figures import Figures
+from tests.understanding.trades import TRADES, install
+
+
+def test_the_targets_hold(db, tmp_path):
+    figures = Figures()
+    for trade in TRADES:
+        figures.add(trade.cases("tuning"), install(trade, 4000, tmp_path))
+    assert figures.totals["cases"] >= 200 and figures.totals["wrong answers"] >= 1000
+    assert figures["first prompt holds every part"] >= 0.95
+    assert figures["model calls a quote"] <= 1.3
+    assert figures["prompt characters a quote"] <= 11_000
+    assert figures["right answers called sound"] >= 0.70
+    assert figures["wrong answers let through"] <= 0.01
+    assert figures["built-in reader right"] >= 0.75
