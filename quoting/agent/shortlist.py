@@ -20,6 +20,7 @@ MAX_JOBS = 40
 MAX_TOPICS = 10
 PER_TOPIC = 6
 PER_HINT = 3
+SPARE = 3  # priced beyond those shown, since freight may reorder the list prices
 
 
 def topics_behind(subject: Subject, config: Configuration) -> list[Subject]:
@@ -118,16 +119,14 @@ class Shortlist:
         room = PER_TOPIC if topic in self._mentions else PER_HINT
         closest = [p for p in fitting if distances[p.item] == distances[fitting[0].item]]
         varied = [o for o in self._catalogue.priced(_unlike_the_cheapest(closest)) if not o.refusal]
-        offers = sorted(
-            {o.item: o for o in self._priced(fitting, room) + varied}.values(), key=order
-        )
-        kept = {o.item: o for o in (*offers[: room // 2], *varied, *offers)}
+        first = sorted(self._priced(fitting, room) + varied, key=order)
+        kept = {offer.item: offer for offer in (*first[: room // 2], *varied, *first)}
         return sorted(list(kept.values())[:room], key=order)
 
     def _priced(self, parts: list[Stocked], room: int) -> list[Offer]:
         """Pricing is the slow step, so it stops once enough of the first can be sold."""
         offers: list[Offer] = []
-        to_find = 2 * room
+        to_find = room + SPARE
         for part in parts:
             offers += self._catalogue.priced([part])
             to_find -= not offers[-1].refusal

@@ -37,7 +37,7 @@ class FitReader:
         self._phrases: dict[tuple[str, str], list[Phrase]] = defaultdict(list)
         self._shapes: dict[tuple[Phrase, str], set[str]] = defaultdict(set)
         self._of_names: set[str] = set()  # the fits whose values are like `Model 3`
-        self.values_in = lru_cache(maxsize=4096)(self._values_in)  # the same labels keep coming
+        self.values_in = lru_cache(maxsize=8192)(self._values_in)  # the same labels keep coming
         for fit in fits:
             for key in set(map(category_key, fit.categories)):
                 self._by_category[key].append(fit)

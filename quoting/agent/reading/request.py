@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from quoting.agent.reading import language, phrases
 from quoting.agent.reading.counts import Counts
@@ -144,8 +145,9 @@ class Request:
         )
 
 
-def job_words(job: Job) -> set[str]:
-    return set(words(" ".join((job.label, *job.keywords))))
+@lru_cache(maxsize=1024)
+def job_words(job: Job) -> frozenset[str]:
+    return frozenset(words(" ".join((job.label, *job.keywords))))
 
 
 def places(spans: Sequence[Mention] | Sequence[FitMatch]) -> set[int]:

@@ -58,10 +58,14 @@ class Text:
 
     def following(self, place: int) -> str:
         """The next word, unless a pause comes first."""
-        return self.at(place + 1) if place + 1 in self.around(place, self.clause) else ""
+        return self._in_the_clause_of(place, place + 1)
 
     def preceding(self, place: int) -> str:
-        return self.at(place - 1) if place - 1 in self.around(place, self.clause) else ""
+        return self._in_the_clause_of(place, place - 1)
+
+    def _in_the_clause_of(self, place: int, other: int) -> str:
+        word = self.at(other)
+        return word if word and self.clause[other] == self.clause[place] else ""
 
     def before(self, start: int) -> str:
         """The words just before this place, in its segment."""

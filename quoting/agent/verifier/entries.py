@@ -9,6 +9,7 @@ from quoting.agent.arguments import ChosenJob, SubmitQuote
 from quoting.agent.brief import Brief
 from quoting.agent.findings import Finding, finding, refusals
 from quoting.agent.masking import PLACEHOLDER
+from quoting.agent.reading.labels import read_label
 from quoting.agent.reading.mentions import Mention, Subject, needs
 from quoting.agent.reading.request import job_words
 from quoting.agent.shortlist import topics_of
@@ -42,8 +43,8 @@ class Entry:
     @cached_property
     def stems(self) -> set[str]:
         """Of every word that the owner or a supplier uses for this job and these parts."""
-        labels = words(" ".join(offer.label for offer, _ in self.parts))
-        return set(map(stem, (*(job_words(self.job) if self.job else ()), *labels)))
+        labels = (read_label(offer.label, offer.category).stems for offer, _ in self.parts)
+        return set(map(stem, job_words(self.job) if self.job else ())).union(*labels)
 
 
 def faults(submission: SubmitQuote, brief: Brief) -> Iterator[Finding]:
