@@ -1,7 +1,6 @@
 """Settling a refusal: ask for exactly what is missing, and keep it where the role allows."""
 
 from dataclasses import asdict, replace
-from decimal import Decimal
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
@@ -15,6 +14,7 @@ from quoting.enquiries import states
 from quoting.enquiries.models import Enquiry
 from quoting.flows import estimates, waiting
 from quoting.flows.desk.claims import acting, log
+from quoting.learning import journal
 from quoting.pricing.derivation import as_json
 from quoting.pricing.levies import ALL_LEVIES
 from quoting.pricing.refusals import Cause
@@ -23,6 +23,7 @@ from quoting.workshop import editing, versions
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.errors import Refused
 from quoting.workshop.models import User
+from quoting.workshop.sections import KEPT_BY_STAFF
 
 FACTS = {
     Cause.NO_WEIGHT: ("weight_kg",),
@@ -31,8 +32,6 @@ FACTS = {
     Cause.NO_LEVY_RULE: ("levy_percent",),
     Cause.AMBIGUOUS_LEVY: ("levy_percent",),
 }
-# These describe one part. Freight and rates price many, and so are the owner's to keep.
-KEPT_BY_STAFF = ("weight_kg", "customs_code")
 
 
 class Gap(NamedTuple):
@@ -93,6 +92,8 @@ def settle(enquiry: Enquiry, item: str, given: Supplied, keep: bool, user: User)
         states.touch(enquiry)
         facts: dict[str, Any] = {"item": item, "category": gap.offer.category, "causes": gap.causes}
         log("refusal.settled", enquiry, user, given=as_json(given), kept=sorted(kept), **facts)
+        open_code = gap.customs_code if Cause.NO_LEVY_RULE in gap.causes else ""
+        journal.note_settlement(enquiry, item, gap.offer.category, open_code, given, kept)
     return len(set(waiting.reprice(user)) - {enquiry.pk})
 
 
@@ -101,13 +102,20 @@ def check_cost(item: str, given: Supplied, catalogue: Catalogue, user: User) -> 
     if given.landed_cost is None or user.is_owner:
         return
     for part in catalogue.shelf.get([item]):
-        discount = catalogue.config.supplier_terms[part.supplier].discount_percent
-        floor = round((part.row.unit_price or Decimal(0)) * (100 - discount) / 100, 2)
-        if given.landed_cost < floor:
+        terms, listed = catalogue.config.supplier_terms[part.supplier], part.row.unit_price
+        if not listed:
+            continue
+        facts = {"price": euros(round(listed, 2)), "part": part.row.label}
+        if given.landed_cost < round(listed * (100 - terms.discount_percent) / 100, 2):
+            message = _("“%(part)s” is listed at %(price)s. Only an owner can give a lower cost.")
+            raise Refused(message % facts)
+        territory = catalogue.config.policy.territory
+        is_imported = territory.imports_from(part.row.ships_from or terms.ships_from)
+        if is_imported and given.landed_cost <= round(listed, 2):
             message = _(
-                "The supplier asks %(price)s for “%(part)s”. Only an owner can give a lower cost."
+                "“%(part)s” is imported: add its freight and levies to the %(price)s listed."
             )
-            raise Refused(message % {"price": euros(floor), "part": part.row.label})
+            raise Refused(message % facts)
 
 
 def _merged(known: Supplied, given: Supplied) -> Supplied:
@@ -126,7 +134,4 @@ def _keep(
         rule = {"customs_code": gap.customs_code, "rates": {ALL_LEVIES: facts.pop("levy_percent")}}
         editing.items(document, "levy").append(rule | {"from": config.today()})
     if facts:
-        notes = editing.items(document, "part")
-        if not any(note["item"] == item for note in notes):
-            notes.append({"item": item})
-        next(note for note in notes if note["item"] == item).update(facts)
+        editing.item(document, "part", item).update(facts)

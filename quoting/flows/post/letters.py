@@ -7,13 +7,13 @@ the form would mail a stranger whatever the sender liked.
 import secrets
 from typing import Any
 
+from django.conf import settings
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
 from django.utils.translation import gettext_lazy as _
 
 from quoting.audit.log import AGENT, CUSTOMER, SYSTEM
-from quoting.enquiries.customers import is_plain_name
 from quoting.enquiries.models import Channel, Enquiry
 from quoting.flows import leases
 from quoting.flows.links import link
@@ -24,6 +24,7 @@ from quoting.quotes import orders
 from quoting.quotes.document import document_of, summed
 from quoting.workshop import versions
 from quoting.workshop.configuration import Configuration
+from quoting.workshop.models import User
 
 SUBJECTS = {
     "received": _("Your request for a quote"),
@@ -38,31 +39,34 @@ SUBJECTS = {
 }
 # Once anything newer is to be said, these are better left unsaid.
 PERISHABLE = ("received", "question", "reminder")
+OUTDATES = {
+    "quote": ("quote",),
+    "declined": ("quote", "accepted", "ready"),
+    "withdrawn": ("ready",),
+}
 
 
 def send(kind: str, enquiry: Enquiry, actor: str, to: str = "", **about: Any) -> None:
     """Call it inside `audited()`. `about` is the `quote`, `order` or `message` concerned."""
     if not (to := to or enquiry.customer.email):
         return
-    outdated = (*PERISHABLE, "quote") if kind in ("quote", "declined") else PERISHABLE
+    outdated = (*PERISHABLE, *OUTDATES.get(kind, ()))
     unsent(enquiry).filter(kind__in=outdated).update(delivery=Delivery.CANCELLED, due_at=None)
     config, quote = versions.current().config, about.get("quote")
     number = (quote or about["order"].quote).number if quote or "order" in about else ""
     is_automatic = actor in (AGENT, CUSTOMER, SYSTEM)
-    # The PDF prints the customer's name, which nobody has read if all was automatic.
-    is_safe = quote and (quote.issued_by != AGENT or is_plain_name(enquiry.customer.name))
     with translation.override(enquiry.language):
         # Some clients split a thread whenever its subject changes.
         heading = SUBJECTS["reply" if enquiry.channel == Channel.MAIL else kind]
         subject = f"{heading % {'number': number}} · {config.workshop.name}"
-    write(
+    _write(
         kind=kind,
         enquiry=enquiry,
         to=to,
         language=enquiry.language,
         subject=subject,
         text=text(kind, enquiry, config, actor == AGENT, **about),
-        attached=quote if is_safe and kind != "reminder" else None,
+        attached=None if kind == "reminder" else quote,
         is_automatic=is_automatic,
         is_by_ai=actor == AGENT,
     )
@@ -81,7 +85,14 @@ def text(kind: str, enquiry: Enquiry, config: Configuration, by_agent: bool, **a
         return render_to_string(f"mail/{kind}.txt", context).strip()
 
 
-def write(**fields: Any) -> Letter:
+def notify(people: QuerySet[User], subject: str, text: str) -> None:
+    for member in people.filter(is_active=True, wants_mail=True):
+        language = settings.LANGUAGE_CODE
+        words = {"language": language, "subject": subject, "text": text}
+        _write(kind="notice", to=member.email, is_automatic=True, **words)
+
+
+def _write(**fields: Any) -> Letter:
     """Its id cannot be guessed, so a reply that quotes it proves that it was received."""
     config = versions.current().config
     domain = in_ascii(own_address(config)).rpartition("@")[2] or "localhost"

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from quoting.web.desk import actions, editor, lists, post, screen
+from quoting.web.desk import actions, cards, editor, lists, post, screen
 
 app_name = "desk"
 _enquiry = [
@@ -26,6 +26,7 @@ _enquiry = [
     path("classer/", actions.set_aside, name="set_aside"),
     path("traite/", actions.mark_handled, name="handled"),
     path("relancer/", actions.hand_back, name="hand_back"),
+    path("commencer/", actions.record_early_start, name="early"),
     path("pret/", actions.mark_ready, name="ready"),
     path("remis/", actions.mark_collected, name="collected"),
 ]
@@ -40,6 +41,7 @@ urlpatterns = [
     path("courrier/envois/", post.decide_letters, name="letters"),
     path("courrier/recus/<int:pk>/", post.received, name="received"),
     path("courrier/recus/<int:pk>/original/", post.original, name="original"),
+    path("memoire/suggestions/", cards.page, name="cards"),
     path("pieces/", lists.purchases, name="purchases"),
     path("export/", lists.export, name="export"),
 ]
