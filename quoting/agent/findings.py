@@ -100,6 +100,7 @@ WORDING = FAULTS | DOUBTS | STOPS | EVENTS
 # These hold whatever the lines of the quote are.
 _OF_THE_REQUEST = {
     *("hold_phrase", "wants_a_person", "past_work", "instructions", "recent_job", "trial"),
+    *("complaint", "not_a_request"),
     *EVENTS.keys() - {"now_priced", "taken_over"},
 }
 _REFUSED = _("%(part)s has no price: %(causes)s.")

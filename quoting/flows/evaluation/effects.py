@@ -61,7 +61,7 @@ class Replay:
 
     @property
     def difference(self) -> Decimal:
-        return sum((each.difference or 0 for each in self.effects), Decimal(0))
+        return sum(filter(None, (each.difference for each in self.effects)), Decimal(0))
 
     def as_json(self) -> dict[str, object]:
         effects = [vars(each) | {"difference": each.difference} for each in self.effects]

@@ -45,7 +45,8 @@ def add(cases: Sequence[Case], actor: str, enquiry: Enquiry | None = None) -> No
         )
         if StoredCase.objects.count() > MAX_CASES:
             raise Refused(_("A file has at most %d cases.") % MAX_CASES)
-        record("cases.added", actor, {"cases": len(cases)}, enquiry_id=enquiry and enquiry.pk)
+        source = enquiry.pk if enquiry else None
+        record("cases.added", actor, {"cases": len(cases)}, enquiry_id=source)
 
 
 def remove(name: str, actor: str) -> None:
