@@ -8,9 +8,9 @@ from quoting.agent.arguments import SubmitQuote
 from quoting.agent.reader import Reader
 from quoting.agent.verifier.verdict import Wrong, verify
 from tests.support.scripts import entry, reasons, run_loop
-from tests.support.workshop import brief, demo_catalogue, reference_data
+from tests.support.workshop import DEMO, brief, demo_catalogue, reference_data
 
-CASES = reference_data("cases.jsonl")
+CASES = reference_data(DEMO / "cases.jsonl")
 QUOTABLE = [case for case in CASES if case["expect"]["outcome"] == "quoted"]
 CATALOGUE = demo_catalogue()
 

@@ -2,7 +2,7 @@ import pytest
 
 from quoting.agent.prompt import opening
 from tests.support.scripts import ScriptedModel, entry, reasons, run_loop, submit
-from tests.support.workshop import brief, demo_catalogue, reference_data
+from tests.support.workshop import DEMO, brief, demo_catalogue, reference_data
 
 CATALOGUE = demo_catalogue()
 
@@ -53,7 +53,11 @@ def test_the_name_from_the_form_is_hidden_however_it_is_typed():
 @pytest.mark.parametrize(
     "message",
     [
-        *(case["message"] for case in reference_data("cases.jsonl") if "\n" not in case["message"]),
+        *(
+            case["message"]
+            for case in reference_data(DEMO / "cases.jsonl")
+            if "\n" not in case["message"]
+        ),
         "Pneu 26x1.75-2.10, cassette 11-34, 700 x 28 c",
         "Un vélo de route 10 vitesses sur place",
         "Bonjour.\nRévision",

@@ -24,7 +24,7 @@ class Trade:
     name: str
     folder: Path
     other_sizes: dict[str, list[str]]  # what may replace each pattern in a label
-    more_tuning: tuple[str, ...] = ()
+    more_tuning: tuple[Path, ...] = ()
 
     def cases(self, split):
         names = [*(self.more_tuning if split == "tuning" else ()), f"{self.name}/{split}.jsonl"]
@@ -39,7 +39,7 @@ TRADES = [
             r"[\d/]+( vitesses|V)": ["5 vitesses", "13 vitesses", "monovitesse"],
             r"\b(20|26|27\.5|29|700)(?=x| pouces)": ["12", "14", "16", "18", "22"],
         },
-        more_tuning=("cases.jsonl",),
+        more_tuning=(DEMO / "cases.jsonl",),
     ),
     Trade(
         "phones",
