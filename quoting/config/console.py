@@ -15,3 +15,7 @@ def main() -> None:
         execute_from_command_line(sys.argv)
     except (ImproperlyConfigured, OperationalError, OSError) as error:
         sys.exit(f"chiffreur: {error}")
+
+
+if __name__ == "__main__":
+    main()

@@ -19,7 +19,9 @@ DATA_FOLDER = data_folder.prepare(
     .expanduser()
     .resolve()
 )
-SECRET_KEY = data_folder.secret_key(DATA_FOLDER)
+SECRET_KEY = env.str("CHIFFREUR_SECRET_KEY", "").strip() or data_folder.secret_key(DATA_FOLDER)
+if len(SECRET_KEY) < 32:
+    raise ImproperlyConfigured("CHIFFREUR_SECRET_KEY or secret.key must hold 32 characters or more")
 
 # Address
 
@@ -131,6 +133,10 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
     }
+else:
+    # Without these, a server that has gone silent would hang a process for many minutes.
+    _patience = {"connect_timeout": 5, "keepalives_idle": 20, "tcp_user_timeout": 30_000}
+    DATABASES["default"]["OPTIONS"] = _patience | DATABASES["default"].get("OPTIONS", {})
 
 # Accounts
 
@@ -179,13 +185,6 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_BEAT_SCHEDULE = {
-    task: {"task": task, "schedule": seconds, "options": {"expires": 30}}
-    for task, seconds in {
-        **{"sweep": 5, "deliver": 5, "fetch_mail": 5},
-        **{"follow_up": 10, "reprice_waiting": 10, "tend_memory": 10, "watch_folders": 15},
-    }.items()
-}
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if redis_url := env.str("REDIS_URL", ""):
     CELERY_BROKER_URL = redis_url

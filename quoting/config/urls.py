@@ -3,9 +3,10 @@ from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from quoting.web import site
+from quoting.web import failures, site
 from quoting.web.outside import api, mcp
 
+handler500 = failures.server_error
 urlpatterns = [
     path("", include("quoting.web.customer.urls")),
     path("atelier/", include("quoting.web.desk.urls")),

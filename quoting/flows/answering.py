@@ -23,6 +23,7 @@ from quoting.flows import estimates, leases, model_host, outcomes
 from quoting.flows.ledger import DatabaseLedger, NoMoreCalls
 from quoting.flows.memory import routine
 from quoting.flows.models import Run
+from quoting.flows.outages import DATABASE_AWAY
 from quoting.quotes.models import Quote
 from quoting.workshop import versions
 from quoting.workshop.configuration import Configuration
@@ -45,7 +46,7 @@ def answer(run_id: int) -> None:
             return
         try:
             _work(run)
-        except leases.LeaseLost:
+        except (leases.LeaseLost, *DATABASE_AWAY):
             raise
         except Exception:
             _give_up(run)

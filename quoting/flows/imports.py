@@ -15,6 +15,7 @@ from quoting.catalogue.lists.layout import Layout, Question
 from quoting.flows import leases
 from quoting.flows.evaluation import effects
 from quoting.flows.models import ImportJob, ImportState
+from quoting.flows.outages import DATABASE_AWAY
 from quoting.workshop import versions
 from quoting.workshop.errors import Refused
 
@@ -84,7 +85,7 @@ def work(job_id: int) -> None:
             _end(job, ImportState.QUESTION, previews.of_question(question))
         except Refused as error:
             _end(job, ImportState.FAILED, {"problem": str(error)})
-        except leases.LeaseLost:
+        except (leases.LeaseLost, *DATABASE_AWAY):
             raise
         except Exception:
             _end(job, ImportState.FAILED, interrupted)

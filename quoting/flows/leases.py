@@ -11,12 +11,15 @@ from functools import partial
 from typing import TypeVar
 
 from celery import current_app
-from django.db import DatabaseError, connection, transaction
+from celery.worker import state
+from django.conf import settings
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from quoting.audit.log import audited
 from quoting.flows.models import Leased
+from quoting.flows.outages import DATABASE_AWAY
 
 LEASE = timedelta(seconds=20)
 RENEW_EVERY = 5.0  # seconds
@@ -63,6 +66,9 @@ def write(row: Leased, **changes: object) -> None:
 def sweep(rows: QuerySet[Work], task: str) -> None:
     """Wake a worker for each row whose message was lost or whose worker died."""
     overdue = rows.filter(due_at__lte=timezone.now())
+    if len(state.reserved_requests) >= settings.WORKER_THREADS:
+        # In a backlog, a row that nobody has claimed is waiting its turn: do not queue it again.
+        overdue = overdue.exclude(lease="")
     if not overdue.exists():
         return
     with audited():
@@ -82,11 +88,13 @@ def kept_alive(
     def renew() -> None:
         try:
             while not done.wait(RENEW_EVERY) and (spent := time.monotonic() - started) <= seconds:
-                write(row, due_at=timezone.now() + LEASE, **progress(spent))
+                try:
+                    write(row, due_at=timezone.now() + LEASE, **progress(spent))
+                except DATABASE_AWAY:
+                    logger.warning("The lease of %s %s was not renewed", type(row).__name__, row.pk)
+                    connection.close()
         except LeaseLost:
             pass  # the work itself finds out at its next write
-        except DatabaseError:
-            logger.warning("The lease of %s %s could not be renewed", type(row).__name__, row.pk)
         finally:
             connection.close()
 

@@ -3,17 +3,20 @@
 from django.conf import settings
 from django.urls import reverse
 
+from quoting.flows.models import Installation
+
 DEFAULT_PORT = 8000
 
 
-def remember_local_port(port: int) -> None:
-    """So that other commands link to the site where it really runs."""
-    (settings.DATA_FOLDER / "port").write_text(str(port))
+def remember_site(port: int) -> None:
+    """So that workers and commands, on any machine, link to the site where it really runs."""
+    Installation.objects.update(site_url=settings.SITE_URL or _local(port))
 
 
 def link(name: str, *arguments: object) -> str:
-    site = settings.SITE_URL
-    if not site:
-        remembered = settings.DATA_FOLDER / "port"
-        site = f"http://127.0.0.1:{remembered.read_text() if remembered.exists() else DEFAULT_PORT}"
-    return site + reverse(name, args=arguments)
+    site = settings.SITE_URL or Installation.objects.values_list("site_url", flat=True).first()
+    return (site or _local(DEFAULT_PORT)) + reverse(name, args=arguments)
+
+
+def _local(port: int) -> str:
+    return f"http://127.0.0.1:{port}"

@@ -1,9 +1,12 @@
+"""`shared_task` is woken through the broker, and `every` comes round by the clock."""
+
 from celery import shared_task
 
 from quoting.flows import answering, folders, imports, leases, waiting
 from quoting.flows.evaluation import library
 from quoting.flows.memory import routine
 from quoting.flows.models import Evaluation, ImportJob, Run
+from quoting.flows.periodic import every
 from quoting.flows.post import delivery, mailbox, notices
 
 
@@ -12,14 +15,19 @@ def answer(run_id: int) -> None:
     answering.answer(run_id)
 
 
-@shared_task(name="sweep")
+@shared_task(name="roll_call")
+def roll_call() -> None:
+    """Taking the message is the answer; see heartbeats.py."""
+
+
+@every(5)
 def sweep() -> None:
     leases.sweep(Run.objects.all(), "answer")
     leases.sweep(ImportJob.objects.all(), "import_list")
     leases.sweep(Evaluation.objects.all(), "evaluate")
 
 
-@shared_task(name="reprice_waiting")
+@every(10)
 def reprice_waiting() -> None:
     waiting.reprice_after_a_change()
 
@@ -29,27 +37,29 @@ def import_list(job_id: int) -> None:
     imports.work(job_id)
 
 
-@shared_task(name="watch_folders")
+@every(15, needs_data_folder=True)
 def watch_folders() -> None:
     folders.watch()
 
 
 @shared_task(name="deliver")
+@every(5)
 def deliver() -> None:
     delivery.deliver()
 
 
 @shared_task(name="fetch_mail")
+@every(5)
 def fetch_mail() -> None:
     mailbox.fetch()
 
 
-@shared_task(name="follow_up")
+@every(10)
 def follow_up() -> None:
     notices.follow_up()
 
 
-@shared_task(name="tend_memory")
+@every(10, needs_data_folder=True)
 def tend_memory() -> None:
     routine.tend()
 

@@ -66,6 +66,10 @@ def open_if_new() -> None:
         open_memory()
 
 
+def is_elsewhere() -> bool:
+    return Publication.objects.exists() and not folder().exists()
+
+
 def keep(is_serving: bool = False) -> None:
     """Take in hand edits and write the daily logs. It costs next to nothing when there are none."""
     state = Publication.objects.defer("draft").first()

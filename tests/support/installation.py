@@ -57,17 +57,27 @@ class Installation:
         paths = self.run("audit", "export", self.folder / "audit").stdout.split()
         return [json.loads(line) for path in paths for line in Path(path).read_text().splitlines()]
 
-    @contextmanager
-    def serving(self, *options):
-        port, log = free_port(), self.folder / "serve.log"
-        with log.open("w") as output:
-            process = subprocess.Popen(
-                [*MANAGE, "serve", "--port", str(port), *options],
-                env=self.env,
+    def start(self, log, *arguments, **variables):
+        """A process that runs until it is stopped, writing to the file of this name."""
+        with (self.folder / log).open("a") as output:
+            return subprocess.Popen(
+                [*MANAGE, *map(str, arguments)],
+                env=self.env | variables,
                 stdout=output,
                 stderr=output,
                 start_new_session=True,
             )
+
+    def elsewhere(self, name):
+        """The variables of a machine that shares no disk with the site's."""
+        key = (self.folder / "data/secret.key").read_text()
+        return {"CHIFFREUR_DATA": str(self.folder / name), "CHIFFREUR_SECRET_KEY": key}
+
+    @contextmanager
+    def serving(self, *options):
+        port, log = free_port(), self.folder / "serve.log"
+        log.unlink(missing_ok=True)
+        process = self.start(log.name, "serve", "--port", port, *options)
         site = Site(f"http://127.0.0.1:{port}", process, log)
         try:
             wait_for(site.is_ready)
@@ -101,6 +111,31 @@ class Site:
         return text in self.http.get(path).text
 
     def kill(self):
-        with suppress(ProcessLookupError):
-            os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.wait()
+        kill_group(self.process)
+
+
+def kill_group(process):
+    with suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+
+
+def children(process):
+    return [
+        int(folder.name)
+        for folder in Path("/proc").glob("[0-9]*")
+        if not has_ended(folder.name) and _status(folder.name)[1:2] == [str(process.pid)]
+    ]
+
+
+def has_ended(pid):
+    """An orphan stays a zombie where nothing reaps it, as in a container."""
+    return _status(pid)[:1] in ([], ["Z"])
+
+
+def _status(pid):
+    """Its state, then its parent's id."""
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    except OSError:
+        return []

@@ -50,6 +50,13 @@ def redis_server(port):
 
 @contextmanager
 def postgresql_server():
+    with postgresql_cluster() as (port, running), running():
+        yield port
+
+
+@contextmanager
+def postgresql_cluster():
+    """Its port, and a context in which it runs, which can be entered again."""
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
     programs = Path(program("initdb", *debian)).parent
     user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
@@ -61,10 +68,17 @@ def postgresql_server():
         options = ["-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]
         subprocess.run([programs / "initdb", folder, *options], check=True, **quiet)
         command = [programs / "postgres", "-D", folder, "-h", "127.0.0.1", "-p", str(port), "-F"]
-        with subprocess.Popen([*command, "-k", ""], stderr=subprocess.DEVNULL, **quiet) as server:
-            try:
-                ready = [programs / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(port)]
-                wait_for(lambda: subprocess.run(ready).returncode == 0)
-                yield port
-            finally:
-                server.send_signal(signal.SIGINT)
+        ready = [programs / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(port)]
+
+        @contextmanager
+        def running():
+            with subprocess.Popen(
+                [*command, "-k", ""], stderr=subprocess.DEVNULL, **quiet
+            ) as server:
+                try:
+                    wait_for(lambda: subprocess.run(ready).returncode == 0, seconds=120)
+                    yield server
+                finally:
+                    server.send_signal(signal.SIGINT)
+
+        yield port, running

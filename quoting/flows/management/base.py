@@ -2,10 +2,9 @@ import json
 from typing import TYPE_CHECKING, Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 from django.utils.translation import gettext as _
 
+from quoting.flows import readiness, services
 from quoting.workshop.errors import Refused
 
 if TYPE_CHECKING:
@@ -29,9 +28,9 @@ class ChiffreurCommand(BaseCommand):
             raise CommandError(error) from error
 
     def prepare_database(self) -> None:
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if not readiness.is_migrated():
             raise Refused(_("The database is not ready. Run “chiffreur migrate” first."))
+        readiness.check_key()
 
     def run(self, **options: Any) -> None:
         raise NotImplementedError
@@ -44,6 +43,14 @@ class ChiffreurCommand(BaseCommand):
             self.write_json(replay.as_json())
         else:
             self.stdout.write("\n".join(replay.in_words()))
+
+
+class BackgroundCommand(ChiffreurCommand):
+    """A process that runs beside the site, and may start before it."""
+
+    def prepare_database(self) -> None:
+        services.stop_on_signals()
+        readiness.wait(self.stderr.write)
 
 
 def add_json_option(parser: CommandParser) -> None:

@@ -1,7 +1,6 @@
 """The workshop's mail servers, and what logs in to them."""
 
 import json
-import threading
 from dataclasses import asdict
 from datetime import datetime
 
@@ -9,13 +8,18 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from quoting.audit.log import SYSTEM
+from quoting.flows import locks, outages
 from quoting.mail import imap, oauth, smtp
 from quoting.workshop import vault
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.errors import Refused
 from quoting.workshop.sections import Mail
 
-_one_refresh = threading.Lock()  # a refresh token may work only once
+
+def check_environment() -> None:
+    """A slip is the operator's to hear of, before any mail waits on it."""
+    if settings.EMAIL_URL:
+        smtp.Server.from_url(settings.EMAIL_URL)
 
 
 def own_address(config: Configuration) -> str:
@@ -75,7 +79,7 @@ def _login(config: Configuration) -> tuple[str, str, str]:
     """The user, then a password or an access token."""
     if config.mail.login == "password":
         return user(config), vault.read(secret_name("secret", config)), ""
-    with _one_refresh:
+    with locks.exclusive("oauth"):  # a refresh token may work only once
         if not (sealed := vault.read(secret_name("tokens", config))):
             raise Refused(_("The mailbox is not connected yet."))
         fields = json.loads(sealed)
@@ -84,7 +88,7 @@ def _login(config: Configuration) -> tuple[str, str, str]:
         )
         if not tokens.is_fresh:
             tokens = oauth.refresh(oauth_client(config), tokens.refresh_token)
-            store_tokens(tokens, config, SYSTEM)
+            outages.insist(lambda: store_tokens(tokens, config, SYSTEM))
     return user(config), "", tokens.access_token
 
 

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from quoting.agent.findings import finding
 from quoting.audit.log import SYSTEM, audited, record
 from quoting.enquiries.models import Author, Enquiry
-from quoting.flows import leases, routing
+from quoting.flows import leases, outages, periodic, routing
 from quoting.flows.models import Delivery, Letter
 from quoting.flows.post import accounts, caps
 from quoting.mail import smtp
@@ -35,7 +35,9 @@ def deliver() -> None:
     if not (version and accounts.can_send(version.config) and _emptying.acquire(blocking=False)):
         return
     try:
-        while (due := Letter.objects.filter(due_at__lte=timezone.now())).exists():
+        while not periodic.stopping.is_set():
+            if not (due := Letter.objects.filter(due_at__lte=timezone.now())).exists():
+                break
             if letter := leases.claim(due):
                 with suppress(leases.LeaseLost), leases.kept_alive(letter, MAX_SECONDS):
                     _attempt(letter, versions.current().config)
@@ -69,7 +71,7 @@ def _attempt(letter: Letter, config: Configuration) -> None:
     except Refused as error:  # surely not sent: the server, the login or the settings
         _retry(letter, str(error))
     else:
-        _end(letter, Delivery.SENT)
+        outages.insist(lambda: _end(letter, Delivery.SENT))
 
 
 def _send(letter: Letter, config: Configuration) -> None:
@@ -79,6 +81,8 @@ def _send(letter: Letter, config: Configuration) -> None:
         raw = compose(_outgoing(letter, Address(config.workshop.name, sender)))
     except Refused as error:
         raise smtp.Rejected(str(error)) from error
+    except outages.DATABASE_AWAY:
+        raise
     except Exception as error:  # one letter that cannot be made must not stop the others
         logger.error("Letter %s could not be made: %s", letter.pk, type(error).__name__)
         raise smtp.Rejected(_("The mail could not be put together.")) from error

@@ -4,7 +4,7 @@ import hashlib
 import logging
 from dataclasses import replace
 
-from django.db import DatabaseError
+from django.db import DatabaseError, InterfaceError
 from django.utils.translation import gettext as _
 
 from quoting.agent.findings import Finding, finding
@@ -33,7 +33,7 @@ def ingest(raw: bytes, problem: str = "") -> tuple[Received, bool]:
             return _file(read(raw), raw)
     except Refused as error:
         problem = str(error)
-    except DatabaseError:
+    except (DatabaseError, InterfaceError):
         raise  # not this mail's fault, so it must come again
     except Exception as error:  # whatever a mail does to us, it must not block the next
         logger.error("A mail could not be filed: %s", type(error).__name__)

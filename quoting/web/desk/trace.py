@@ -77,6 +77,7 @@ TITLES = {
     "token.revoked": _("Token revoked"),
     "logo.changed": _("Logo changed"),
     "configuration.saved": _("Settings changed"),
+    "secret.key_replaced": _("Secret key replaced"),
     "secret.saved": _("Key saved"),
     "model_host.declared": _("Model host declared"),
     "model.tested": _("Model connection tested"),

@@ -1,14 +1,13 @@
 from typing import Any
 
-from django.conf import settings
 from django.core.management import CommandParser, call_command
 from django.utils.translation import gettext as _
 
-from quoting.audit.log import OPERATOR
-from quoting.flows import installation, links, model_host, services
+from quoting.audit.log import OPERATOR, audited
+from quoting.flows import installation, links, model_host, readiness, services
 from quoting.flows.management.base import ChiffreurCommand
+from quoting.flows.post import accounts
 from quoting.learning import writing
-from quoting.mail import smtp
 from quoting.workshop import invitations, versions
 from quoting.workshop.errors import Refused
 
@@ -20,14 +19,16 @@ class Command(ChiffreurCommand):
         parser.add_argument("--port", type=int, default=links.DEFAULT_PORT)
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on")
         parser.add_argument("--demo", action="store_true", help="install the demo workshop if none")
+        parser.add_argument("--only-site", action="store_true", help="run no worker or scheduler")
+        parser.add_argument("--new-key", action="store_true", help="replace a lost secret key")
 
     def prepare_database(self) -> None:
+        services.stop_on_signals()
         call_command("migrate", verbosity=0)
 
     def run(self, **options: Any) -> None:
         port = options["port"]
-        if settings.EMAIL_URL:  # a slip is the operator's to hear of, before any mail waits on it
-            smtp.Server.from_url(settings.EMAIL_URL)
+        accounts.check_environment()
         if not 0 < port < 65536:
             raise Refused(_("A port is a number from 1 to 65535."))
         try:
@@ -35,7 +36,11 @@ class Command(ChiffreurCommand):
         except (OSError, ValueError) as error:
             message = _("Cannot listen on port %(port)d: %(cause)s.")
             raise Refused(message % {"port": port, "cause": error}) from error
-        links.remember_local_port(port)
+        with audited():  # together, so that a waiting worker never starts without the address
+            if options["new_key"]:
+                readiness.adopt_key(OPERATOR)
+            readiness.check_key()
+            links.remember_site(port)
         if options["demo"] and not installation.install_demo(OPERATOR):
             self.stdout.write(_("A workshop is already set up, so the demo was not installed."))
         try:
@@ -43,7 +48,10 @@ class Command(ChiffreurCommand):
         except Refused as error:  # customers are served without it
             self.stderr.write(str(error))
         self._announce()
-        with services.background():
+        if options["only_site"]:
+            serve()
+            return
+        with services.child_worker(), services.scheduler():
             serve()
 
     def _announce(self) -> None:

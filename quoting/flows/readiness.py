@@ -1,0 +1,64 @@
+"""Whether this process may use the database: it is migrated, and the secret key is its own."""
+
+from collections.abc import Callable
+
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+
+from quoting.audit.log import audited, record
+from quoting.flows import periodic
+from quoting.flows.models import Installation
+from quoting.flows.outages import DATABASE_AWAY
+from quoting.workshop.errors import Refused
+
+
+def is_migrated() -> bool:
+    executor = MigrationExecutor(connection)
+    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
+
+
+def check_key() -> None:
+    """The first key to be checked becomes the installation's."""
+    known = Installation.objects.get_or_create(pk=1, defaults={"key_digest": _key_digest()})[0]
+    if known.key_digest != _key_digest():
+        raise Refused(
+            _(
+                "The secret key is not this installation's. Set CHIFFREUR_SECRET_KEY to the "
+                "content of secret.key in the site's data folder. If that key is lost for good, "
+                "run “chiffreur serve --new-key” once."
+            )
+        )
+
+
+def adopt_key(actor: str) -> None:
+    with audited():
+        if Installation.objects.exclude(key_digest=_key_digest()).update(key_digest=_key_digest()):
+            record("secret.key_replaced", actor)
+
+
+def wait(tell: Callable[[str], object]) -> None:
+    """For a process that must neither migrate nor be the first to name a key."""
+    told = ""
+    while obstacle := _obstacle():
+        if obstacle != told:
+            tell(told := obstacle)
+        if periodic.stopping.wait(1):
+            return
+    check_key()
+
+
+def _obstacle() -> str:
+    try:
+        if is_migrated() and Installation.objects.exists():
+            return ""
+        return _("Waiting for “chiffreur serve” to prepare the database.")
+    except DATABASE_AWAY as error:
+        return _("Waiting for the database: %s") % str(error).partition("\n")[0]
+    finally:
+        connection.close()
+
+
+def _key_digest() -> str:
+    return salted_hmac("installation", "", algorithm="sha256").hexdigest()
