@@ -3,7 +3,7 @@ PORT ?= 8000
 BIN := .venv/bin
 CATALOGUE := quoting/locale/fr/LC_MESSAGES/django
 
-.PHONY: run test lint messages bench pins
+.PHONY: run test lint messages bench drill pins
 
 run: .venv/requirements.installed
 	$(BIN)/python manage.py serve --port $(PORT) $(ARGS)
@@ -19,6 +19,10 @@ lint: .venv/requirements-dev.installed
 
 bench: .venv/requirements-dev.installed
 	$(BIN)/python -m tests.bench $(ARGS)
+
+# Needs Dovecot and, without ARGS=--embedded, PostgreSQL and Redis. It starts its own.
+drill: .venv/requirements-dev.installed
+	$(BIN)/python -m tests.drill $(ARGS)
 
 # Needs GNU gettext. The compiled catalogue is committed, so that installing does not.
 messages: .venv/requirements.installed

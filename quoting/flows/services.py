@@ -124,7 +124,7 @@ def _end_worker() -> None:
 
 
 def _keep_worker() -> None:
-    command = [sys.executable, "-m", "quoting.config.console", "worker", "--with-parent"]
+    command = [sys.executable, "-Pm", "quoting.config.console", "worker", "--with-parent"]
     # The same import path, for a checkout that is run without being installed.
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     while not stopping.is_set():
