@@ -1,5 +1,8 @@
 """Filling in the owner's forms as a browser would."""
 
+import re
+from html import unescape
+
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from quoting.catalogue.store import open_catalogue
@@ -18,6 +21,13 @@ def save(client, url, /, **changes):
     """Return the form's errors, which are empty if it was saved."""
     response = client.post(url, as_shown(client.get(url).context["form"]) | changes)
     return {} if response.status_code == 302 else response.context["form"].errors
+
+
+def confirm(desk, page, **changes):
+    """Save a change whose effect on recent quotes is being shown."""
+    hidden = re.findall(r'type="hidden" name="([^"]+)" value="([^"]*)"', page.text)
+    fields = {name: unescape(value) for name, value in hidden}
+    return desk.post(page.request["PATH_INFO"], fields | changes)
 
 
 def upload(content, name="tarif.csv"):

@@ -12,6 +12,7 @@ from django.urls import URLResolver, get_resolver
 from quoting.audit.models import Entry
 from quoting.enquiries.models import Photo
 from quoting.flows import imports
+from quoting.flows.evaluation import library
 from quoting.flows.post import ingestion
 from quoting.learning import writing
 from quoting.margins import deliveries
@@ -20,6 +21,7 @@ from quoting.workshop import versions
 from tests.support.quotes import accept
 
 PUBLIC = ("/", "/logo/", "/langue/", "/healthz", "/atelier/connexion/", "/atelier/deconnexion/")
+BY_TOKEN = ("/api/v1/requests", "/api/v1/orders", "/mcp")
 BY_SECRET = ("/demande/", "/atelier/bienvenue/", "/atelier/mot-de-passe/")
 PRIVATE = ("Zoé Payet", "zoe@example.org", "11,97")
 
@@ -50,6 +52,7 @@ def urls(quoted, owner, memory):
         "/montant/": enquiry.quotes.get().lines.last().pk,
         "/imports/": imports.start("pei", "preview", "operator", "a.csv", b"x").pk,
         "/demandes/": enquiry.pk,
+        "/essais/": library.start("", 1, "operator").pk,
     }
 
     def urls(token=enquiry.token):
@@ -80,7 +83,7 @@ def is_sent_to_sign_in(response):
 
 
 def is_open(url):
-    return url in PUBLIC or url.startswith(("/logo/", *BY_SECRET))
+    return url in PUBLIC or url.startswith(("/logo/", "/api/", "/mcp", *BY_SECRET))
 
 
 def test_an_outsider_sees_nothing(urls):
@@ -88,6 +91,7 @@ def test_an_outsider_sees_nothing(urls):
         for response in visit(Client(), url):
             assert is_open(url) or is_sent_to_sign_in(response), url
             assert not url.startswith("/demande/") or response.status_code == 404, url
+            assert not url.startswith(BY_TOKEN) or response.status_code in (401, 405), url
             assert not any(fact.encode() in response.content for fact in PRIVATE), url
 
 
@@ -110,6 +114,6 @@ def test_staff_have_the_desk_and_nothing_of_the_owners(urls, bench):
 
 def test_an_owner_is_refused_nowhere(urls, desk):
     for url, namespace in urls():
-        for response in visit(desk, url):
+        for response in () if url.startswith(BY_TOKEN) else visit(desk, url):
             assert response.status_code in (200, 302, 404, 405), url
             assert not (namespace and is_sent_to_sign_in(response)), url

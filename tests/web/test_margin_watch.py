@@ -7,7 +7,7 @@ from quoting.flows.desk import decisions
 from quoting.margins import watch
 from quoting.margins.models import Delivery
 from quoting.quotes.models import Quote
-from tests.support.pages import config, price, save, upload
+from tests.support.pages import config, confirm, price, save, upload
 from tests.support.scripts import RUSTY_CHAIN
 
 pytestmark = pytest.mark.usefixtures("demo")
@@ -49,11 +49,11 @@ def test_the_reunion_story(desk, configure, sell):
     assert "10,07" in page.text and "10,07" in desk.get("/atelier/tableau/").text
 
     assert page.context["suggested"] == {"freight_percent": 40, "freight_per_kg": 0}
-    desk.post(f"{MARGINS}{assessment.delivery.pk}/decider/", {"correct": "yes"})
+    confirm(desk, desk.post(f"{MARGINS}{assessment.delivery.pk}/decider/", {"correct": "yes"}))
     assert price("metro:CH-9") == "16.61" and not watch.alarms()
     assert Quote.objects.get(pk=chain.pk).gross == chain.gross
 
-    desk.post("/atelier/reglages/historique/3/annuler/")
+    confirm(desk, desk.post("/atelier/reglages/historique/3/annuler/"))
     sell(RUSTY_CHAIN)
     assert [alarm.lost for alarm in watch.alarms()] == [Decimal("12.05")]
 

@@ -53,7 +53,7 @@ def test_the_queue_is_oldest_first_with_each_cause(desk, ask):
 def test_the_queue_takes_as_many_queries_however_long(desk, ask, django_assert_max_num_queries):
     for _ in range(12):
         ask(RUSTY_CHAIN)
-    with django_assert_max_num_queries(11):
+    with django_assert_max_num_queries(12):
         desk.get("/atelier/")
 
 

@@ -113,6 +113,7 @@ def _one(case: Case, attempt: int, model: Model | None, version: Version, actor:
         lines=[f"{plain(line.quantity)} × {line.item}" for line in lines],
         questions=list(outcome.questions),
         reasons=reasons,
+        explanations=[str(each) for each in outcome.findings],
         model_calls=ledger.used.turns,
         tokens=ledger.used.tokens,
         cost=ledger.used.cost,

@@ -19,6 +19,7 @@ class Result(BaseModel):
     lines: list[str]
     questions: list[str]
     reasons: list[str]
+    explanations: list[str]
     model_calls: int
     tokens: int
     cost: Decimal

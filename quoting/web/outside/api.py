@@ -53,7 +53,7 @@ def submit_a_request(
     body: schemas.NewRequest,
     key: Annotated[str, Header(alias="Idempotency-Key", min_length=1, max_length=200)],
 ) -> Status[dict[str, Any]]:
-    """Scope `requests`. The same key with the same body gives the same request, with 200."""
+    """Scope “requests”. The same key with the same body gives the same request, with 200."""
     phone = international(body.phone, versions.current().config.workshop.territory)
     contact = Contact(body.name, body.email, phone)
     asked = intake.NewRequest(body.message, contact, Channel.API, body.language)
@@ -67,7 +67,7 @@ def submit_a_request(
     response={200: schemas.RequestState, **PROBLEMS},
 )
 def read_a_request(request: Any, id: int) -> dict[str, Any]:
-    """Scope `requests`. A token reads only the requests that it made."""
+    """Scope “requests”. A token reads only the requests that it made."""
     return as_the_customer_sees_it(_own(request.auth, id))
 
 
@@ -77,7 +77,7 @@ def read_a_request(request: Any, id: int) -> dict[str, Any]:
     response={200: schemas.RequestState, **PROBLEMS},
 )
 def add_a_message(request: Any, id: int, body: schemas.NewMessage) -> dict[str, Any]:
-    """Scope `requests`. The customer's answer to a question, or anything else that they say."""
+    """Scope “requests”. The customer's answer to a question, or anything else that they say."""
     intake.write_from_page(enquiry := _own(request.auth, id), body.message)
     return as_the_customer_sees_it(enquiry)
 
@@ -89,7 +89,7 @@ def list_accepted_quotes(
     until: date | None = None,
     after: Annotated[int, Query(ge=0, le=10**15)] = 0,
 ) -> dict[str, Any]:
-    """Scope `orders`. The orders in force, by day of acceptance, 200 a page."""
+    """Scope “orders”. The orders in force, by day of acceptance, 200 a page."""
     found = list(islice(export.records(since, until, after), PAGE + 1))
     orders = json.loads(json.dumps(found[:PAGE], default=str))
     return {"orders": orders, "next": found[PAGE - 1]["id"] if len(found) > PAGE else None}

@@ -90,4 +90,4 @@ class Order(BaseModel):
 
 class Orders(BaseModel):
     orders: list[Order]
-    next: int | None = Field(description="Give it as `after` for the next page")
+    next: int | None = Field(description="Give it as “after” for the next page")

@@ -41,10 +41,11 @@ def previewed(view: View) -> View:
             if not replay.effects:
                 return response
             transaction.set_rollback(True)
-        list(messages.get_messages(request))  # nothing that they speak of has happened
+        list(messages.get_messages(request))  # spent unread: what they say has not happened
         _keep_files(request)
         typed = [(k, v) for k, values in request.POST.lists() for v in values if k not in _OURS]
         context = {
+            "messages": [],
             "replay": replay,
             "typed": typed,
             "digest": digest,

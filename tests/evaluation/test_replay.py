@@ -1,0 +1,137 @@
+"""What a change would do to recent quotes, and past quotes worked out again from the log."""
+
+import io
+import json
+import re
+from decimal import Decimal
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from quoting.audit.log import audited, record
+from quoting.audit.models import Entry
+from quoting.catalogue.lists.importing import import_file
+from quoting.flows.desk import refusals
+from quoting.flows.evaluation import effects, replaying
+from quoting.pricing.terms import Supplied
+from quoting.workshop import versions
+from tests.support.pages import as_shown, config, confirm, price, upload
+from tests.support.quotes import free, job, part, revise
+from tests.support.scripts import CHAIN, RUSTY_CHAIN, submit
+from tests.support.workshop import DEMO, demo_config
+
+PRICES = "/atelier/reglages/prix/"
+DEARER = (DEMO / "metro.csv").read_text().replace("Chaînes,9.28", "Chaînes,10.28")
+
+
+def command(*arguments):
+    call_command(*arguments, "--json", stdout=(out := io.StringIO()))
+    return [json.loads(line) for line in out.getvalue().splitlines()]
+
+
+def change(desk, url, **changes):
+    return desk.post(url, as_shown(desk.get(url).context["form"]) | changes)
+
+
+def test_a_new_rate_is_shown_before_it_is_saved_and_comes_true(desk, ask, model):
+    model.will(submit(CHAIN))
+    quote = ask(RUSTY_CHAIN).quotes.get()
+    entries = Entry.objects.count()
+    page = change(desk, PRICES, hourly_rate="60")
+    [effect] = page.context["replay"].effects
+    assert (effect.number, effect.before) == (quote.number, quote.gross)
+    assert (versions.current().number, Entry.objects.count(), len(model.requests)) == (
+        1,
+        entries,
+        1,
+    )
+    assert "Enregistré." not in page.text + desk.get(PRICES).text
+    assert confirm(desk, page).status_code == 302
+    assert ask(RUSTY_CHAIN).quotes.get().gross == effect.after > quote.gross
+
+
+def test_a_confirmation_holds_only_for_the_change_that_was_shown(desk, quoted):
+    quoted()
+    page = confirm(desk, change(desk, PRICES, hourly_rate="60"), hourly_rate="600")
+    assert page.context["replay"].effects and versions.current().number == 1
+
+
+def test_a_change_that_moves_no_quote_is_saved_at_once(desk, quoted):
+    quoted()
+    assert change(desk, "/atelier/reglages/fiche/job/?id=selle", minutes="45").status_code == 302
+
+
+def test_an_uploaded_tariff_survives_its_confirmation(desk, quoted):
+    quoted()
+    code = next(each.customs_code for each in config().category if each.name == "Chaînes")
+    tariff = upload(f"code;om;omr\n{code};20;2,5\n")
+    page = desk.post("/atelier/reglages/territoire/", {"file": tariff, "since": config().today()})
+    assert page.context["replay"].difference > 0 and price("metro:CH-9") == "18.55"
+    confirm(desk, page)
+    assert Decimal(price("metro:CH-9")) > Decimal("18.55")
+
+
+@pytest.mark.parametrize(
+    ("sections", "note"),
+    [
+        ({"sending": {"mode": "auto", "ceiling": 20}}, "above the ceiling"),
+        ({"sending": {"mode": "auto", "hold_phrases": ["rouillée"]}}, "It says “rouillée”"),
+        ({"stop": {"max_tokens": 2000}}, "reached a limit"),
+    ],
+)
+def test_a_limit_names_the_quotes_that_it_would_hold(ask, model, configure, sections, note):
+    now = configure(sending={"mode": "auto"}).config
+    model.will(submit(CHAIN))
+    ask(RUSTY_CHAIN)
+    [effect] = effects.of_configuration(now, demo_config(**sections)).effects
+    assert note in effect.note and effect.difference == 0
+
+
+def test_a_price_list_is_replayed_by_page_and_command_before_it_counts(follow, quoted, tmp_path):
+    quoted()
+    (path := tmp_path / "metro.csv").write_text(DEARER)
+    [replay] = command("catalogue", "import", path, "--supplier=metro", "--dry-run")
+    page = follow("/atelier/catalogue/fournisseurs/metro/", {"file": upload(DEARER)})
+    [effect] = replay["effects"]
+    assert effect["after"].replace(".", ",") in page.text and price("metro:CH-9") == "18.55"
+    import_file(path, "metro", versions.current(), "operator")
+    assert str(quoted().quotes.get().gross) == effect["after"] != effect["before"]
+
+
+def test_a_dry_run_of_a_configuration_saves_nothing(quoted, tmp_path):
+    quoted()
+    text = re.sub(r"hourly_rate = .*", "hourly_rate = 90", (DEMO / "workshop.toml").read_text())
+    (path := tmp_path / "workshop.toml").write_text(text)
+    [replay] = command("workshop", "load", path, "--dry-run")
+    assert Decimal(replay["difference"]) > 0 and versions.current().number == 1
+
+
+def test_past_quotes_replay_whatever_has_changed_since(ask, quoted, owner, configure, tmp_path):
+    for line in (DEMO / "cases.jsonl").read_text().splitlines():
+        ask(json.loads(line)["message"])
+    lines = job("chaine", discount=10), part("metro:CH-9", quantity=2), free("Lavage", "7.50", 1)
+    revise(quoted(), owner, *lines)
+    (path := tmp_path / "metro.csv").write_text(DEARER)
+    import_file(path, "metro", configure(workshop={"hourly_rate": 90}), "operator")
+    replayed = command("audit", "replay")
+    assert len(replayed) > 20 and all(each["same"] for each in replayed)
+
+
+@pytest.mark.parametrize("facts", [{"weight_kg": Decimal(3)}, {"landed_cost": Decimal(300)}])
+def test_what_staff_supplied_is_replayed_too(ask, work, owner, facts):
+    enquiry = ask("Je voudrais un porte-bagages")
+    [gap] = refusals.gaps(enquiry, config())
+    refusals.settle(enquiry, gap.offer.item, Supplied(owner.actor, **facts), False, owner)
+    work(enquiry)
+    assert [each["same"] for each in command("audit", "replay")] == [True]
+
+
+def test_a_logged_figure_that_the_rules_do_not_give_is_found(quoted, desk):
+    enquiry = quoted()
+    assert "donne bien 33,15" in desk.get(f"/atelier/demandes/{enquiry.pk}/trace/").text
+    facts = json.loads(Entry.objects.get(kind="quote.drafted").facts.replace("18.55", "17.55"))
+    with audited():
+        record("quote.drafted", "agent", facts, enquiry_id=enquiry.pk, config_version=1)
+    assert [each.is_the_same for each in replaying.replay(enquiry.pk)] == [True, False]
+    with pytest.raises(CommandError, match="1/1"):
+        command("audit", "replay")

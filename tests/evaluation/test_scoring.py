@@ -1,0 +1,180 @@
+"""`evaluate` and its page. The models here are scripts, so the scores say nothing of a real one."""
+
+import io
+import json
+
+import pytest
+from django.apps import apps
+from django.core.management import CommandError, call_command
+
+from quoting.audit.models import Entry
+from quoting.flows import leases
+from quoting.flows.evaluation import cases, library
+from quoting.flows.models import Evaluation, StoredCase
+from quoting.workshop.errors import Refused
+from tests.support.host import Response
+from tests.support.pages import save, upload
+from tests.support.quotes import free, revise
+from tests.support.scripts import CHAIN, GIVE_UP, RUSTY_CHAIN, entry, submit
+from tests.support.workshop import DEMO
+
+PAGE = "/atelier/tableau/cas/"
+OTHER_CHAIN = entry("chaine", "chaîne 9 vitesses", "metro:CH-9-INOX")
+
+
+def case(name="chain", part="metro:CH-9", **changes):
+    lines = [{"any_of": ["chaine"], "quantity": 1}, {"any_of": [part], "quantity": 1}]
+    expect = {"outcome": "quoted", "lines": lines}
+    return {"id": name, "message": RUSTY_CHAIN, "expect": expect} | changes
+
+
+def as_lines(*documents):
+    return "".join(json.dumps(each) + "\n" for each in documents)
+
+
+@pytest.fixture
+def evaluate(demo, tmp_path):
+    def evaluate(documents, *options):
+        (path := tmp_path / "cases.jsonl").write_text(as_lines(*documents))
+        call_command("evaluate", path, "--json", *options, stdout=(out := io.StringIO()))
+        return [json.loads(line) for line in out.getvalue().splitlines()]
+
+    return evaluate
+
+
+def row_counts():
+    return {model: model.objects.count() for model in apps.get_models()}
+
+
+def test_the_reader_is_scored_and_nothing_is_stored(evaluate):
+    given = map(json.loads, (DEMO / "cases.jsonl").read_text().splitlines())
+    before = row_counts()
+    *results, last = evaluate([*given, case("mislabelled", "metro:CH-10")])
+    assert [each["id"] for each in results if not each["passed"]] == ["mislabelled"]
+    assert last | {"cases": 39, "passed": 38, "wrong_sent": 0, "model_calls": 0} == last
+    assert row_counts() == before
+
+
+@pytest.mark.parametrize(("mode", "wrong_sent"), [("auto", 1), ("review", 0)])
+def test_a_wrong_quote_counts_as_sent_only_if_it_would_go_alone(
+    evaluate, model, configure, mode, wrong_sent
+):
+    configure(sending={"mode": mode})
+    model.will(submit(CHAIN))
+    last = evaluate([case(), case("mislabelled", "metro:CH-10")])[-1]
+    assert (last["passed"], last["wrong_sent"], last["wrong_sound"]) == (1, wrong_sent, 1)
+    assert (last["model_calls"], last["tokens"]) == (2, 4200)
+    assert Entry.objects.filter(kind="model.evaluated").count() == 2
+
+
+def test_a_case_passes_only_if_every_repeat_does(evaluate, model):
+    model.will(submit(CHAIN), GIVE_UP, submit(CHAIN))
+    last = evaluate([case("a"), case("b")], "--repeat=2")[-1]
+    assert (last["passed"], last["attempts_passed"], last["needless_hand_overs"]) == (1, 3, 1)
+
+
+def test_a_failure_that_only_moved_is_seen(evaluate, model, tmp_path):
+    three = [case("a"), case("b"), case("c")]
+    model.will(submit(CHAIN), GIVE_UP, GIVE_UP)
+    earlier = evaluate(three)
+    (tmp_path / "earlier").write_text(as_lines(*earlier))
+    model.will(GIVE_UP, submit(CHAIN), submit(OTHER_CHAIN))
+    last = evaluate(three, "--against", tmp_path / "earlier")[-1]
+    assert last["passed"] == earlier[-1]["passed"]
+    assert (last["broken"], last["fixed"], last["failing_otherwise"]) == (["a"], ["b"], ["c"])
+
+
+def test_a_dead_host_passes_no_case_and_ends_the_run(evaluate, model):
+    model.will(Response(status=401))
+    hand_overs = [case(str(n), expect={"outcome": "handed_over"}) for n in range(9)]
+    assert evaluate(hand_overs[:2])[-1]["passed"] == 0
+    with pytest.raises(CommandError, match="5 cases in a row"):
+        evaluate(hand_overs)
+
+
+def test_cases_spend_the_days_budget_and_stop_at_it(evaluate, model, configure):
+    configure(stop={"daily_budget": 0})
+    with pytest.raises(CommandError, match="budget"):
+        evaluate([case()])
+    assert not model.requests
+
+
+def test_lines_pair_up_whatever_their_order(evaluate):
+    either = {"any_of": ["chaine", "metro:CH-9"]}
+    loose = case(expect={"outcome": "quoted", "lines": [either, {"any_of": ["chaine"]}]})
+    twice = case("twice", expect={"outcome": "quoted", "lines": [{"any_of": ["chaine"]}] * 2})
+    assert [each["passed"] for each in evaluate([loose, twice])[:2]] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("\n\n", "no case"),
+        (as_lines(case()) + "{", "Line 2: this is not a JSON object"),
+        (as_lines(case(), case()), "used twice"),
+        (as_lines(case(expect={"outcome": "quoted"})), "needs its lines"),
+        (as_lines(case(expect={"outcome": "handed_over", "raeson": "x"})), "raeson"),
+        ("[" * 100_000, "Line 1"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_file_is_refused_with_its_cause(text, cause):
+    with pytest.raises(Refused, match=cause):
+        cases.parse(text)
+
+
+def test_a_run_from_the_page_shows_progress_then_what_broke(desk, model):
+    StoredCase.objects.all().delete()
+    desk.post(PAGE + "modifier/", {"file": upload(as_lines(case("a"), case("b")), "c.jsonl")})
+    for steps in ([submit(CHAIN)], [submit(CHAIN), GIVE_UP]):
+        model.will(*steps)
+        assert not save(desk, PAGE)
+        assert "déjà en cours" in str(save(desk, PAGE))
+        url = f"{PAGE}essais/{(number := Evaluation.objects.last().pk)}/"
+        assert "<progress" in desk.get(url).text
+        library.work(number)
+    page = desk.get(url)
+    assert "<progress" not in page.text and page.context["changes"][0][1] == ["b"]
+
+
+def test_a_run_goes_on_after_a_crash_without_paying_twice(model, monkeypatch):
+    StoredCase.objects.all().delete()
+    library.add(cases.parse(as_lines(case("a"), case("b"))), "operator")
+    model.will(submit(CHAIN))
+    run, write = library.start(model.model, 1, "operator"), leases.write
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(leases, "write", lambda row, **changes: [write(row, **changes), 1 / 0])
+        library.work(run.pk)
+    Evaluation.objects.update(lease="")
+    library.work(run.pk)
+    run.refresh_from_db()
+    assert [each["id"] for each in run.results] == ["a", "b"] and len(model.requests) == 2
+
+
+def test_a_change_of_prompt_offers_a_run(desk, model, configure):
+    model.will(GIVE_UP)
+    StoredCase.objects.exclude(pk=StoredCase.objects.first().pk).delete()
+    library.work(library.start(model.model, 1, "operator").pk)
+    offer, page = "Jouer les cas", "/atelier/reglages/outils/"
+    assert offer not in desk.get(page).text
+    configure(tools={"submit_quote": "Propose toujours un réglage."})
+    assert offer in desk.get(page).text
+
+
+def test_a_settled_request_becomes_a_case_without_the_customer(desk, quoted):
+    text = f"{RUSTY_CHAIN}. Zoé Payet, 06 92 12 34 56, zoe@example.org"
+    enquiry = quoted(text, name="Zoé Payet", email="zoe@example.org")
+    desk.post(f"/atelier/demandes/{enquiry.pk}/cas/")
+    kept = json.loads(desk.get(PAGE + "cas.jsonl").content.splitlines()[-1])
+    assert not any(detail in str(kept) for detail in ("Zo", "Payet", "34 56", "zoe@"))
+    assert [line["any_of"] for line in kept["expect"]["lines"]] == [["chaine"], ["metro:CH-9"]]
+
+
+def test_what_only_a_person_could_price_expects_a_hand_over(ask, owner):
+    enquiry = ask("Pouvez-vous ressouder mon cadre ?")
+    with pytest.raises(Refused, match="settled"):
+        library.add_from(enquiry, owner.actor)
+    revise(enquiry, owner, free("Soudure", "60"))
+    enquiry.refresh_from_db()
+    library.add_from(enquiry, owner.actor)
+    assert library.stored()[-1].expect.outcome == "handed_over"
