@@ -4,7 +4,7 @@ from django.urls import include, path
 from django.views.i18n import set_language
 
 from quoting.web import site
-from quoting.web.outside import api, mcp
+from quoting.web.outside import api, mcp, metrics
 
 urlpatterns = [
     path("", include("quoting.web.customer.urls")),
@@ -16,5 +16,6 @@ urlpatterns = [
     path("api/", api.page, name="api_page"),
     path("api/v1/", api.urls()),
     path("mcp", mcp.endpoint, name="mcp"),
+    path("metrics", metrics.endpoint),
     path("healthz", site.health),
 ]

@@ -66,6 +66,7 @@ class Scope(models.TextChoices):
     CATALOGUE = "catalogue", _("Search the catalogue, at selling prices")
     DRAFT = "draft", _("Draft quotes for staff to approve")
     MEMORY = "memory", _("Read the agent's memory")
+    METRICS = "metrics", _("Read the figures for monitoring")
 
 
 class Token(models.Model):

@@ -21,7 +21,7 @@ from quoting.workshop import versions
 from tests.support.quotes import accept
 
 PUBLIC = ("/", "/logo/", "/langue/", "/healthz", "/atelier/connexion/", "/atelier/deconnexion/")
-BY_TOKEN = ("/api/v1/requests", "/api/v1/orders", "/mcp")
+BY_TOKEN = ("/api/v1/requests", "/api/v1/orders", "/mcp", "/metrics")
 BY_SECRET = ("/demande/", "/atelier/bienvenue/", "/atelier/mot-de-passe/")
 PRIVATE = ("Zoé Payet", "zoe@example.org", "11,97")
 
@@ -83,7 +83,7 @@ def is_sent_to_sign_in(response):
 
 
 def is_open(url):
-    return url in PUBLIC or url.startswith(("/logo/", "/api/", "/mcp", *BY_SECRET))
+    return url in PUBLIC or url.startswith(("/logo/", "/api/", *BY_TOKEN, *BY_SECRET))
 
 
 def test_an_outsider_sees_nothing(urls):

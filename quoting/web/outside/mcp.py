@@ -4,8 +4,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from quoting.flows.outside.assistant import LOCAL, Caller
-from quoting.web.outside.access import token_of
-from quoting.workshop import versions
+from quoting.web.outside.access import refusal, token_of
 
 MAX_BYTES = 200_000
 
@@ -15,12 +14,9 @@ MAX_BYTES = 200_000
 @require_POST
 def endpoint(request: HttpRequest) -> HttpResponse:
     """The token is checked on every request, so that revoking it counts at once."""
-    token = token_of(request)
-    if token is None:
-        challenge = {"WWW-Authenticate": "Bearer"}
-        return JsonResponse({"detail": "A token is needed."}, status=401, headers=challenge)
-    if set(token.scopes).isdisjoint(LOCAL.scopes) or not versions.latest():
-        return JsonResponse({"detail": "This token cannot use MCP."}, status=403)
+    if refused := refusal(token := token_of(request), LOCAL.scopes):
+        return refused
+    assert token
     if len(request.body) > MAX_BYTES:
         return JsonResponse({"detail": f"A message has at most {MAX_BYTES} bytes."}, status=413)
 

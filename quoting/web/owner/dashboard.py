@@ -13,8 +13,9 @@ from quoting.enquiries.models import Enquiry
 from quoting.enquiries.states import WAITING_FOR_STAFF
 from quoting.flows import attention, statistics
 from quoting.flows.evaluation import library, spot_checks
-from quoting.flows.post import health
+from quoting.flows.post import health as post
 from quoting.flows.statistics import Series
+from quoting.flows.watching import health
 from quoting.web.owner.access import owner_page
 from quoting.workshop.versions import Version
 
@@ -45,7 +46,8 @@ def page(request: HttpRequest, version: Version) -> HttpResponse:
         "period": period,
         "waiting": waiting.count(),
         "oldest": waiting.aggregate(since=Min("state_since"))["since"],
-        "post": health.of(version.config),
+        "post": post.of(version.config),
+        "failing": [check for check in health.current() if check.is_failing],
         "rate": spot_checks.rate(),
         "fallback": spot_checks.fallback(version.config),
         "is_untried": library.is_untried(version.config),

@@ -1,0 +1,156 @@
+"""How each part of a running installation is doing. Only the database and the broker are asked."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal
+
+from celery import current_app
+from django.conf import settings
+from django.db import DatabaseError, InterfaceError
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from quoting.audit.models import Entry
+from quoting.flows import heartbeats, model_host
+from quoting.flows.models import Delivery, Letter
+from quoting.flows.post import accounts, mailbox
+from quoting.workshop import versions
+from quoting.workshop.configuration import Configuration
+from quoting.workshop.errors import Refused
+
+SILENCE = timedelta(minutes=1)  # several heartbeats
+FAILED_CALLS = 3  # in a row, which is one request's worth of attempts
+_CALLS = ("model.reply", "model.failure", "model.tested")
+TITLES = {
+    "database": gettext_lazy("Database"),
+    "broker": gettext_lazy("Message broker"),
+    "workers": gettext_lazy("Workers"),
+    "scheduler": gettext_lazy("Scheduler"),
+    "mailbox": gettext_lazy("Incoming mail"),
+    "sending": gettext_lazy("Outgoing mail"),
+    "model": gettext_lazy("Model host"),
+    "folder": gettext_lazy("Data folder"),
+    "address": gettext_lazy("Public address"),
+    "workshop": gettext_lazy("The workshop"),
+    "audit": gettext_lazy("Audit log"),
+    "memory": gettext_lazy("Memory"),
+    "backup": gettext_lazy("Backup"),
+}
+
+
+@dataclass(frozen=True)
+class Check:
+    part: str
+    state: Literal["good", "unused", "warning", "failing"] = "good"
+    problem: str = ""
+    fix: str = ""
+
+    @property
+    def title(self) -> str:
+        return str(TITLES[self.part])
+
+    @property
+    def is_failing(self) -> bool:
+        return self.state == "failing"
+
+
+def current() -> list[Check]:
+    try:
+        version = versions.latest()
+        config = version.config if version else None
+        outside = [*_mail(config), model(config)] if config else []
+        return [Check("database"), broker(), *processes(config), *outside]
+    except (DatabaseError, InterfaceError) as error:
+        return [database_failure(error), broker()]
+
+
+def database_failure(error: Exception) -> Check:
+    fix = _("Check that the database runs, that its disk is not full, and DATABASE_URL.")
+    return Check("database", "failing", str(error).partition("\n")[0], fix)
+
+
+def broker() -> Check:
+    try:
+        with current_app.connection_for_write() as connection:
+            connection.ensure_connection(max_retries=0)
+    except Exception:  # each transport has its own, and its text may quote the password
+        problem = _("Redis does not answer. Requests are kept, and wait for it.")
+        return Check("broker", "failing", problem, _("Start Redis, or correct REDIS_URL."))
+    return Check("broker")
+
+
+def processes(config: Configuration | None) -> Iterator[Check]:
+    # A worker whose every thread is in a slow call takes no message.
+    busy = timedelta(seconds=float(config.stop.max_seconds) if config else 0)
+    yield _heard(
+        "workers",
+        heartbeats.worker_last_seen(),
+        SILENCE + busy,
+        _("No worker is taking requests. They are kept, and wait."),
+        "chiffreur worker",
+    )
+    yield _heard(
+        "scheduler",
+        heartbeats.scheduler_last_seen(),
+        SILENCE,
+        _("The scheduler is not running, so the memory and the watched folders stand still."),
+        "chiffreur scheduler",
+    )
+
+
+def model(config: Configuration) -> Check:
+    """Judged by the last day's calls, since asking the host would cost money."""
+    try:
+        if model_host.configured_host(config) is None:
+            return Check("model", "unused")
+    except Refused as error:
+        return Check("model", "failing", str(error), model_fix())
+    calls = Entry.objects.filter(kind__in=_CALLS, at__gt=timezone.now() - timedelta(days=1))
+    latest = calls.order_by("-at").values_list("kind", "facts")[:FAILED_CALLS]
+    failed = [kind == "model.failure" or not json.loads(text).get("ok", 1) for kind, text in latest]
+    if sum(failed) < FAILED_CALLS:
+        return Check("model")
+    problem = _("The last calls failed. The built-in reader prepares drafts meanwhile.")
+    return Check("model", "failing", problem, model_fix())
+
+
+def model_fix() -> str:
+    if settings.MODEL_URL:
+        return _("Check CHIFFREUR_MODEL_URL, CHIFFREUR_MODEL and CHIFFREUR_MODEL_KEY.")
+    return _("Test the connection on the model host's page, and check the key and the account.")
+
+
+def mail_fix(part: str) -> str:
+    if part == "sending" and settings.EMAIL_URL:
+        return _("Check EMAIL_URL, and the server that it names.")
+    return _("Check the server and the password on the email settings page.")
+
+
+def _heard(
+    part: str, seen: datetime | None, patience: timedelta, problem: str, command: str
+) -> Check:
+    if seen and timezone.now() - seen <= patience:
+        return Check(part)
+    fix = _("Start “chiffreur serve”, or “%s” if it runs apart, and read its log.") % command
+    return Check(part, "failing", problem, fix)
+
+
+def _mail(config: Configuration) -> Iterator[Check]:
+    if not accounts.can_fetch(config):
+        yield Check("mailbox", "unused")
+    elif mailbox.is_dead(box := mailbox.state(config), config):
+        problem = box.problem or _("The mailbox has not been read for a while.")
+        yield Check("mailbox", "failing", problem, mail_fix("mailbox"))
+    else:
+        yield Check("mailbox")
+    if not accounts.can_send(config):
+        yield Check("sending", "unused")
+    elif Letter.objects.filter(delivery=Delivery.WAITING, attempts__gt=2).exists():
+        # Not the server's own words, which can repeat a customer's address.
+        problem = _("The mail server is not taking mail. It is kept, and tried again.")
+        yield Check("sending", "failing", problem, mail_fix("sending"))
+    else:
+        yield Check("sending")
