@@ -1,4 +1,4 @@
-"""Everything that can be wrong with an installation, each with its fix. Servers are really asked."""
+"""What can be wrong with an installation, each with its fix. Servers are really asked."""
 
 import os
 import shutil
