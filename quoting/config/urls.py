@@ -4,7 +4,7 @@ from django.urls import include, path
 from django.views.i18n import set_language
 
 from quoting.web import failures, site
-from quoting.web.outside import api, mcp
+from quoting.web.outside import api, mcp, metrics
 
 handler500 = failures.server_error
 urlpatterns = [
@@ -17,5 +17,6 @@ urlpatterns = [
     path("api/", api.page, name="api_page"),
     path("api/v1/", api.urls()),
     path("mcp", mcp.endpoint, name="mcp"),
+    path("metrics", metrics.endpoint),
     path("healthz", site.health),
 ]

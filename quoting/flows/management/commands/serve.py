@@ -49,9 +49,10 @@ class Command(ChiffreurCommand):
             self.stderr.write(str(error))
         self._announce()
         if options["only_site"]:
-            serve()
+            with services.watcher():
+                serve()
             return
-        with services.child_worker(), services.scheduler():
+        with services.child_worker(), services.scheduler(), services.watcher():
             serve()
 
     def _announce(self) -> None:
