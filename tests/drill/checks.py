@@ -77,6 +77,9 @@ def processes_sound(evidence):
     yield from (f"a worker wrote {path}" for path in evidence.strays)
     yield from (f"a mail links to {m.site}" for m in evidence.mails if m.site != evidence.site)
     yield from (f"the host refused a call: {each}" for each in evidence.violations)
+    yield from (f"the import is {state}" for state in evidence.imports if state != "preview")
+    if evidence.calls_without_memory:
+        yield f"{evidence.calls_without_memory} calls were made without the memory"
 
 
 def drill_had_teeth(evidence):

@@ -49,6 +49,8 @@ class Evidence:
     seen: list  # the processes with a heartbeat
     strays: list  # files that a worker left in its own data folder
     violations: list
+    imports: list  # their states
+    calls_without_memory: int
 
 
 def gather(stage, customers):
@@ -77,6 +79,8 @@ def gather(stage, customers):
         seen=[process for (process,) in stage.rows("SELECT process FROM flows_heartbeat")],
         strays=[path for path in stage.folder.glob("worker-*/**/*") if path.is_file()],
         violations=stage.host.violations,
+        imports=[state for (state,) in stage.rows("SELECT state FROM flows_importjob")],
+        calls_without_memory=stage.count("""audit_entry WHERE facts LIKE '%"memory":""%'"""),
     )
 
 

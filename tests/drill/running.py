@@ -13,10 +13,12 @@ from tests.drill import evidence, plan
 from tests.drill.customers import Customers
 from tests.drill.faults import Faults
 from tests.drill.stages import PATIENCE, Embedded, Spread
+from tests.support.servers import wait_for
 
 REQUESTS_PER_ROUND = 200  # in a round, each fault strikes once
 KEPT_FOR_A_FAULT = 15  # requests
 PER_SECOND = 8
+WORK = ("flows_run", "flows_letter", "flows_importjob")
 EUROS_PER_CALL = Decimal("0.004")
 
 
@@ -35,6 +37,8 @@ def drill(folder, seed, count, embedded, hurried=False):
         script = faults.repertoire() * rounds + [faults.kill_in_a_model_call] * (2 * rounds - 2)
         chance.shuffle(script)
 
+        # Before any kill, since an import has a lease of minutes.
+        wait_for(lambda: not stage.count("flows_importjob WHERE state = 'working'"), PATIENCE)
         faults.kill_in_a_model_call()  # the call that it wastes must count against the budget
         faults.spend_the_budget(burst=12, calls=affordable)
         for left, fault in zip(range(len(script), 0, -1), script, strict=True):
@@ -75,8 +79,7 @@ def _settle(stage):
 def _left_to_do(stage):
     return (
         max(0, len(stage.requests) - stage.count("enquiries_enquiry")),
-        stage.count("flows_run WHERE due_at IS NOT NULL"),
-        stage.count("flows_letter WHERE due_at IS NOT NULL"),
+        *(stage.count(f"{table} WHERE due_at IS NOT NULL") for table in WORK),
     )
 
 

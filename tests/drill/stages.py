@@ -20,11 +20,13 @@ PATIENCE = 300  # seconds for anything that must happen; only a failing drill wa
 LIMITS = {"max_seconds": 6, "max_tokens": 14_000, "max_cost": "0.014"}
 SET_UP = """
 from django.core.management import call_command
-from quoting.flows.installation import install_demo
+from quoting.flows import imports
+from quoting.flows.installation import DEMO, install_demo
 from quoting.flows.post.accounts import secret_name
 from quoting.workshop import editing, vault
 call_command("migrate", verbosity=0)
-install_demo("operator")
+if install_demo("operator"):  # an upload, for a worker that has no access to the file
+    imports.start("pei", "preview", "operator", "pei.csv", (DEMO / "pei.csv").read_bytes())
 def edit(document):
     for name, changes in {sections!r}.items():
         document[name] = document.get(name, {{}}) | changes

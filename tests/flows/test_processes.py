@@ -7,14 +7,14 @@ import pytest
 from celery import current_app
 from celery.worker import state
 from django.core.management import CommandError, call_command
-from django.db import OperationalError
+from django.db import OperationalError, connection
 from django.test import Client
 from django.utils import timezone
 
 from quoting.audit.models import Entry
 from quoting.enquiries.customers import Contact
 from quoting.enquiries.models import Channel, Enquiry
-from quoting.flows import heartbeats, intake, leases, links, periodic, readiness, tasks
+from quoting.flows import heartbeats, intake, leases, links, locks, periodic, readiness, tasks
 from quoting.flows.models import Installation, Letter, Run
 from quoting.flows.post import delivery
 from quoting.workshop import versions
@@ -48,6 +48,22 @@ def test_a_stuck_or_failing_task_holds_up_no_other_and_never_overlaps_itself(mon
         stuck_rounds = rounds.count("stuck")
         release.set()
     assert stuck_rounds == 1
+
+
+def test_a_lock_holds_against_another_connection(db):
+    entered = threading.Event()
+
+    def rival():
+        with locks.exclusive("oauth"):
+            entered.set()
+        connection.close()
+
+    thread = threading.Thread(target=rival)
+    with locks.exclusive("oauth"):
+        thread.start()
+        assert not entered.wait(0.3)
+    thread.join(30)
+    assert entered.is_set()
 
 
 def test_only_the_scheduler_has_the_tasks_that_need_the_data_folder():
