@@ -41,13 +41,12 @@ class Faults:
         self.stage.set_budget(1000)
 
     def smtp_down(self):
-        refused = "flows_letter WHERE delivery = 'waiting' AND problem != '' AND id > {}"
-        refused = refused.format(self.stage.count("flows_letter"))
         self.stage.post.stop()
-        self._keep_writing_until(lambda: self.stage.count(refused))
+        before = self._failed_tries()
+        self._keep_writing_until(lambda: self._failed_tries() > before)
         self._last()
         self.hits["SMTP outages"] += 1
-        self.hits["mails that met one"] += self.stage.count(refused)
+        self.hits["tries at a mail that met one"] += self._failed_tries() - before
         self.stage.post.start()
 
     def empty_broker(self):
@@ -90,6 +89,10 @@ class Faults:
         wait_for(lambda: self.customers.unreachable[before:], PATIENCE)
         self.stage.start_site()
         self.hits["kills of `serve`, whose worker then left"] += 1
+
+    def _failed_tries(self):
+        failed = "flows_letter WHERE delivery = 'waiting' AND problem != '' AND lease = ''"
+        return self.stage.rows(f"SELECT coalesce(sum(attempts), 0) FROM {failed}")[0][0]
 
     def _kill(self, worker=None):
         self.hits["workers killed with SIGKILL"] += self.stage.kill_workers(worker)

@@ -71,7 +71,8 @@ def _settle(stage):
     """Until nothing is left to do, or nothing has moved for long: the checks then say what."""
     last, since = None, time.monotonic()
     while any(left := _left_to_do(stage)) and time.monotonic() - since < PATIENCE:
-        if left != last:
+        pausing = "SELECT 1 FROM flows_letter WHERE lease = '' AND due_at > {}"
+        if left != last or stage.rows(pausing, datetime.now(UTC)):
             last, since = left, time.monotonic()
         time.sleep(0.5)
 
