@@ -1,5 +1,6 @@
 """The words of the catalogue: what is indexed, and what a misspelt word may have meant."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from functools import lru_cache
@@ -10,8 +11,10 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from quoting.catalogue.offers import Row
+from quoting.workshop.memo import Memo
 from quoting.workshop.words import INCH, Phrase, category_key, singular, words
 
+_BETWEEN_WORDS = re.compile(r" (?=\w)")  # not before an inch sign, which belongs to its number
 _FRENCH = Stemmer.Stemmer("french", 0)
 
 
@@ -48,22 +51,48 @@ class LexiconBuilder:
     """Gives each row its index terms, and remembers the list's vocabulary on the way."""
 
     def __init__(self) -> None:
+        # Labels repeat their pieces, so each is cut and stemmed once, and counted as a whole.
+        self._pieces: list[str] = []
         self._words: Counter[str] = Counter()
         self._heads: set[str] = set()
         self._categories: set[str] = set()
+        self._terms = Memo[str, str](lambda piece: " ".join(map(stem, words(piece))), 100_000)
+        self._head = Memo[str, str](lambda piece: head(words(piece)), 100_000)
+        self._filters = Memo(self._filters_of, 100_000)
 
     def index_terms(self, row: Row) -> str:
-        label = words(row.label)
-        found, first = (*label, *words(f"{row.category} {row.reference}")), head(label)
-        self._words.update(found)
+        pieces = _BETWEEN_WORDS.split(row.label)
+        first = next(filter(None, map(self._head.__getitem__, pieces)), "")
+        reference = words(row.reference)
+        pieces.append(row.category)
+        self._pieces += pieces
+        self._pieces += filter(str.isalpha, reference)
+        if len(self._pieces) > 200_000:
+            self._count()
+        return " ".join(
+            [
+                *filter(None, map(self._terms.__getitem__, pieces)),
+                *[word if word.isdigit() else stem(word) for word in reference],
+                self._filters[row.category, first],
+            ]
+        )
+
+    def _filters_of(self, category_and_head: tuple[str, str]) -> str:
+        category, first = category_and_head
+        self._categories.add(category)
         self._heads.add(first)
-        self._categories.add(row.category)
-        filters = (category_term(category_key(row.category)), head_term(first))
-        return " ".join((*map(stem, found), *filters))
+        return f"{category_term(category_key(category))} {head_term(first)}"
+
+    def _count(self) -> None:
+        for piece, count in Counter(self._pieces).items():
+            for word in filter(str.isalpha, words(piece)):
+                self._words[word] += count
+        self._pieces.clear()
 
     def document(self) -> dict[str, Any]:
+        self._count()
         return {
-            "words": {word: count for word, count in self._words.items() if word.isalpha()},
+            "words": dict(self._words),
             "heads": sorted(self._heads - {""}),
             "categories": sorted(self._categories - {""}),
         }

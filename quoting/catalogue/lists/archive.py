@@ -1,8 +1,10 @@
 """Recent lists are kept whole, so that one can be put back or sorted into other categories."""
 
+import gzip
+import io
 import json
-import zlib
 from decimal import Decimal
+from itertools import chain, islice
 
 from quoting.catalogue.lists.layout import Layout
 from quoting.catalogue.lists.price_file import PriceFile
@@ -13,14 +15,19 @@ KEPT = 6
 
 
 def pack(file: PriceFile) -> bytes:
-    document = [list(file.rows.values()), sorted(file.unreadable)]
-    return zlib.compress(json.dumps(document, default=str).encode(), level=1)
+    """Lines of JSON: the unreadable references, then the rows, a batch at a time."""
+    packed, rows = io.BytesIO(), iter(file.rows.values())
+    with gzip.open(packed, "wt", compresslevel=1, encoding="ascii") as lines:
+        print(json.dumps(sorted(file.unreadable)), file=lines)
+        while batch := list(islice(rows, 5000)):
+            print(json.dumps(batch, default=str), file=lines)
+    return packed.getvalue()
 
 
 def unpack(stored: PriceList) -> PriceFile:
-    rows, unreadable = json.loads(zlib.decompress(stored.rows))
-    file = PriceFile(stored.name, Layout(**stored.layout), unreadable=set(unreadable))
-    for values in rows:
+    lines = map(json.loads, gzip.GzipFile(fileobj=io.BytesIO(stored.rows)))
+    file = PriceFile(stored.name, Layout(**stored.layout), unreadable=set(next(lines)))
+    for values in chain.from_iterable(lines):
         row = Row(*values)
         price, weight = (None if n is None else Decimal(n) for n in (row.price, row.weight_kg))
         file.rows[row.reference] = row._replace(price=price, weight_kg=weight)

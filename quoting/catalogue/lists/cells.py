@@ -52,7 +52,7 @@ def without_unit(field: str, cell: str) -> str:
 
 
 def tidy(cell: str) -> str:
-    cell = " ".join(_INVISIBLE.sub("", cell).split())
+    cell = " ".join((cell if cell.isprintable() else _INVISIBLE.sub("", cell)).split())
     # How an export stops a spreadsheet from dropping leading zeros.
     return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
 

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Mapping
 from decimal import Decimal
+from functools import lru_cache
 
 from quoting.catalogue.lists.families import category_of
 from quoting.catalogue.lists.price_file import PriceFile
@@ -24,8 +25,17 @@ def current_list(supplier: str) -> PriceList | None:
 
 
 def fingerprint(row: Row) -> str:
-    text = "\t".join([plain(cell) if type(cell) is Decimal else str(cell) for cell in row])
+    reference, label, category, price, pack_size, weight, code, used, available, origin = row
+    text = (
+        f"{reference}\t{label}\t{category}\t{_plain(price)}\t{pack_size}\t{_plain(weight)}"
+        f"\t{code}\t{used}\t{available}\t{origin}"
+    )
     return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
+
+
+@lru_cache(maxsize=50_000)
+def _plain(number: Decimal | None) -> str:
+    return "" if number is None else plain(number)
 
 
 class Changes:
@@ -42,16 +52,15 @@ class Changes:
         self.family_sizes = Counter(row.category for row in file.rows.values())
         categories = {name: category_of(name, self.families, config) for name in self.family_sizes}
 
-        self.rows: dict[str, Row] = {}
-        self.fingerprints: dict[str, str] = {}
-        as_sent = []
-        for reference, row in file.rows.items():
-            as_sent.append(mark := fingerprint(row))
-            if categories[row.category] != row.category:
-                row = row._replace(category=categories[row.category])
-                mark = fingerprint(row)
-            self.rows[reference], self.fingerprints[reference] = row, mark
-        self.digest = hashlib.sha256("".join(sorted(as_sent)).encode()).hexdigest()
+        self.rows = file.rows
+        if moved := {family: name for family, name in categories.items() if name != family}:
+            self.rows = {
+                ref: row._replace(category=moved[row.category]) if row.category in moved else row
+                for ref, row in file.rows.items()
+            }
+        # A sum, so that the order of the rows counts for nothing.
+        total = sum(int(fingerprint(row), 16) for row in file.rows.values())
+        self.digest = hashlib.sha256(str(total).encode()).hexdigest()
 
         self.changed: dict[str, Decimal | None] = {}  # with the former price of a unit
         self.vanished: dict[str, str] = {}  # with the label
@@ -82,10 +91,11 @@ class Changes:
         parts = Part.objects.filter(supplier=self.supplier)
         fields = ("reference", "fingerprint", "label", "price", "pack_size")
         for reference, known, label, price, pack_size in parts.values_list(*fields).iterator():
-            if self.fingerprints.get(reference) == known:
-                self.unchanged.add(reference)
-            elif reference in self.rows:
-                self.changed[reference] = price / pack_size if price else None
+            row = self.rows.get(reference)
+            if row and fingerprint(row) == known:
+                self.unchanged.add(row.reference)  # the row's own string, not a second copy
+            elif row:
+                self.changed[row.reference] = price / pack_size if price else None
             elif known != VANISHED and reference in self.file.unreadable:
                 self.unreadable.add(reference)
             elif known != VANISHED:

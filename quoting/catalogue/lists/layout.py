@@ -77,7 +77,9 @@ def _lay_out(table: Table, last: Layout, answers: Layout) -> Layout:
     for name, suspect in _SUSPICIONS.items():
         if name in places and name not in confirmed and (cause := suspect(table, places)):
             raise Question(cause, table, replace(layout, confirmed=[*confirmed, name]))
-    marks = {name: _marks(table, layout, name, answers) for name in NUMBERS if name in places}
+    numeric = [name for name in NUMBERS if name in places]
+    found = zip(numeric, table.distinct([places[name] for name in numeric]), strict=True)
+    marks = {name: _marks(table, layout, name, written, answers) for name, written in found}
     return replace(layout, marks=marks)
 
 
@@ -146,8 +148,10 @@ def looks_like_grams(weights: Iterable[str]) -> bool:
     return bool(wholes) and statistics.median(wholes) > HEAVIEST_USUAL_KG
 
 
-def _marks(table: Table, layout: Layout, name: str, answers: Layout) -> cells.Marks:
-    column = {cells.without_unit(name, cell) for cell in set(table.column(layout.places[name]))}
+def _marks(
+    table: Table, layout: Layout, name: str, written: set[str], answers: Layout
+) -> cells.Marks:
+    column = {cells.without_unit(name, cell) for cell in written}
     marks = {**answers.marks.get(name, {}), **cells.evident_mark(column)}
     if unclear := sorted(cell for cell in column if cells.is_unclear(cell, marks)):
         message = _("In “%(field)s”, “%(cell)s” could be a decimal or thousands.")

@@ -36,15 +36,15 @@ class PriceFile:
     ignored_columns: list[str] = field(default_factory=list)
 
     def take(self, number: int, line: Sequence[str], reader: RowReader, width: int) -> None:
-        reference = reader.reference(line)
         try:
             check_width(line, width)
             row = reader.read(line)
+            reference = row.reference
             if reference in self.unreadable or self.rows.get(reference, row) != row:
                 raise ValueError(_("“%s” is listed more than once, differently") % reference)
         except ValueError as error:
             self.skipped.append(Skipped(number, str(error)))
-            self.unreadable.add(reference)
+            self.unreadable.add(reference := reader.reference(line))
             self.rows.pop(reference, None)  # neither of two rival rows can be trusted
         else:
             self.rows[reference] = row

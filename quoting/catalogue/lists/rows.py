@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
-from functools import lru_cache
+from operator import getitem, itemgetter
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -12,11 +12,13 @@ from quoting.catalogue.lists import cells
 from quoting.catalogue.lists.columns import NAMES
 from quoting.catalogue.offers import Row
 from quoting.workshop.configuration import Configuration
+from quoting.workshop.memo import Memo
 from quoting.workshop.values import customs_digits
 from quoting.workshop.words import fold
 
 SUBFAMILY = " › "
 _MARKER = re.compile(r"(?P<gone>\bepuisee?\b)|\b(?:occasion|reconditionnee?)\b(?!.*epuise)")
+_MAY_BE_MARKED = re.compile("puis|occasion|condition")  # folding every label would be slow
 
 
 class RowReader:
@@ -46,28 +48,33 @@ class RowReader:
             "subcategory": lambda cell: cells.text(cell, 120),
             "weight_g": number("weight_g"),
         }
-        self._plan = [(name, places.get(name), _memo(read)) for name, read in readers.items()]
+        self._names = [name for name in readers if name in places]
+        self._cells = itemgetter(*(places[name] for name in self._names))
+        self._readers = [_memo(readers[name]) for name in self._names]
+        # What a column that the file lacks stands for comes after the cells that were read.
+        absent = [name for name in readers if name not in places]
+        self._defaults = [readers[name]("") for name in absent]
+        self._in_order = itemgetter(*map([*self._names, *absent].index, readers))
 
     def reference(self, line: Sequence[str]) -> str:
         return cells.tidy(line[self._reference]) if self._reference < len(line) else ""
 
     def read(self, line: Sequence[str]) -> Row:
         """Raises ValueError, naming the cell."""
-        values = []
-        for name, place, read_cell in self._plan:
-            cell = "" if place is None else line[place]
-            try:
-                values.append(read_cell(cell))
-            except ValueError as error:
-                raise ValueError(f"{NAMES[name]} “{cells.tidy(cell)[:40]}”: {error}") from error
-        *fields, subfamily, grams = values
-        row = Row(*fields)
+        values: list[Any] = []
+        try:
+            values += map(getitem, self._readers, self._cells(line))
+        except ValueError as error:
+            name, cell = self._names[len(values)], cells.tidy(self._cells(line)[len(values)])
+            raise ValueError(f"{NAMES[name]} “{cell[:40]}”: {error}") from error
+        *fields, subfamily, grams = self._in_order(values + self._defaults)
+        row = Row._make(fields)
         if subfamily:
             row = row._replace(category=f"{row.category}{SUBFAMILY}{subfamily}")
         if grams and not row.weight_kg:
             row = row._replace(weight_kg=round(grams / 1000, 6))
         # Some suppliers have no column for these, and say so in the label.
-        if marker := _MARKER.search(fold(row.label)):
+        if _MAY_BE_MARKED.search(row.label.lower()) and (marker := _MARKER.search(fold(row.label))):
             row = row._replace(available=False) if marker["gone"] else row._replace(used=True)
         return row
 
@@ -77,6 +84,6 @@ class RowReader:
         return cell.upper()
 
 
-def _memo(read: Callable[[str], Any]) -> Callable[[str], Any]:
+def _memo(read: Callable[[str], Any]) -> Memo[str, Any]:
     """Most columns repeat a few values."""
-    return lru_cache(maxsize=10_000)(lambda cell: read(cells.tidy(cell)))
+    return Memo(lambda cell: read(cells.tidy(cell)), 20_000)

@@ -37,6 +37,15 @@ class Table:
             if number > self.header_row and any(map(str.strip, line)) and line != self.header:
                 yield number, line
 
+    def distinct(self, places: Sequence[int]) -> list[set[str]]:
+        """The different cells of each of these columns, in one reading of the file."""
+        found: list[set[str]] = [set() for _place in places]
+        rows = self.rows()
+        while batch := list(islice(rows, 1000)):
+            for cells, place in zip(found, places, strict=True):
+                cells.update([line[place] for _number, line in batch if len(line) > place])
+        return [set(map(str.strip, cells)) for cells in found]
+
     def column(self, place: int) -> Iterator[str]:
         return (line[place].strip() for _number, line in self.rows() if len(line) > place)
 
@@ -50,7 +59,8 @@ def read_tables(content: bytes, name: str, recognise: Recognise) -> list[Table]:
         return sorted(tables, key=lambda table: -len(recognise(table.header)))
     text = as_text(content, name)
     size = max(text.count("\n"), text.count("\r"))
-    readings = [_shape("", partial(_split, text, mark), size, recognise, mark) for mark in ",;\t|"]
+    utf8 = text.encode(errors="replace")  # as a StringIO it would take four bytes a character
+    readings = [_shape("", partial(_split, utf8, mark), size, recognise, mark) for mark in ",;\t|"]
     return [max(readings, key=lambda table: (len(recognise(table.header)), table.width))]
 
 
@@ -97,8 +107,9 @@ def _is_number(cell: str) -> bool:
     return cell.strip().replace(",", "").replace(".", "").isdigit()
 
 
-def _split(text: str, separator: str) -> Iterator[Line]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+def _split(utf8: bytes, separator: str) -> Iterator[Line]:
+    text = io.TextIOWrapper(io.BytesIO(utf8), "utf-8", newline="")
+    reader = csv.reader(text, delimiter=separator, skipinitialspace=True)
     number = 0
     try:
         for line in reader:

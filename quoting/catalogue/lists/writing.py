@@ -1,18 +1,16 @@
 """Parts in bulk."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 
-from django.db import connection
 from django.db.models import QuerySet
 
 from quoting.catalogue.lexicon import LexiconBuilder
-from quoting.catalogue.lists.changes import UNREADABLE, VANISHED, Changes
+from quoting.catalogue.lists import staging
+from quoting.catalogue.lists.changes import UNREADABLE, VANISHED, Changes, fingerprint
 from quoting.catalogue.models import Part, PriceList
-from quoting.catalogue.offers import Row
 from quoting.pricing.refusals import Cause
 
-_WRITTEN = (*Row._fields, "vanished", "withheld", "fingerprint", "terms")
-_BATCH = 2000  # rows a statement, within SQLite's limit of 32,766 values
+_BATCH = 2000  # references a statement, within SQLite's limit of 32,766 values
 
 
 class Writer:
@@ -21,17 +19,17 @@ class Writer:
     def __init__(self, changes: Changes) -> None:
         self._changes = changes
         lexicon = LexiconBuilder()
-        self._values = []
-        for reference, row in changes.rows.items():
-            terms = lexicon.index_terms(row)
-            if reference not in changes.unchanged:
-                self._values.append((row, changes.fingerprints[reference], terms))
+        terms = map(lexicon.index_terms, rows := changes.rows.values())
+        staging.stage(
+            (*row, fingerprint(row), found)
+            for row, found in zip(rows, terms, strict=True)
+            if row.reference not in changes.unchanged
+        )
         self.lexicon = lexicon.document()
 
     def write(self, held: Collection[str]) -> None:
         changes, supplier = self._changes, self._changes.supplier
-        for start in range(0, len(self._values), _BATCH):
-            _upsert(supplier, self._values[start : start + _BATCH])
+        staging.put_in_force(supplier)
         # No part may keep an old price under the new list's date.
         update(supplier, changes.vanished, vanished=True, terms="", fingerprint=VANISHED)
         update(supplier, changes.unreadable, withheld=Cause.NO_PRICE, fingerprint=UNREADABLE)
@@ -60,15 +58,3 @@ def jumped(stored: PriceList) -> Iterator[Part]:
     """The parts whose new price awaits approval."""
     for batch in _batches(stored.supplier, stored.held):
         yield from batch.filter(withheld=Cause.PRICE_JUMP, vanished=False)
-
-
-def _upsert(supplier: str, batch: Sequence[tuple[Row, str, str]]) -> None:
-    """One plain statement, since SQLite's index writes a segment for each and models are slow."""
-    slots = ", ".join([f"(%s{', %s' * len(_WRITTEN)})"] * len(batch))
-    changes = ", ".join(f"{name} = excluded.{name}" for name in _WRITTEN[1:])
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"INSERT INTO catalogue_part (supplier, {', '.join(_WRITTEN)}) VALUES {slots} "
-            f"ON CONFLICT (supplier, reference) DO UPDATE SET {changes}",
-            [value for row, *index in batch for value in (supplier, *row, False, "", *index)],
-        )
