@@ -17,8 +17,11 @@ lint: .venv/requirements-dev.installed
 	CHIFFREUR_DATA=.venv/data $(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-bench: .venv/requirements-dev.installed
+bench: .venv/requirements-dev.installed .venv/peers/installed
 	$(BIN)/python -m tests.bench $(ARGS)
+
+screenshots: .venv/requirements-dev.installed
+	$(BIN)/python -m tests.screenshots
 
 # Needs GNU gettext. The compiled catalogue is committed, so that installing does not.
 messages: .venv/requirements.installed
@@ -33,6 +36,11 @@ pins:
 		pyproject.toml --output-file=requirements.txt
 	uv pip compile --quiet --universal --python-version=3.11 --no-header --no-annotate \
 		pyproject.toml --extra=dev --constraint=requirements.txt --output-file=requirements-dev.txt
+
+.venv/peers/installed: tests/bench/peers.txt
+	$(PYTHON) -m venv .venv/peers
+	.venv/peers/bin/pip install --quiet --requirement $<
+	touch $@
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -1,4 +1,4 @@
-"""Accepted quotes, for the invoicing tool. docs/desk.md gives the format."""
+"""Accepted quotes, for the invoicing tool. docs/api.md gives the format."""
 
 from collections.abc import Iterator
 from datetime import date

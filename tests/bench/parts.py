@@ -29,3 +29,24 @@ def write_list(path, rows, seed=1):
             price, weight = pick.randrange(100, 9000) / 100, pick.randrange(1, 99) / 100
             writer.writerow([f"R{number:07}", label, category, price, 1, weight])
     return path
+
+
+def queries(count=60, seed=2):
+    """Common words, several words, slips of the finger, references, and things that nobody sells."""
+    pick = random.Random(seed)
+
+    def slip(word):
+        place = pick.randrange(1, len(word))
+        return word[:place] + word[place + 1 :]
+
+    for number in range(count):
+        name, sizes = pick.choice(list(KINDS.values()))
+        brand, size = "".join(pick.choices(SYLLABLES, k=3)), pick.choice(sizes)
+        yield [
+            name,
+            f"{name} {size} {pick.choice(FINISHES)}",
+            f"{name} {brand}",
+            f"{slip(name)} {size}",
+            f"R{pick.randrange(20_000):07}",
+            pick.choice(["tondeuse", "aspirateur", "vitre"]),
+        ][number % 6]

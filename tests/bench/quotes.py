@@ -1,0 +1,56 @@
+"""One quote: its CPU, and its PDF."""
+
+import time
+from itertools import count
+
+from django.conf import settings
+from django.utils.html import format_html_join
+
+from quoting.flows import answering
+from quoting.quotes import pdf
+from quoting.quotes.models import Quote
+from tests.bench import bed
+from tests.bench.measures import median, report, timed
+from tests.support.quotes import job, part, revise
+from tests.support.scripts import RUSTY_CHAIN
+
+
+def quote_cpu(what):
+    texts = (f"Bonjour, c'est la {n}e fois que j'écris. {RUSTY_CHAIN}" for n in range(105))
+    runs = [bed.request(text).runs.get().pk for text in texts]
+    durations = timed(lambda: answering.answer(runs.pop()), len(runs), time.process_time)
+    assert Quote.objects.count() >= len(durations)
+    report(what, median(durations[5:]))
+
+
+def as_html(document):
+    """The same words, in the plainest page that holds them."""
+
+    def texts(value):
+        if isinstance(value, dict | list):
+            return [
+                t
+                for each in (value.values() if isinstance(value, dict) else value)
+                for t in texts(each)
+            ]
+        return [str(value)] if value else []
+
+    words = texts(document)
+    rows = (([*words[start : start + 4], "", "", ""])[:4] for start in range(0, len(words), 4))
+    return "<table>" + format_html_join("", "<tr><td>{}<td>{}<td>{}<td>{}", rows) + "</table>"
+
+
+def run():
+    with bed.model(bed.demo()) as host:
+        quote_cpu("CPU for a verified, audited quote")
+        bed.peers("agents", f"{host.url}/v1", RUSTY_CHAIN)
+    numbers = count()
+    for lines in (8, 60):
+        enquiry = Quote.objects.get(enquiry=lines).enquiry
+        choices = [c for n in range(lines // 2) for c in (job("chaine", n), part("metro:CH-9", n))]
+        document = revise(enquiry, bed.owner(), *choices).document
+        # Typst would not lay out again a document that it has just seen.
+        renders = timed(lambda d=document: pdf.render(d | {"customer": [str(next(numbers))]}), 15)
+        report(f"PDF, {lines} lines", median(renders))
+        (path := settings.DATA_FOLDER / f"{lines} lines.html").write_text(as_html(document))
+        bed.peers("pdf", path)
