@@ -6,6 +6,8 @@ The model picks the job, the part and the quantities: plausible quotes, and ofte
 Needs torch, safetensors and tokenizers, which Chiffreur does not.
 """
 
+# ruff: noqa: RUF071 (commonprefix is used on lists of tokens, not on paths)
+
 import json
 import sys
 from http.server import BaseHTTPRequestHandler, HTTPServer
