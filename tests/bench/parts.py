@@ -32,7 +32,7 @@ def write_list(path, rows, seed=1):
 
 
 def queries(count=60, seed=2):
-    """Common words, several words, slips of the finger, references, and things that nobody sells."""
+    """Common words, several words, slips of the finger, references, and things not sold."""
     pick = random.Random(seed)
 
     def slip(word):
