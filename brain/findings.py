@@ -20,6 +20,7 @@ class Code(StrEnum):
     TOO_LONG = auto()  # size, limit
     BAD_DATE = auto()
     BAD_LOG_NAME = auto()
+    BAD_LESSON_NAME = auto()
     BAD_CURATION_STATE = auto()
     EMPTY_TEXT = auto()
     NO_TRIGGER = auto()

@@ -67,7 +67,9 @@ def approve(draft: Draft, edits: Mapping[str, str] | None = None) -> Plan:
         if found := _outside_curation(writes):
             raise Refused(*found)
         account = [f"Décidé : curation approuvée ({', '.join(writes) or 'aucun changement'})"]
-        if all(writes.get(path) == drafted.get(path) for path in layout.RULE_FILES):
+        shown = {**snapshot.files, **drafted}
+        rule_files = writes.keys() & layout.RULE_FILES
+        if all(changes.typed(writes[p]) == changes.typed(shown.get(p, "")) for p in rule_files):
             account += draft.resolved  # otherwise the owner may have resolved them differently
         today = decision.at.date()
         seen = {*filter(layout.is_log, snapshot.files), layout.log_path(today, DESK)}

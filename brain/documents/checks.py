@@ -17,6 +17,8 @@ def format_findings(path: str, text: str) -> list[Finding]:
         found += _of_lesson(path, text) if layout.is_lesson(path) else _of_rules(path, text)
     if layout.is_log(path) and not layout.log_name(path):
         found.append(Finding(Code.BAD_LOG_NAME, path))
+    if path.startswith(layout.LESSONS) and not layout.is_lesson(path):
+        found.append(Finding(Code.BAD_LESSON_NAME, path))
     if path == layout.CURATION and not curation_state.parse(text):
         found.append(Finding(Code.BAD_CURATION_STATE, path))
     return found

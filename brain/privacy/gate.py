@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise, permutations
 
 from brain.findings import Code, Finding
-from brain.privacy import shapes
+from brain.privacy import context, shapes
 from brain.privacy.shapes import Span
 from brain.words import WORD, fold, has_meaning, words
 
@@ -41,11 +41,10 @@ class Gate:
 
     def findings(self, path: str, text: str) -> list[Finding]:
         """Line 0 is the file's name."""
-        return [
-            Finding(code, path, number)
-            for number, line in enumerate([path, *text.splitlines()])
-            for code in dict.fromkeys(span.code for span in self._spans(_plain(line)))
-        ]
+        lines = [_plain(line) for line in (path, *text.splitlines())]
+        found = [(n, span.code) for n, line in enumerate(lines) for span in self._spans(line)]
+        found += [(n, Code.PURCHASE_PRICE) for n in context.labelled_amounts(lines[1:])]
+        return [Finding(code, path, number) for number, code in dict.fromkeys(found)]
 
     def filtered(self, line: str) -> str:
         line, kept, position = _plain(line), [], 0

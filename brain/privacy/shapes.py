@@ -30,11 +30,14 @@ _NUMBER = r"(?<!\d)\d{1,7}(?:[.,]\d{1,6})?"
 _AMOUNT = rf"(?:{_NUMBER} ?(?:€|%|(?:euros?|eur|ht|ttc|pour ?cent)\b)|€ ?{_NUMBER})"
 _DECIMAL = r"(?<![\w.,:-])\d+[.,]\d{1,2}(?![\w\"]|[.,]\d| (?:mm|cm|kg|pouces|bars?)\b)"
 _GAP = r"(?:[^.;!?\n]|\.(?=\S))"  # within one sentence
-_COST = (
+_COST_NAME = (
     r"(?:prix|co[uû]ts?|tarifs?) (?:d['’ ]achat|de revient|de gros|fournisseur|grossiste|rendus?"
-    r"|co[uû]tant|pro\b)|nous (?:co[uû]te|revien)\w*|(?:on|nous) (?:l['’]|l[ae]s? )?"
-    r"(?:ach[eè]t|pa[iy])\w+|achet[ée]e?s?\b|achats?\b|remise (?:fournisseur|grossiste)"
+    r"|co[uû]tant|pro\b)|remises? (?:fournisseur|grossiste)"
     r"|(?:purchase|cost|wholesale)[ _]price|landed[ _]cost|(?-i:PA\b)"
+)
+_COST = (
+    rf"{_COST_NAME}|nous (?:co[uû]te|revien)\w*|(?:on|nous) (?:l['’]|l[ae]s? )?"
+    r"(?:ach[eè]t|pa[iy])\w+|achet[ée]e?s?\b|achats?\b"
 )
 _MARGIN = (
     r"marges?\b(?! (?:de s[ée]curit|d['’]erreur|de man|de tol|de \d+ ?[cm]m))"
@@ -150,3 +153,15 @@ _PATTERNS = [(code, re.compile(shape), confirm) for code, shape, confirm in _RUL
 def spans(line: str) -> Iterator[Span]:
     for code, pattern, confirm in _PATTERNS:
         yield from (Span(*match.span(), code) for match in pattern.finditer(line) if confirm(match))
+
+
+def names_a_cost(line: str) -> bool:
+    return bool(re.search(rf"(?i)\b(?:{_COST_NAME}|{_MARGIN})", line))
+
+
+def states_a_cost(line: str) -> bool:
+    return any(span.code is Code.PURCHASE_PRICE for span in spans(line))
+
+
+def has_an_amount(line: str) -> bool:
+    return bool(re.search(rf"(?i){_AMOUNT}|{_DECIMAL}", line))

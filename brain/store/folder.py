@@ -1,6 +1,7 @@
 """The files that the owner sees and edits."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from brain.documents import layout
@@ -38,6 +39,16 @@ def follow(root: Path, path: str, before: str | None, after: str) -> None:
         growth = after.removeprefix(before or "")
         if growth not in text:
             write(root, path, text + growth)
+
+
+def refill(root: Path, copy: Iterable[tuple[str, str]]) -> None:
+    """Fill a folder that was emptied, which would otherwise pass for a memory that is new."""
+    if (root / layout.MEMORY).exists() or (root / ".git" / "HEAD").exists():
+        return
+    (root / ".git").mkdir(exist_ok=True)
+    # MEMORY.md comes last, so that after a crash the work is taken up again.
+    for path, text in sorted(copy, key=lambda file: file[0] == layout.MEMORY):
+        follow(root, path, None, text)
 
 
 def write(root: Path, path: str, text: str) -> None:

@@ -12,6 +12,7 @@ from quoting.audit.log import audited
 from quoting.catalogue.lists import importing, previews
 from quoting.catalogue.lists.changes import Changes
 from quoting.catalogue.lists.layout import Layout, Question
+from quoting.catalogue.models import PriceList
 from quoting.flows import leases
 from quoting.flows.evaluation import effects
 from quoting.flows.models import ImportJob, ImportState
@@ -93,25 +94,57 @@ def work(job_id: int) -> None:
 
 def _do(job: ImportJob) -> None:
     version = versions.current()
-    if job.action == "undo":
+    if "list" in job.answers:
+        _undo(job, version)
+    elif "families" in job.answers:
+        _resort(job, version)
+    else:
+        _import(job, version)
+
+
+def _undo(job: ImportJob, version: versions.Version) -> None:
+    changes, earlier = importing.reversal(job.supplier, job.answers["list"], version.config)
+    if not _waits_on_its_effects(job, changes, earlier, version):
         importing.undo(job.supplier, job.answers["list"], version, job.actor)
         _end(job, ImportState.DONE, {})
-        return
+
+
+def _resort(job: ImportJob, version: versions.Version) -> None:
+    changes = importing.resort(job.supplier, job.answers["families"], version.config)
+    done = partial(_end, job, ImportState.DONE, previews.of_changes(changes))
+    if changes.base and changes.families == changes.base.families:
+        done()  # a copy would only push a real list out of the archive
+    elif not _waits_on_its_effects(job, changes, changes.base, version):
+        importing.apply(changes, version, job.actor, then=done)
+
+
+def _waits_on_its_effects(
+    job: ImportJob, changes: Changes, source: PriceList | None, version: versions.Version
+) -> bool:
+    """`source` is the stored list that gives its date and its waiting prices."""
+    base = changes.base and changes.base.pk
+    if job.action == "apply" and job.answers["base"] == base:
+        return False
+    listed_on, held = (source.listed_on, source.held) if source else (None, ())
+    replay = effects.of_list(changes, version.config, listed_on, held)
+    if replay.effects:
+        _end(job, ImportState.PREVIEW, {"base": base, "replay": replay.as_json()})
+    return bool(replay.effects)
+
+
+def _import(job: ImportJob, version: versions.Version) -> None:
     changes = _compare(job, version)
     report = previews.of_changes(changes)
     is_as_seen = job.action == "apply" and job.answers["base"] == report["base"]
     known = len(changes.unchanged) + len(changes.changed) + len(changes.vanished)
     is_routine = job.action == "watch" and len(changes.vanished) <= MOST_VANISHING_ALONE * known
     is_routine = is_routine and not changes.is_an_earlier_list()
-    if not (is_as_seen or is_routine or job.action == "resort"):
-        replay = effects.of_list(changes, version.config).as_json()
+    if not (is_as_seen or is_routine):
+        replay = effects.of_list(changes, version.config, job.listed_on).as_json()
         _end(job, ImportState.PREVIEW, report | {"replay": replay})
         return
     approved = changes.jumps if job.answers.get("approve_jumps") else ()
     done = partial(_end, job, ImportState.DONE, report)
-    if job.action == "resort" and changes.base and changes.families == changes.base.families:
-        done()  # a copy would only push a real list out of the archive
-        return
     importing.apply(changes, version, job.actor, job.listed_on, approved, job.written_on, done)
 
 
@@ -119,8 +152,6 @@ def _compare(job: ImportJob, version: versions.Version) -> Changes:
     def progress(share: float) -> None:
         leases.write(job, percent=int(share * 80), due_at=timezone.now() + LEASE)
 
-    if job.action == "resort":
-        return importing.resort(job.supplier, job.answers["families"], version.config)
     answers = Layout(**job.answers.get("layout", {}))
     content = bytes(job.content)
     return importing.compare(content, job.name, job.supplier, version.config, answers, progress)

@@ -20,6 +20,10 @@ WORDING = {
     Code.TOO_LONG: _("It has %(size)s characters, and the limit is %(limit)s."),
     Code.BAD_DATE: _("A date cannot be read, or comes before the rule that it replaces."),
     Code.BAD_LOG_NAME: _("This is not the name of a daily log."),
+    Code.BAD_LESSON_NAME: _(
+        "This lesson would never be read. Put it directly in “lecons”, "
+        "and name it with letters, digits and hyphens."
+    ),
     Code.BAD_CURATION_STATE: _("The date or the count of the last curation cannot be read."),
     Code.EMPTY_TEXT: _("The text is empty."),
     Code.NO_TRIGGER: _("A lesson needs words, a job or a category that call for it."),

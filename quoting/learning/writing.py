@@ -6,8 +6,8 @@ published copy never goes back in time.
 
 import hashlib
 import uuid
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
@@ -21,6 +21,7 @@ from brain import findings
 from brain.changes import Decision, Plan
 from brain.documents import layout
 from brain.privacy.gate import Gate
+from brain.store.folder import read, refill
 from brain.writer import Report, Writer
 from quoting.audit.log import OPERATOR, audited, record
 from quoting.audit.models import Entry
@@ -49,11 +50,7 @@ def open_memory() -> None:
     if folder().exists() and Publication.objects.exists():
         return
     with audited():
-        if not folder().exists():
-            folder().mkdir()
-            for path, text in PublishedFile.objects.values_list("path", "text"):
-                (folder() / path).parent.mkdir(parents=True, exist_ok=True)
-                (folder() / path).write_text(text, encoding="utf-8")
+        folder().mkdir(exist_ok=True)
         # What happened before there was a memory stays unknown to it.
         last = Entry.objects.aggregate(last=Max("number"))["last"] or 0
         Publication.objects.get_or_create(pk=1, defaults={"logged_through": last})
@@ -75,10 +72,22 @@ def keep(is_serving: bool = False) -> None:
     if is_serving and state.running_on != moment.date():
         _write(lambda writer: writer.mark_running(moment), running_on=moment.date())
     events, through = daily.events_after(state.logged_through, moment.tzinfo)
-    if events or _folder_mark() != state.folder_mark:
+    if events or _mark(_editable_files()) + _mark(_log_files()) != state.folder_mark:
         _write(lambda writer: writer.record(events, moment), logged_through=through)
     elif through != state.logged_through:
         Publication.objects.update(logged_through=through)
+
+
+def take_in_hand_edits() -> None:
+    """Unlike `keep`, it leaves everything as it is unless a person has changed what a run reads."""
+    if not (Publication.objects.exists() and folder().exists()):
+        return
+    ours, theirs = (
+        {path: text for path, text in files.items() if layout.is_editable(path)}
+        for files in (published.whole().files, read(folder()))
+    )
+    if ours != theirs:
+        _write(lambda writer: writer.sync(now()))
 
 
 def decide(plan: Plan, actor: str, name: str = "") -> None:
@@ -102,6 +111,7 @@ def check() -> list[dict[str, object]]:
 def writer(customers: int | None = RECENT_CUSTOMERS) -> Writer:
     if not folder().exists():
         raise Refused(_("The memory's folder is not on this machine."))
+    refill(folder(), PublishedFile.objects.values_list("path", "text"))
     version = versions.latest()
     return Writer(folder(), gate(version.config, customers) if version else Gate(), PATIENCE)
 
@@ -127,8 +137,9 @@ def _write(act: Callable[[Writer], Report], actor: str = "", **state: object) ->
     prepared = writer()
     with worded(), audited():
         is_first = not PublishedFile.objects.exists()
-        mark = _folder_mark()  # before, so that an edit made during the write is seen next time
+        mark = _mark(_editable_files())  # before, so that an edit made meanwhile is seen next time
         report = act(prepared)
+        mark += _mark(_log_files())  # after, since nearly every write adds to them
         changed = sorted(filter(layout.is_editable, published.publish(report.snapshot)))
         found = [asdict(each) for each in report.findings]
         Publication.objects.update(findings=found, folder_mark=mark, **state)
@@ -143,10 +154,18 @@ def _decision(actor: str, name: str = "") -> Decision:
     return Decision(name or f"decision:{letters}", actor, now())
 
 
-def _folder_mark() -> str:
-    files = [*folder().glob("*.md"), *folder().glob(f"{layout.LESSONS}*")]
+def _editable_files() -> list[Path]:
+    return [*folder().glob("*.md"), *folder().glob(f"{layout.LESSONS}**/*.md")]
+
+
+def _log_files() -> Iterable[Path]:
+    return folder().glob(f"{layout.LOGS}**/*.md")
+
+
+def _mark(files: Iterable[Path]) -> str:
     marks = []
     for path in sorted(files):
-        status = path.lstat()
-        marks.append((path.name, status.st_size, status.st_mtime_ns))
-    return hashlib.sha256(repr(marks).encode()).hexdigest()
+        with suppress(FileNotFoundError):  # an editor saves by renaming
+            status = path.lstat()
+            marks.append((str(path), status.st_size, status.st_mtime_ns))
+    return hashlib.blake2b(repr(marks).encode(), digest_size=16).hexdigest()

@@ -118,3 +118,21 @@ def test_the_filter_keeps_the_rest_of_the_line():
 
 def test_a_file_s_name_is_checked_too():
     assert codes(GATE.findings("lecons/marie-hoarau.md", "")) == ["customer_name"]
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("## Prix d'achat\n### Chaînes\n- **CH-9** : 9,28 €\n## Forfaits\n- Lavage : 15 €", [3]),
+        ("## Marges\n- Pneus : 45 %\n  - Depuis le : 2027-02-01", [2]),
+        ("| Pièce | Prix d'achat |\n|---|---|\n| CH-9 | 9,28 |\n| CH-8 | 7,10 |", [3, 4]),
+        ("Prix fournisseur :\n\n- CH-9 : 9,28 €\n- CH-8 : 7,10 €", [3, 4]),
+        ("- **Marges :**\n  - pneus, 45 %\n- Lavage : 15 €", [2]),
+        ("- Le prix d'achat de la chaîne est de\n  9,28 € chez Métro.", [2]),
+        ("- Ne jamais écrire un prix d'achat.\n- Lavage : 15 €\n  ou 20 € en VAE", []),
+        ("# Vélo acheté en ligne\nLe montage est vendu 40 €.", []),
+    ],
+)
+def test_a_cost_is_found_when_its_label_is_on_another_line(text, lines):
+    found = [(each.code, each.line) for each in GATE.findings("MEMORY.md", text)]
+    assert found == [("purchase_price", line) for line in lines]

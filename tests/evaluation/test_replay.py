@@ -11,9 +11,13 @@ from django.core.management import CommandError, call_command
 from quoting.audit.log import audited, record
 from quoting.audit.models import Entry
 from quoting.catalogue.lists.importing import import_file
+from quoting.catalogue.store import open_catalogue
 from quoting.flows.desk import refusals
 from quoting.flows.evaluation import effects, replaying
 from quoting.pricing.terms import Supplied
+from quoting.quotes import revisions
+from quoting.quotes.choices import choices_of, price_choices
+from quoting.quotes.models import Quote
 from quoting.workshop import versions
 from tests.support.pages import as_shown, config, confirm, price, upload
 from tests.support.quotes import free, job, part, revise
@@ -21,6 +25,7 @@ from tests.support.scripts import CHAIN, RUSTY_CHAIN, submit
 from tests.support.workshop import DEMO, demo_config
 
 PRICES = "/atelier/reglages/prix/"
+METRO = "/atelier/catalogue/fournisseurs/metro/"
 DEARER = (DEMO / "metro.csv").read_text().replace("Chaînes,9.28", "Chaînes,10.28")
 
 
@@ -91,7 +96,7 @@ def test_a_price_list_is_replayed_by_page_and_command_before_it_counts(follow, q
     quoted()
     (path := tmp_path / "metro.csv").write_text(DEARER)
     [replay] = command("catalogue", "import", path, "--supplier=metro", "--dry-run")
-    page = follow("/atelier/catalogue/fournisseurs/metro/", {"file": upload(DEARER)})
+    page = follow(METRO, {"file": upload(DEARER)})
     [effect] = replay["effects"]
     assert effect["after"].replace(".", ",") in page.text and price("metro:CH-9") == "18.55"
     import_file(path, "metro", versions.current(), "operator")
@@ -135,3 +140,38 @@ def test_a_logged_figure_that_the_rules_do_not_give_is_found(quoted, desk):
     assert [each.is_the_same for each in replaying.replay(enquiry.pk)] == [True, False]
     with pytest.raises(CommandError, match="1/1"):
         command("audit", "replay")
+
+
+def test_undoing_a_list_is_replayed_first(desk, follow, quoted):
+    follow(f"{follow(METRO, {'file': upload(DEARER)}).request['PATH_INFO']}confirmer/")
+    quoted()
+    page = follow(f"{METRO}annuler/{desk.get(METRO).context['current'].pk}/")
+    assert "33,15" in page.text and price("metro:CH-9") != "18.55"
+    follow(f"{page.request['PATH_INFO']}confirmer/")
+    assert price("metro:CH-9") == "18.55"
+
+
+def test_sorting_families_is_replayed_first(follow, quoted):
+    quoted()
+    page = follow(f"{METRO}familles/", {"family": "Chaînes", "category": "Pneus"})
+    [effect] = page.context["job"].report["replay"]["effects"]
+    assert "Enregistrer" in page.text and price("metro:CH-9") == "18.55"
+    follow(f"{page.request['PATH_INFO']}confirmer/")
+    [line] = Quote.objects.get().lines.filter(kind="job")
+    net = line.unit_price + Decimal(price("metro:CH-9"))
+    assert effect["after"] == str(round(net * Decimal("1.085"), 2)) != "33.15"
+
+
+def test_a_list_dated_too_long_ago_is_shown_to_price_nothing(follow, quoted):
+    quoted()
+    page = follow(METRO, {"file": upload(DEARER), "listed_on": "2020-01-01"})
+    assert [each["after"] for each in page.context["job"].report["replay"]["effects"]] == [None]
+
+
+def test_a_quote_and_its_draft_revision_count_once(quoted, owner):
+    enquiry = quoted()
+    again = price_choices(choices_of(enquiry.quotes.get()), open_catalogue(config()), False)
+    with audited():
+        revisions.draft(enquiry, again, versions.current(), owner.actor)
+    replay = effects.of_configuration(config(), demo_config(workshop={"hourly_rate": 90}))
+    assert (enquiry.quotes.count(), replay.examined, len(replay.effects)) == (2, 1, 1)

@@ -13,7 +13,7 @@ from quoting.flows.evaluation import cases, library
 from quoting.flows.models import Evaluation, StoredCase
 from quoting.workshop.errors import Refused
 from tests.support.host import Response
-from tests.support.pages import save, upload
+from tests.support.pages import config, save, upload
 from tests.support.quotes import free, revise
 from tests.support.scripts import CHAIN, GIVE_UP, RUSTY_CHAIN, entry, submit
 from tests.support.workshop import DEMO
@@ -178,3 +178,26 @@ def test_what_only_a_person_could_price_expects_a_hand_over(ask, owner):
     enquiry.refresh_from_db()
     library.add_from(enquiry, owner.actor)
     assert library.stored()[-1].expect.outcome == "handed_over"
+
+
+def test_cases_without_ids_do_not_replace_those_of_another_file(desk, demo):
+    known = StoredCase.objects.count()
+    for message in ("Bonjour", "Bonsoir", "Bonsoir"):
+        nameless = {"message": message, "expect": {"outcome": "handed_over"}}
+        desk.post(PAGE + "modifier/", {"file": upload(as_lines(nameless))})
+    assert StoredCase.objects.count() == known + 2
+
+
+def test_a_case_mended_in_a_file_still_belongs_to_its_request(desk, quoted, owner):
+    library.add_from(enquiry := quoted(), owner.actor)
+    desk.post(PAGE + "modifier/", {"file": upload(desk.get(PAGE + "cas.jsonl").content)})
+    assert StoredCase.objects.get(name=f"demande-{enquiry.pk}").enquiry == enquiry
+
+
+def test_a_hand_edit_of_the_memory_is_what_gets_evaluated(evaluate, model, memory):
+    untouched = library.prompt_mark("a model", config())
+    (memory / "partage.md").write_text("## Transmission\n- Une chaîne rouillée se jette.\n")
+    model.will(submit(CHAIN))
+    evaluate([case()])
+    assert "se jette" in model.everything_received()
+    assert library.prompt_mark("a model", config()) != untouched

@@ -14,7 +14,7 @@ from quoting.workshop import versions
 from quoting.workshop.errors import Refused
 from tests.conftest import signed_in_as
 from tests.support.habits import HABITS, HOURS, send, supply
-from tests.support.pages import config, price
+from tests.support.pages import config, confirm, price
 from tests.support.quotes import free, job
 
 pytestmark = pytest.mark.usefixtures("memory")
@@ -46,8 +46,13 @@ def cards(client):
 
 def answer(client, how, card=None, **typed):
     number = (card or cards(client)[0]).proposed.row.pk
-    client.post(PAGE, {how: number, **typed})
+    decide(client, {how: number, **typed})
     return number
+
+
+def decide(client, typed):
+    if (page := client.post(PAGE, typed)).status_code == 200:
+        confirm(client, page)
 
 
 def items(enquiry):
@@ -81,7 +86,7 @@ def test_an_accepted_card_works_on_the_next_request_and_can_be_undone(
     assert said in card.effect and len(card.enquiries) == 4 and not works(ask(HABITS[habit][0]))
     number = answer(desk, "accept")
     assert works(ask(HABITS[habit][0])) and not cards(desk)
-    desk.post(PAGE, {"undo": number})
+    decide(desk, {"undo": number})
     assert not works(ask(HABITS[habit][0]))
     with later(days=40):
         proposals.mine(config())
@@ -212,3 +217,15 @@ def test_twelve_weeks_through_the_desk(ask, owner):
     assert len(set(proposed) - {None}) >= 0.9 * len(HABITS)
     assert proposed.count(None) <= 0.1 * len(proposed)
     assert repeated["handed_over"] <= repeated["asked"] / 2 and max(sizes) <= DEFAULT_BUDGET
+
+
+def test_a_card_that_moves_a_quote_is_replayed_first_and_so_is_its_undoing(plant, bench, ask):
+    plant("weight")
+    waiting, number = ask(HABITS["weight"][0]), cards(bench)[0].proposed.row.pk
+    page = bench.post(PAGE, {"accept": number})
+    assert [each.enquiry for each in page.context["replay"].effects] == [waiting.pk]
+    assert price("metro:PORTE-B") == "no_weight" and cards(bench)
+    confirm(bench, page)
+    assert ask(HABITS["weight"][0]).quotes.exists()
+    page = bench.post(PAGE, {"undo": number})
+    assert page.context["replay"].effects and price("metro:PORTE-B") == "31.57"

@@ -13,6 +13,7 @@ from quoting.flows.memory import routine
 from quoting.flows.models import DailySpend, Letter
 from quoting.learning import changes, curation, published, reading, writing
 from quoting.learning.models import JournalEntry, Publication
+from quoting.workshop.errors import Refused
 from tests.support.pages import config, save
 from tests.support.quotes import RACK, why
 from tests.support.scripts import CHAIN, RUSTY_CHAIN, call, entry, submit
@@ -223,3 +224,50 @@ def test_the_journal_keeps_a_masked_start_and_a_digest(ask, owner):
     text = JournalEntry.objects.get().facts["text"]
     assert len(text["start"]) == 256 and len(text["sha256"]) == 64
     assert not any(word in text["start"] for word in ("Zélie", "0692", "FIN"))
+
+
+@pytest.mark.parametrize("first", [routine.tend, writing.check])
+def test_an_emptied_folder_does_not_wipe_the_published_copy(desk, memory, first):
+    desk.post(f"{PAGE}regle/", INOX)
+    shutil.rmtree(memory)
+    memory.mkdir()
+    first()
+    assert "inox" in brain("briefing") and "inox" in (memory / "MEMORY.md").read_text()
+
+
+def test_the_pages_stay_up_while_the_owner_s_git_holds_the_folder(desk, ask, memory):
+    ask(RUSTY_CHAIN)
+    (memory / ".git/index.lock").touch()
+    for page in ("", "jours/", "historique/", "fichier/", "regle/", "rangement/"):
+        assert "index.lock" in desk.get(PAGE + page).text
+    assert "# Mémoire" in brain("briefing")
+    with pytest.raises(Refused):
+        routine.tend()
+    assert Publication.objects.get().mined_on == config().today()
+
+
+def test_a_log_that_is_reworded_by_hand_is_taken_in_at_once(desk, memory):
+    desk.post(f"{PAGE}regle/", INOX)
+    assert "inox" in logs()
+    [log] = memory.glob("journal/*/*.md")
+    log.write_text(log.read_text().replace("inox", "…"))
+    assert "inox" not in logs()
+
+
+@pytest.mark.parametrize("name", ["pneus (VAE).md", "roues/pneus.md"])
+def test_a_lesson_that_would_never_be_read_is_reported(memory, name):
+    (file := memory / "lecons" / name).parent.mkdir(parents=True, exist_ok=True)
+    file.write_text("# Pneus\n- Mots : pneu\n\nProposer des renforcés.\n")
+    routine.tend()
+    assert [each.path for each in reading.open_problems()] == [f"lecons/{name}"]
+
+
+def test_a_conflict_settled_in_the_shared_rules_is_logged(memory, owner):
+    rule = "- **Pneus** : {}\n  - Depuis le : {}\n"
+    both = rule.format("lisses", "2026-01-01") + rule.format("renforcés", "2026-06-01")
+    (memory / "partage.md").write_text(f"## Roues\n{both}")
+    routine.tend()
+    curation.prepare(config())
+    draft = curation.pending()
+    curation.approve(curation.mark(draft), curation.texts(draft), owner.actor)
+    assert "Conflit : « Pneus : lisses »" in logs()

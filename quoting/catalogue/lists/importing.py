@@ -94,17 +94,22 @@ def resort(supplier: str, families: Mapping[str, str], config: Configuration) ->
     return Changes(supplier, archive.unpack(_in_force(supplier)), config, families)
 
 
-def undo(supplier: str, number: int, version: Version, actor: str) -> None:
-    """Put back the list before this one, with its date, its choices and its waiting prices."""
-    _check_supplier(supplier, version.config)
-    current = _in_force(supplier)
-    if current.pk != number:
+def reversal(supplier: str, number: int, config: Configuration) -> tuple[Changes, PriceList | None]:
+    """What undoing the list in force would change, and the list that would come back."""
+    _check_supplier(supplier, config)
+    if _in_force(supplier).pk != number:
         raise _overtaken()
     earlier = PriceList.objects.filter(supplier=supplier, is_undone=False, pk__lt=number).last()
     if earlier and not earlier.rows:
         raise Refused(_("The list before this one is too old to have been kept."))
     file = archive.unpack(earlier) if earlier else PriceFile("")
-    changes = Changes(supplier, file, version.config, earlier.families if earlier else {})
+    return Changes(supplier, file, config, earlier.families if earlier else {}), earlier
+
+
+def undo(supplier: str, number: int, version: Version, actor: str) -> None:
+    """Put back the list before this one, with its date, its choices and its waiting prices."""
+    current = _in_force(supplier)
+    changes, earlier = reversal(supplier, number, version.config)
     writer = writing.Writer(changes)
     with audited():
         _step_down(changes)

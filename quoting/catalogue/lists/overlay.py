@@ -1,17 +1,26 @@
 """The shelf as it would be with one supplier's new list, for looking parts up by item."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
+from datetime import date
 
 from quoting.catalogue.offers import ListSource, Row, Stocked
 from quoting.catalogue.store import DatabaseShelf
+from quoting.pricing.refusals import Cause
 from quoting.workshop.configuration import Configuration
 
 
 class OverlaidShelf(DatabaseShelf):
-    def __init__(self, config: Configuration, supplier: str, rows: Mapping[str, Row]) -> None:
+    def __init__(
+        self,
+        config: Configuration,
+        supplier: str,
+        rows: Mapping[str, Row],
+        listed_on: date,
+        held: Container[str],
+    ) -> None:
         super().__init__(config)
-        self._supplier, self._rows = supplier, rows
-        self.lists[supplier] = ListSource(0, "", "", config.today())
+        self._supplier, self._rows, self._held = supplier, rows, held
+        self.lists[supplier] = ListSource(0, "", "", listed_on)
 
     def get(self, items: Sequence[str]) -> list[Stocked]:
         found = []
@@ -20,7 +29,8 @@ class OverlaidShelf(DatabaseShelf):
             if supplier != self._supplier:
                 found += super().get([item])
             elif reference in self._rows:
-                found.append(Stocked(supplier, self._rows[reference], ""))
+                withheld = Cause.PRICE_JUMP if reference in self._held else ""
+                found.append(Stocked(supplier, self._rows[reference], "", withheld=withheld))
             else:
                 found += [part._replace(vanished=True) for part in super().get([item])]
         return found

@@ -1,5 +1,6 @@
 """A case: a customer's words, and what should come of them."""
 
+import hashlib
 import json
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
@@ -96,12 +97,15 @@ def pair_up(expected: Sequence[ExpectedLine], lines: Sequence[PricedLine]) -> bo
     return len(expected) == len(lines) and all(serve(n, set()) for n in range(len(expected)))
 
 
-def parse(text: str) -> list[Case]:
+def parse(text: str, to_keep: bool = False) -> list[Case]:
     """JSON Lines. One bad line refuses the file, since a score must be of all its cases."""
     found: dict[str, Case] = {}
     for number, document in json_lines(text):
+        name = f"line-{number}"
+        if to_keep:  # it must not take the place of the same line of another file
+            name += "-" + hashlib.sha256(ascii(document).encode()).hexdigest()[:8]
         try:
-            case = Case.model_validate({"id": f"line-{number}"} | document)
+            case = Case.model_validate({"id": name} | document)
         except ValidationError as error:
             raise _at(number, str(Invalid(error, document))) from error
         if found.setdefault(case.id, case) is not case:

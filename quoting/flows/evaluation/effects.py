@@ -1,9 +1,9 @@
 """What a change would have done to recent quotes. No model is called, and nothing is written."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 
 from django.db.models import Max
@@ -88,9 +88,14 @@ def of_configuration(now: Configuration, then: Configuration) -> Replay:
     return _replay(_Rules(now, DatabaseShelf(now)), _Rules(then, DatabaseShelf(then)))
 
 
-def of_list(changes: Changes, config: Configuration) -> Replay:
-    """Prices that jumped are counted as if they were approved."""
-    shelf = OverlaidShelf(config, changes.supplier, changes.rows)
+def of_list(
+    changes: Changes,
+    config: Configuration,
+    listed_on: date | None = None,
+    held: Container[str] = (),
+) -> Replay:
+    """Prices that jumped are counted as if they were approved, unless they are `held`."""
+    shelf = OverlaidShelf(config, changes.supplier, changes.rows, listed_on or config.today(), held)
     return _replay(_Rules(config, DatabaseShelf(config)), _Rules(config, shelf))
 
 
@@ -106,6 +111,9 @@ def _replay(now: _Rules, then: _Rules) -> Replay:
         .defer("document", "terms")
         .order_by("-pk")[:MOST]
     )
+    # A quote and the draft of its revision are one sale: only the later one counts.
+    latest = {quote.enquiry_id: quote for quote in reversed(quotes)}
+    quotes = [quote for quote in quotes if latest[quote.enquiry_id] is quote]
     found = [effect for quote in quotes for effect in _of_quote(quote, now, then, live)]
     return Replay(len(quotes), [*found, *_freed(now, then, live)])
 

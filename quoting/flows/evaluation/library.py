@@ -34,11 +34,14 @@ def stored() -> list[Case]:
 def add(cases: Sequence[Case], actor: str, enquiry: Enquiry | None = None) -> None:
     """A case takes the place of one with the same id."""
     with audited():
-        StoredCase.objects.filter(name__in=[case.id for case in cases]).delete()
+        replaced = StoredCase.objects.filter(name__in=[case.id for case in cases])
+        # A case that is mended in a file still holds its customer's words, and goes with them.
+        sources = dict(replaced.values_list("name", "enquiry"))
+        replaced.delete()
         StoredCase.objects.bulk_create(
             StoredCase(
                 name=c.id,
-                enquiry=enquiry,
+                enquiry_id=enquiry.pk if enquiry else sources.get(c.id),
                 document=c.model_dump(mode="json", exclude_defaults=True),
             )
             for c in cases
@@ -135,8 +138,12 @@ def results_of(evaluation: Evaluation) -> list[Result]:
 
 def prompt_mark(model: str, config: Configuration) -> str:
     memory = published.whole()
-    lessons = sorted(each.text for each in memory.lessons.values() if not each.replacement)
-    return vault.fingerprint(model, repr(tool_specs(config)), memory.always_read, *lessons)
+    in_force = (each for each in memory.lessons.values() if not each.replacement)
+    lessons = sorted(
+        repr((each.text, each.phrases, each.jobs, each.categories)) for each in in_force
+    )
+    read = (memory.always_read, *lessons, *memory.shared_rules)
+    return vault.fingerprint(model, repr(tool_specs(config)), *read)
 
 
 def is_untried(config: Configuration) -> bool:

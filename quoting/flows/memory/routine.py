@@ -1,5 +1,7 @@
 """What the memory does by itself. None of it changes a rule or a lesson."""
 
+from collections.abc import Callable
+
 from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils import translation
@@ -15,6 +17,7 @@ from quoting.learning import curation, proposals, published, writing
 from quoting.learning.models import Publication
 from quoting.workshop import versions
 from quoting.workshop.configuration import Configuration
+from quoting.workshop.errors import Refused
 from quoting.workshop.models import Role, User
 from quoting.workshop.words import category_key
 
@@ -23,17 +26,22 @@ def tend() -> None:
     """Called often by the scheduler. The first call after midnight mines the journal."""
     if not (version := versions.latest()):
         return
-    writing.keep(is_serving=True)
-    if proposals.is_time_to_mine(version.config.today()):
-        proposals.mine(version.config)
-        _tell_of_curation(version.config)
+    try:
+        writing.keep(is_serving=True)
+    finally:  # these need no folder, so a busy one must not stop them
+        if proposals.is_time_to_mine(version.config.today()):
+            proposals.mine(version.config)
+            _tell_of_curation(version.config)
 
 
-def catch_up() -> None:
-    """For a command, which may run with no scheduler beside it."""
+def catch_up(warn: Callable[[str], object]) -> None:
+    """For a page or a command, which may run with no scheduler beside it."""
     versions.current()
-    writing.open_if_new()
-    writing.keep()
+    try:
+        writing.open_if_new()
+        writing.keep()
+    except Refused as error:  # the published copy still serves, and the log can wait
+        warn(str(error))
 
 
 def briefing_for(brief: Brief) -> published.Briefing | None:

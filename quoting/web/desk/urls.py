@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from quoting.web.desk import actions, cards, editor, grading, lists, post, screen
+from quoting.web.owner.previews import previewed
 
 app_name = "desk"
 _enquiry = [
@@ -42,7 +43,7 @@ urlpatterns = [
     path("courrier/envois/", post.decide_letters, name="letters"),
     path("courrier/recus/<int:pk>/", post.received, name="received"),
     path("courrier/recus/<int:pk>/original/", post.original, name="original"),
-    path("memoire/suggestions/", cards.page, name="cards"),
+    path("memoire/suggestions/", previewed(cards.page), name="cards"),
     path("controles/", grading.page, name="grading"),
     path("pieces/", lists.purchases, name="purchases"),
     path("export/", lists.export, name="export"),

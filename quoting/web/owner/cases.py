@@ -79,7 +79,8 @@ def change(request: HttpRequest, version: Version) -> None:
         if (file.size or 0) > cases.MAX_MEGABYTES * MEGABYTE:
             message = _("%(path)s is larger than the limit of %(limit)d MB.")
             raise Refused(message % {"path": file.name, "limit": cases.MAX_MEGABYTES})
-        library.add(cases.parse(as_text(file.read(), file.name or "")), actor(request))
+        text = as_text(file.read(), file.name or "")
+        library.add(cases.parse(text, to_keep=True), actor(request))
         messages.success(request, _("Saved."))
     elif name := request.POST.get("remove", "").replace("\0", ""):
         library.remove(name, actor(request))

@@ -6,16 +6,17 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from quoting.flows import model_host
-from quoting.flows.memory import curating, routine
+from quoting.flows.memory import curating
 from quoting.learning import curation
 from quoting.web.owner.access import actor, owner_page
+from quoting.web.owner.memory import catch_up
 from quoting.workshop.errors import Refused
 from quoting.workshop.versions import Version
 
 
 @owner_page
 def page(request: HttpRequest, version: Version) -> HttpResponse:
-    routine.catch_up()
+    catch_up(request)
     edits = {
         name.removeprefix("file:"): str(text).replace("\0", "")
         for name, text in request.POST.items()

@@ -36,9 +36,13 @@ CHANGES = {
 }
 
 
+def catch_up(request: HttpRequest) -> None:
+    routine.catch_up(lambda problem: messages.warning(request, problem))
+
+
 @owner_page
 def index(request: HttpRequest, version: Version) -> HttpResponse:
-    routine.catch_up()
+    catch_up(request)
     query, today = request.GET.get("q", "")[:200].strip(), version.config.today()
     context = reading.overview() | {
         "query": query,
@@ -55,7 +59,7 @@ def index(request: HttpRequest, version: Version) -> HttpResponse:
 
 @owner_page
 def days(request: HttpRequest, version: Version) -> HttpResponse:
-    routine.catch_up()
+    catch_up(request)
     day = today = version.config.today()
     with suppress(ValueError):
         day = min(today, max(date(2000, 2, 1), date.fromisoformat(request.GET.get("day", ""))))
@@ -74,7 +78,7 @@ def days(request: HttpRequest, version: Version) -> HttpResponse:
 
 @owner_page
 def history(request: HttpRequest, version: Version) -> HttpResponse:
-    routine.catch_up()
+    catch_up(request)
     offset = int(asked[:6]) if (asked := request.GET.get("after", "")).isdecimal() else 0
     context: dict[str, Any] = {}
     try:
@@ -106,7 +110,7 @@ def lesson(request: HttpRequest, version: Version) -> HttpResponse:
 
 @owner_page
 def file(request: HttpRequest, version: Version) -> HttpResponse:
-    routine.catch_up()
+    catch_up(request)
     path = request.GET.get("path", reading.MEMORY)
     if (text := published.whole().files.get(path)) is None:
         raise Http404
@@ -129,7 +133,7 @@ def decide(request: HttpRequest, version: Version) -> None:
 
 
 def _edit(request: HttpRequest, form: MemoryForm) -> HttpResponse:
-    routine.catch_up()
+    catch_up(request)
     if form.save(actor(request)):
         messages.success(request, _("Saved."))
         return redirect("owner:memory")

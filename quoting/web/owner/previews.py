@@ -13,7 +13,7 @@ from django.shortcuts import render
 
 from quoting.audit.log import audited
 from quoting.flows.evaluation import effects
-from quoting.web.owner.access import View, actor, back_address
+from quoting.web.owner.access import View, back_address
 from quoting.workshop import versions
 
 SEEN = "effects_seen"
@@ -27,7 +27,6 @@ def previewed(view: View) -> View:
     def guarded(request: HttpRequest, **named: Any) -> HttpResponseBase:
         if request.method != "POST" or not versions.latest():
             return view(request, **named)
-        actor(request)
         _give_files_back(request)
         with audited():
             before = versions.current()

@@ -84,7 +84,7 @@ urlpatterns = [
         "reglages/territoire/imports/", previewed(territory.switch_imports), name="switch_imports"
     ),
     path("reglages/prestations/", items.jobs, name="jobs"),
-    path("reglages/prestations/velo/", items.starter, name="starter"),
+    path("reglages/prestations/velo/", previewed(items.starter), name="starter"),
     path("reglages/categories/", items.categories, name="categories"),
     path("reglages/compatibilites/", items.fits, name="fits"),
     path("reglages/fiche/<slug:kind>/", previewed(items.edit), name="edit"),

@@ -20,7 +20,7 @@ class Command(ChiffreurCommand):
         actions.add_parser("mine", help="look for habits now, rather than tonight")
 
     def run(self, **options: Any) -> None:
-        routine.catch_up()
+        routine.catch_up(self.stderr.write)
         config = versions.current().config
         if options["action"] == "mine":
             self.stdout.write(_("Habits found: %d.") % proposals.mine(config))

@@ -11,6 +11,7 @@ from quoting.flows import model_host
 from quoting.flows.evaluation import cases, running, scores, wording
 from quoting.flows.evaluation.scores import Result
 from quoting.flows.management.base import ChiffreurCommand, add_json_option
+from quoting.learning import writing
 from quoting.workshop import versions
 from quoting.workshop.errors import Refused
 from quoting.workshop.files import read_text
@@ -37,6 +38,8 @@ class Command(ChiffreurCommand):
         name = options["model"] or (host.model if host else "")
         results: list[Result] = []
         model = running.model_named(name, version.config)
+        if model:
+            writing.take_in_hand_edits()
         for result in running.run(attempts, model, version, OPERATOR):
             results.append(result)
             self._show(result, f"{len(results)}/{len(attempts)}", options["json"])

@@ -9,5 +9,5 @@ class Command(ChiffreurCommand):
     help = "Serve the catalogue, drafts and the memory's briefing over MCP, on standard input."
 
     def run(self, **options: Any) -> None:
-        routine.catch_up()
+        routine.catch_up(self.stderr.write)
         serve_stdio()

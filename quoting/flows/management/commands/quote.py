@@ -13,7 +13,6 @@ from quoting.flows.management.base import ChiffreurCommand, add_json_option
 from quoting.flows.memory import routine
 from quoting.flows.summary import summary
 from quoting.workshop import versions
-from quoting.workshop.errors import Refused
 from quoting.workshop.files import as_text
 
 
@@ -33,10 +32,10 @@ class Command(ChiffreurCommand):
         phone = international(options["phone"], config.workshop.territory)
         contact = Contact(as_text(os.fsencode(options["name"]), "--name"), options["email"], phone)
         request = intake.NewRequest(_message(), contact, Channel.COUNTER, options["language"])
-        self._catch_up()
+        routine.catch_up(self.stderr.write)
         enquiry = intake.receive(request, wake_worker=False)
         answering.answer(enquiry.runs.get().pk)
-        self._catch_up()
+        routine.catch_up(self.stderr.write)
         enquiry.refresh_from_db()
 
         result = summary(enquiry, config)
@@ -48,12 +47,6 @@ class Command(ChiffreurCommand):
         for explanation in result["explanations"]:
             self.stdout.write(f"  - {explanation}")
         self.stdout.write("\n" + result["customer_text"])
-
-    def _catch_up(self) -> None:
-        try:
-            routine.catch_up()
-        except Refused as error:  # the published copy still serves, and the log can wait
-            self.stderr.write(str(error))
 
 
 def _message() -> str:
