@@ -135,6 +135,8 @@ def worded() -> Iterator[None]:
         yield
     except findings.Refused as error:
         raise Refused(problems.all_in_words(map(asdict, error.findings))) from error
+    except OSError as error:  # a full disk, or a file that was saved as another user
+        raise Refused(_("The memory's folder cannot be written: %s") % error) from error
 
 
 def _write(act: Callable[[Writer], Report], actor: str = "", **state: object) -> None:

@@ -271,3 +271,9 @@ def test_a_conflict_settled_in_the_shared_rules_is_logged(memory, owner):
     draft = curation.pending()
     curation.approve(curation.mark(draft), curation.texts(draft), owner.actor)
     assert "Conflit : « Pneus : lisses »" in logs()
+
+
+def test_the_page_says_so_when_the_folder_cannot_be_written(desk, ask, memory):
+    (memory / "journal").touch()
+    ask(RUSTY_CHAIN)
+    assert "brain/journal" in desk.get(PAGE).text
