@@ -138,7 +138,7 @@ def test_a_logged_figure_that_the_rules_do_not_give_is_found(quoted, desk):
     with audited():
         record("quote.drafted", "agent", facts, enquiry_id=enquiry.pk, config_version=1)
     assert [each.is_the_same for each in replaying.replay(enquiry.pk)] == [True, False]
-    with pytest.raises(CommandError, match="1/1"):
+    with pytest.raises(CommandError, match=f"{enquiry.pk}/1"):
         command("audit", "replay")
 
 
