@@ -8,7 +8,7 @@ from django.apps import apps
 from django.core.management import CommandError, call_command
 
 from quoting.audit.models import Entry
-from quoting.flows import leases
+from quoting.flows import leases, readiness
 from quoting.flows.evaluation import cases, library
 from quoting.flows.models import Evaluation, StoredCase
 from quoting.workshop.errors import Refused
@@ -48,6 +48,7 @@ def row_counts():
 
 def test_the_reader_is_scored_and_nothing_is_stored(evaluate):
     given = map(json.loads, (DEMO / "cases.jsonl").read_text().splitlines())
+    readiness.check_key()  # the first command of an installation names its key
     before = row_counts()
     *results, last = evaluate([*given, case("mislabelled", "metro:CH-10")])
     assert [each["id"] for each in results if not each["passed"]] == ["mislabelled"]
