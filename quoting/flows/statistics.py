@@ -9,6 +9,7 @@ from decimal import Decimal
 from statistics import median
 from typing import NamedTuple
 
+from django.core.cache import cache
 from django.db.models import Exists, F, OuterRef, Q, Sum
 
 from quoting.audit.log import AGENT
@@ -20,6 +21,7 @@ from quoting.quotes.models import Order, Quote, Standing, Status
 from quoting.workshop.configuration import Configuration
 
 RECENT_DRAFTS = 50
+BUSY, KEPT_SECONDS = 500, 300  # requests in the period
 
 
 class Series(NamedTuple):
@@ -39,6 +41,17 @@ class Figures:
 
 
 def figures(config: Configuration, buckets: int, days_each: int) -> Figures:
+    """A busy period's are slow to work out, and a few minutes hardly move them."""
+    key = f"figures:{config.today()}:{buckets}:{days_each}"
+    found: Figures | None = cache.get(key)
+    if found is None:
+        found = _figures(config, buckets, days_each)
+        if (found.requests.overall or 0) > BUSY:
+            cache.set(key, found, KEPT_SECONDS)
+    return found
+
+
+def _figures(config: Configuration, buckets: int, days_each: int) -> Figures:
     first = config.today() - timedelta(days=buckets * days_each - 1)
     since = datetime.combine(first, time(), config.time_zone)
 
