@@ -6,6 +6,7 @@ from django.test import Client
 from django.utils import translation
 from hypothesis import settings as hypothesis_settings
 
+from quoting.audit import checkpoint
 from quoting.audit.log import OPERATOR
 from quoting.enquiries.customers import Contact
 from quoting.enquiries.models import Channel
@@ -61,8 +62,9 @@ def english():
 
 @pytest.fixture(autouse=True)
 def forget():
-    """The database is rolled back after each test, and the memory's folder goes with it."""
+    """The database is rolled back after each test, and the files that follow it go too."""
     yield
+    checkpoint.path().unlink(missing_ok=True)
     shutil.rmtree(writing.folder(), ignore_errors=True)
 
 

@@ -6,13 +6,15 @@ from contextlib import contextmanager
 
 from django.db import connection, transaction
 from django.db.backends.utils import CursorWrapper
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.utils import timezone
 
+from quoting.audit import checkpoint
 from quoting.audit.chain import GENESIS, canonical, entry_hash, keyed_digest
 from quoting.audit.models import Entry, PersonalText
 
 AGENT, CUSTOMER, OPERATOR, SYSTEM = "agent", "customer", "operator", "system"
+ERASURE = "personal_text.erased"
 _WRITE_LOCK = 0x43484946
 
 
@@ -51,6 +53,8 @@ def record(
     with connection.cursor() as cursor:
         cursor.execute("SELECT number, hash FROM audit_entry ORDER BY number DESC LIMIT 1")
         last, previous = cursor.fetchone() or (0, GENESIS)
+        if not last:
+            checkpoint.start()
         entry = Entry(
             number=last + 1,
             at=timezone.now(),
@@ -76,8 +80,12 @@ def _insert(cursor: CursorWrapper, row: Model) -> None:
     )
 
 
-def erase_personal_text(enquiry_id: int, actor: str) -> None:
-    """Forget what was written in one enquiry. The chain stays valid, and says that it happened."""
+def erase_personal_text(
+    texts: QuerySet[PersonalText], actor: str, enquiry_id: int | None = None
+) -> int:
+    """Returns how many there were. The chain stays valid, and names each entry concerned."""
     with audited():
-        PersonalText.objects.filter(entry__enquiry_id=enquiry_id).delete()
-        record("personal_text.erased", actor, enquiry_id=enquiry_id)
+        if numbers := sorted(texts.values_list("pk", flat=True)):
+            PersonalText.objects.filter(pk__in=numbers).delete()
+            record(ERASURE, actor, {"entries": numbers}, enquiry_id=enquiry_id)
+        return len(numbers)

@@ -8,6 +8,7 @@ from quoting.workshop.errors import Refused
 
 WAITING_FOR_STAFF = (State.REVIEW, State.HANDED_OVER)
 WORKSHOPS_TURN = (State.WORKING, *WAITING_FOR_STAFF)
+CLOSED = (State.DONE, State.DECLINED, State.SET_ASIDE)
 _AFTER_A_QUOTE = {State.QUOTED, State.ACCEPTED, State.READY, State.DONE, State.DECLINED}
 # Besides these, anything can come to need a person.
 NEXT: dict[str, set[State]] = {
@@ -27,6 +28,8 @@ NEXT: dict[str, set[State]] = {
 def move(enquiry: Enquiry, state: State) -> None:
     """Save the enquiry in its new state. Read it and call this inside one `audited()`."""
     before = enquiry.state
+    if enquiry.erased_at and state not in CLOSED:
+        raise _erased()
     if state not in (before, *WAITING_FOR_STAFF, *NEXT[before]):
         raise changed_meanwhile()
     # The customer's wait goes on while the workshop passes a request between agent and staff.
@@ -47,5 +50,19 @@ def touch(enquiry: Enquiry) -> None:
     enquiry.save()
 
 
+def refuse_if_erased(enquiry: Enquiry) -> None:
+    """Asks the database, since the erasure may be newer than this copy."""
+    if is_erased(enquiry.pk):
+        raise _erased()
+
+
+def is_erased(enquiry_id: int) -> bool:
+    return Enquiry.objects.filter(pk=enquiry_id, erased_at__isnull=False).exists()
+
+
 def changed_meanwhile() -> Refused:
     return Refused(_("This request has changed in the meantime. Here is where it stands."))
+
+
+def _erased() -> Refused:
+    return Refused(_("This request has been erased."))

@@ -157,6 +157,7 @@ def _can_be_renewed(enquiry: Enquiry, revision: int, config: Configuration) -> b
         and not hasattr(quote, "order")
         and not revisions.pending(enquiry)
         and not is_renewing(enquiry)
+        and not enquiry.erased_at
     )
 
 
@@ -186,6 +187,7 @@ def _dated(at: datetime | None, earliest: datetime) -> datetime:
 
 
 def _offered(enquiry: Enquiry, revision: int) -> Quote:
+    states.refuse_if_erased(enquiry)
     quote = revisions.current(enquiry)
     if quote is None:
         raise Refused(_("The workshop has withdrawn this quote."))

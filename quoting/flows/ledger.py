@@ -11,6 +11,7 @@ from quoting.agent.arguments import BY_TOOL
 from quoting.agent.outcome import Notes, ToolUse
 from quoting.agent.transcript import HostError, Message, Model, Reply, ToolSpec, Usage
 from quoting.audit.log import AGENT, audited, record
+from quoting.enquiries.states import is_erased
 from quoting.flows import budget, leases
 from quoting.flows.models import Run
 from quoting.workshop import versions
@@ -60,7 +61,8 @@ class DatabaseLedger:
             else:
                 facts |= {"served_by": result.model, "rerouted": result.rerouted}
                 said = {"calls": [asdict(call) for call in result.calls], "prose": result.prose}
-                self._record("model.reply" if model.name else "reader.reply", facts, said)
+                kind = "model.reply" if model.name else "reader.reply"
+                self._record(kind, facts, None if is_erased(self._run.enquiry_id) else said)
             if model.name:
                 budget.correct((used - held).cost, self._day)
                 Run.objects.filter(pk=self._run.pk).update(**_added(used - held))

@@ -84,6 +84,10 @@ def rows(ids: Sequence[str]) -> Sequence[JournalEntry]:
     return list(JournalEntry.objects.filter(pk__in=numbers).order_by("pk"))
 
 
+def existing(ids: Sequence[str]) -> set[str]:
+    return {f"usage:{row.pk}" for row in rows(ids)}
+
+
 def _head() -> tuple[str, str, datetime]:
     """The row's own columns take the place of these."""
     return "", "", timezone.now()

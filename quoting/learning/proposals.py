@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from brain import changes
 from brain.proposals import habits, policy
-from brain.proposals.cards import AddLesson, Card, Category
+from brain.proposals.cards import AddJob, AddKeyword, AddLesson, Card, Category, SaveReply
 from brain.proposals.policy import Answer, Tally
 from quoting.audit.log import audited, record
 from quoting.learning import effects, journal, published, writing
@@ -35,13 +35,33 @@ def mine(config: Configuration) -> int:
     with audited():
         stale = {each.card: each.row.pk for each in _open()}
         for card in cards:
-            if stale.pop(card, None) is None:
+            # An entry may have been erased since it was read.
+            if stale.pop(card, None) is None and not _lost_evidence(card):
                 stored = _CARD.dump_python(card, mode="json")
                 kind, category = card.effect.kind, card.category
                 Proposal.objects.create(habit=card.habit, kind=kind, category=category, card=stored)
         Proposal.objects.filter(pk__in=stale.values()).delete()
         Publication.objects.update(mined_on=now.date())
     return len(cards)
+
+
+def follow_erasure() -> None:
+    """Take out of the cards what came from journal entries that are gone. Call it in `audited()`.
+
+    An open card is mined again if the rest still shows its habit. An answered one stays while any
+    of its evidence does, since a refusal must be remembered.
+    """
+    for row in Proposal.objects.all():
+        card = card_of(row)
+        if not (lost := _lost_evidence(card)):
+            continue
+        has_words = isinstance(card.effect, SaveReply | AddKeyword | AddJob)
+        if row.verdict == Verdict.OPEN or (has_words and lost == set(card.evidence.entries)):
+            Shown.objects.filter(habit=row.habit).delete()
+            row.delete()
+        elif isinstance(card.effect, SaveReply) and not journal.rows([card.effect.entry]):
+            row.card["effect"]["text"]["start"] = ""
+            row.save()
 
 
 def is_time_to_mine(today: date) -> bool:
@@ -120,6 +140,10 @@ def card_of(row: Proposal) -> Card:
 
 def _open() -> list[Proposed]:
     return [Proposed(row, card_of(row)) for row in Proposal.objects.filter(verdict=Verdict.OPEN)]
+
+
+def _lost_evidence(card: Card) -> set[str]:
+    return set(card.evidence.entries) - journal.existing(card.evidence.entries)
 
 
 def _answers() -> list[Answer]:

@@ -8,7 +8,7 @@ from typing import Any
 import typst
 from django.template.loader import get_template
 
-from quoting.audit.log import AGENT
+from quoting.audit.log import AGENT, audited
 from quoting.enquiries.customers import is_plain_name
 from quoting.quotes.document import Document, document_of
 from quoting.quotes.models import Logo, Pdf, Quote
@@ -23,7 +23,10 @@ def pdf_of(quote: Quote) -> bytes:
     stored = Pdf.objects.filter(quote=quote).first()
     if stored is None:
         content = render(document_of(quote))
-        stored = Pdf.objects.get_or_create(quote=quote, defaults={"content": content})[0]
+        with audited():
+            if not Quote.objects.filter(pk=quote.pk).exclude(document={}).exists():
+                return content  # it has been erased, perhaps while it was being printed
+            stored = Pdf.objects.get_or_create(quote=quote, defaults={"content": content})[0]
     return bytes(stored.content)
 
 

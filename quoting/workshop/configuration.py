@@ -28,6 +28,7 @@ class Configuration(sections.Section):
     sending: sections.Sending = sections.Sending()
     offer: sections.Offer = sections.Offer()
     follow_up: sections.FollowUp = sections.FollowUp()
+    retention: sections.Retention = sections.Retention()
     mail: sections.Mail = sections.Mail()
     stop: sections.Limits = sections.Limits()
     model: sections.ModelChoice = sections.ModelChoice()

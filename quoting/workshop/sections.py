@@ -107,6 +107,14 @@ class FollowUp(Section):
     overdue_hours: Annotated[Count, Field(le=720)] = 24
 
 
+class Retention(Section):
+    """How long personal data is kept. That of accepted quotes is the law's, and no setting."""
+
+    request_months: Annotated[Count, Field(le=120)] = 24  # after the request is closed
+    log_months: Annotated[Count, Field(le=120)] = 6  # transcripts, and records of sign-ins
+    machine_mail_days: Annotated[Days, Field(ge=1)] = 90
+
+
 class Mail(Section):
     address: Annotated[Text, StringConstraints(pattern=r"^([^@\s<>]+@[^@\s<>]+)?$")] = ""
     login: Literal["password", "google", "microsoft", "oauth"] = "password"

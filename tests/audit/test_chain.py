@@ -61,7 +61,7 @@ def test_tampering_is_found(statement, cause):
 def test_personal_text_is_erased_without_breaking_the_chain():
     assert "lodie" not in str(list(Entry.objects.values()))
     assert len({entry.personal_digest for entry in Entry.objects.all()}) == 4
-    erase_personal_text(1, "operator")
+    erase_personal_text(PersonalText.objects.filter(entry__enquiry_id=1), "operator")
     assert (PersonalText.objects.count(), verify()) == (3, 5)
 
 

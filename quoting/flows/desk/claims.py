@@ -21,11 +21,13 @@ CLAIM = timedelta(minutes=30)  # so that a forgotten claim blocks nobody for lon
 
 
 @contextmanager
-def acting(enquiry: Enquiry, user: User) -> Iterator[None]:
+def acting(enquiry: Enquiry, user: User, even_if_erased: bool = False) -> Iterator[None]:
     """The transaction of a decision. `enquiry.changes` is the moment that the person saw."""
     seen = enquiry.changes
     with audited():
         enquiry.refresh_from_db()
+        if not even_if_erased:
+            states.refuse_if_erased(enquiry)
         _refuse_if_held(enquiry, user)
         if enquiry.changes != seen:
             raise states.changed_meanwhile()
@@ -35,6 +37,7 @@ def acting(enquiry: Enquiry, user: User) -> Iterator[None]:
 def claim(enquiry: Enquiry, user: User, from_colleague: bool = False) -> None:
     with audited():
         enquiry.refresh_from_db()
+        states.refuse_if_erased(enquiry)
         if not from_colleague:
             _refuse_if_held(enquiry, user)
         if enquiry.holder != user:

@@ -5,11 +5,12 @@ from datetime import datetime
 from django.utils import timezone
 
 from quoting.enquiries import states
-from quoting.enquiries.models import Enquiry
+from quoting.enquiries.models import Enquiry, State
 from quoting.flows import consent, routing
 from quoting.flows.desk.claims import acting, log
 from quoting.flows.post import letters
 from quoting.quotes import orders, revisions
+from quoting.quotes.models import Standing, Status
 from quoting.workshop import versions
 from quoting.workshop.models import User
 
@@ -52,8 +53,21 @@ def mark_ready(enquiry: Enquiry, user: User) -> None:
         letters.send("ready", enquiry, user.actor, order=order)
 
 
+def cancel_order(enquiry: Enquiry, user: User) -> None:
+    """For an erased request, where there is nobody left to tell."""
+    with acting(enquiry, user, even_if_erased=True):
+        order = orders.in_force(enquiry)
+        if order is None or order.collected_on or not enquiry.erased_at:
+            raise states.changed_meanwhile()
+        enquiry.quotes.filter(status=Status.ISSUED).update(status=Status.CANCELLED)
+        order.standing = Standing.CANCELLED
+        order.save()
+        states.move(enquiry, State.SET_ASIDE)
+        log("order.cancelled", enquiry, user, number=order.quote.number)
+
+
 def mark_collected(enquiry: Enquiry, user: User) -> None:
-    with acting(enquiry, user):
+    with acting(enquiry, user, even_if_erased=True):
         order = orders.in_force(enquiry)
         if order is None or order.collected_on:
             raise states.changed_meanwhile()

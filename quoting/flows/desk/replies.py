@@ -66,6 +66,7 @@ def decline_work(enquiry: Enquiry, text: str, user: User) -> None:
 def add_note(enquiry: Enquiry, text: str, user: User) -> None:
     """Anyone may, at any time: a note decides nothing."""
     with audited():
+        states.refuse_if_erased(enquiry)
         enquiry.notes.create(by=user, text=text)
         log("note.added", enquiry, user, text=text)
 

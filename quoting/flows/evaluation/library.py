@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -12,6 +13,7 @@ from quoting.agent.tool_specs import tool_specs
 from quoting.audit.log import audited, record
 from quoting.catalogue.store import open_catalogue
 from quoting.enquiries.models import Enquiry, State
+from quoting.enquiries.states import refuse_if_erased
 from quoting.flows import answering, leases, model_host
 from quoting.flows.evaluation import running
 from quoting.flows.evaluation.cases import MAX_CASES, Answer, Case, Expected, ExpectedLine
@@ -34,6 +36,8 @@ def stored() -> list[Case]:
 def add(cases: Sequence[Case], actor: str, enquiry: Enquiry | None = None) -> None:
     """A case takes the place of one with the same id."""
     with audited():
+        if enquiry:
+            refuse_if_erased(enquiry)
         StoredCase.objects.filter(name__in=[case.id for case in cases]).delete()
         StoredCase.objects.bulk_create(
             StoredCase(
@@ -53,6 +57,22 @@ def remove(name: str, actor: str) -> None:
     with audited():
         if StoredCase.objects.filter(name=name).delete()[0]:
             record("cases.removed", actor, {"case": name})
+
+
+def forget(cases: QuerySet[StoredCase]) -> None:
+    """With their results. A run in progress has read their words already, and so is stopped."""
+    if not (names := set(cases.values_list("name", flat=True))):
+        return
+    StoredCase.objects.filter(name__in=names).delete()
+    for row in Evaluation.objects.iterator():
+        stop(row.pk)
+        others = [result for result in row.results if result["id"] not in names]
+        if others != row.results:
+            Evaluation.objects.filter(pk=row.pk).update(results=others, total=len(others))
+
+
+def name_for(enquiry: Enquiry) -> str:
+    return f"demande-{enquiry.pk}"
 
 
 def can_be_a_case(enquiry: Enquiry) -> bool:
@@ -81,9 +101,7 @@ def add_from(enquiry: Enquiry, actor: str) -> None:
         Answer(text=text[:4000], in_answer_to=said.in_answer_to)
         for text, said in list(zip(texts, conversation.messages, strict=True))[1 : min(count, 20)]
     ]
-    case = Case(
-        id=f"demande-{enquiry.pk}", message=texts[0][:4000], answers=answers, expect=expected
-    )
+    case = Case(id=name_for(enquiry), message=texts[0][:4000], answers=answers, expect=expected)
     add([case], actor, enquiry)
 
 

@@ -6,6 +6,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils.translation import gettext as _
 
+from quoting.audit import checkpoint
 from quoting.workshop.errors import Refused
 
 if TYPE_CHECKING:
@@ -24,7 +25,10 @@ class ChiffreurCommand(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         try:
             self.prepare_database()
-            self.run(**options)
+            try:
+                self.run(**options)
+            finally:
+                checkpoint.advance()  # there may be no scheduler to do it
         except Refused as error:
             raise CommandError(error) from error
 

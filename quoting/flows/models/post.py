@@ -67,7 +67,7 @@ class MailKind(models.TextChoices):
 
 
 class Received(models.Model):
-    """A mail as it came."""
+    """A mail as it came. Once erased it has only its digest, so that it is not taken in again."""
 
     digest = models.CharField(max_length=64, unique=True)
     kind = models.CharField(max_length=10, choices=MailKind, db_index=True)

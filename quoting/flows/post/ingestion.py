@@ -45,7 +45,7 @@ def treat_as_a_request(row: Received, user: User) -> Received:
     """For a customer's mail that was taken for a machine's. It goes to staff, not to the agent."""
     mail = replace(read(bytes(row.raw)), kind="person")
     with audited():
-        if not Received.objects.filter(pk=row.pk, message=None).delete()[0]:
+        if not Received.objects.filter(pk=row.pk, message=None).exclude(kind="").delete()[0]:
             raise Refused(_("This mail has already been dealt with."))
         record("mail.reclassified", user.actor, {"mail": row.pk})
         return _file(mail, bytes(row.raw), [finding("taken_for_a_machine")])[0]

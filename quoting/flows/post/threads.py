@@ -19,7 +19,8 @@ def enquiry_of(mail: Incoming, writer: str) -> Enquiry | None:
     by_id = dict(ours.values_list("message_id", "enquiry"))
     if nearest := next((by_id[each] for each in mail.references if each in by_id), None):
         return Enquiry.objects.get(pk=nearest)
-    linked = Enquiry.objects.filter(token__in=_LINK.findall(mail.full_text)[:20]).last()
+    tokens = _LINK.findall(mail.full_text)[:20]
+    linked = Enquiry.objects.filter(token__in=tokens, erased_at=None).last()
     # They may add to their own mail before they have any of ours.
     own = Received.objects.filter(mail_id__in=mail.references, enquiry__customer__email=writer)
     earlier = own.select_related("enquiry").defer("raw").last() if writer else None

@@ -26,6 +26,7 @@ def clicked(act: Callable[..., None]) -> Callable[..., HttpResponse]:
 
     @login_not_required
     @never_cache
+    @page.unless_erased
     @wraps(act)
     def view(request: HttpRequest, token: str, **named: int) -> HttpResponse:
         enquiry = page.enquiry_of(token)
@@ -72,6 +73,7 @@ def ask_for_a_person(request: HttpRequest, enquiry: Enquiry) -> None:
 
 @login_not_required
 @never_cache
+@page.unless_erased
 def withdraw(request: HttpRequest, token: str, pk: int) -> HttpResponse:
     enquiry = page.enquiry_of(token)
     order, customer = get_object_or_404(enquiry.orders, pk=pk), enquiry.customer

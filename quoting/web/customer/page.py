@@ -1,9 +1,12 @@
 """The customer's one page, which always shows where things stand now."""
 
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django_htmx.http import HttpResponseClientRefresh
 
 from quoting.enquiries.models import Enquiry, with_enclosures
 from quoting.enquiries.states import WAITING_FOR_STAFF
@@ -18,8 +21,28 @@ from quoting.workshop import versions
 from quoting.workshop.configuration import Configuration
 
 
+class Erased(Http404):
+    pass
+
+
 def enquiry_of(token: str) -> Enquiry:
-    return get_object_or_404(Enquiry.objects.select_related("customer"), token=token)
+    enquiry = get_object_or_404(Enquiry.objects.select_related("customer"), token=token)
+    if enquiry.erased_at:
+        raise Erased
+    return enquiry
+
+
+def unless_erased(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    @wraps(view)
+    def page(request: HttpRequest, **named: Any) -> HttpResponse:
+        try:
+            return view(request, **named)
+        except Erased:
+            if getattr(request, "htmx", False):  # a page that was left open
+                return HttpResponseClientRefresh()
+            return render(request, "customer/erased.html", status=410)
+
+    return page
 
 
 def answer_form(enquiry: Enquiry, *sent: Any) -> AnswerForm:

@@ -7,13 +7,14 @@ from django.utils.translation import get_language
 from django.views.decorators.cache import cache_control, never_cache
 
 from quoting.enquiries.models import Channel
-from quoting.flows import intake
+from quoting.flows import intake, model_host
 from quoting.quotes.models import Logo, Quote
 from quoting.web import downloads
 from quoting.web.customer import page
 from quoting.web.customer.forms import RequestForm
 from quoting.web.selection import SelectionForm
 from quoting.workshop import versions
+from quoting.workshop.configuration import Configuration
 from quoting.workshop.errors import Refused
 
 
@@ -33,12 +34,13 @@ def form(request: HttpRequest) -> HttpResponse:
     except intake.TooManyRequests as error:
         typed = RequestForm(territory="")
         typed.initial = request.POST.dict()
-        return render(request, "customer/form.html", {"form": typed, "problem": error}, status=429)
-    return render(request, "customer/form.html", {"form": filled})
+        return _form_page(request, version.config, 429, form=typed, problem=error)
+    return _form_page(request, version.config, 200, form=filled)
 
 
 @login_not_required
 @never_cache
+@page.unless_erased
 def enquiry(request: HttpRequest, token: str) -> HttpResponse:
     enquiry = page.enquiry_of(token)
     if request.method != "POST":
@@ -58,12 +60,14 @@ def enquiry(request: HttpRequest, token: str) -> HttpResponse:
 
 @login_not_required
 @never_cache
+@page.unless_erased
 def pdf(request: HttpRequest, token: str, revision: int) -> HttpResponse:
     return downloads.pdf(_issued(token, revision))
 
 
 @login_not_required
 @never_cache
+@page.unless_erased
 def total(request: HttpRequest, token: str, revision: int) -> HttpResponse:
     form = SelectionForm(request.GET, _issued(token, revision))
     return render(request, "_selection_sums.html", {"sums": form.sums()})
@@ -75,8 +79,21 @@ def logo(request: HttpRequest, pk: int) -> HttpResponse:
     return HttpResponse(get_object_or_404(Logo, pk=pk).jpeg, content_type="image/jpeg")
 
 
+def _form_page(
+    request: HttpRequest, config: Configuration, status: int, **context: object
+) -> HttpResponse:
+    context["privacy"] = {
+        "months": config.retention.request_months,
+        "has_model": bool(model_host.model_name(config)),
+        "sees_photos": config.model.sees_photos,
+    }
+    return render(request, "customer/form.html", context, status=status)
+
+
 def _issued(token: str, revision: int) -> Quote:
-    return get_object_or_404(Quote, enquiry__token=token, revision=revision, sequence__isnull=False)
+    return get_object_or_404(
+        page.enquiry_of(token).quotes.exclude(sequence=None), revision=revision
+    )
 
 
 def _new_request(request: HttpRequest, form: RequestForm) -> intake.NewRequest:

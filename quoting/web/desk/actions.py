@@ -180,6 +180,11 @@ def mark_collected(request: HttpRequest, enquiry: Enquiry) -> None:
 
 
 @decision()
+def cancel_order(request: HttpRequest, enquiry: Enquiry) -> None:
+    repairs.cancel_order(enquiry, signed_in(request))
+
+
+@decision()
 def mail_the_quote(request: HttpRequest, enquiry: Enquiry) -> None:
     outbox.mail_the_quote(enquiry, signed_in(request))
 

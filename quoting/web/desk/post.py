@@ -40,7 +40,7 @@ def decide_letters(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def received(request: HttpRequest, pk: int) -> HttpResponse:
-    row = get_object_or_404(Received.objects.defer("raw"), pk=pk)
+    row = get_object_or_404(Received.objects.exclude(kind="").defer("raw"), pk=pk)
     try:
         if "request" in request.POST:
             filed = ingestion.treat_as_a_request(row, signed_in(request))
@@ -55,7 +55,8 @@ def received(request: HttpRequest, pk: int) -> HttpResponse:
 
 @never_cache
 def original(request: HttpRequest, pk: int) -> HttpResponse:
-    return downloads.untrusted(get_object_or_404(Received, pk=pk).raw, f"mail-{pk}.eml")
+    row = get_object_or_404(Received.objects.exclude(kind=""), pk=pk)
+    return downloads.untrusted(row.raw, f"mail-{pk}.eml")
 
 
 @never_cache

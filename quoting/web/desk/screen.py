@@ -19,7 +19,8 @@ from quoting.flows.desk.progress import work_so_far
 from quoting.flows.desk.queue import summarised
 from quoting.flows.evaluation import library, replaying
 from quoting.flows.models import Received
-from quoting.quotes import revisions
+from quoting.flows.personal import contracts
+from quoting.quotes import orders, revisions
 from quoting.quotes.margin import margin
 from quoting.quotes.models import Quote
 from quoting.quotes.selection import lines_of
@@ -45,6 +46,8 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
 
 def show(request: HttpRequest, enquiry: Enquiry, **typed: Any) -> HttpResponse:
     """`typed` holds a form that was refused, so that nothing in it is lost."""
+    if enquiry.erased_at:
+        return _erased(request, enquiry)
     config, user = versions.current().config, signed_in(request)
     original = Received.objects.filter(message=OuterRef("pk")).values("pk")
     messages = list(with_enclosures(enquiry.messages.all()).annotate(original=Subquery(original)))
@@ -118,6 +121,17 @@ def pdf(request: HttpRequest, pk: int, revision: int) -> HttpResponse:
 @never_cache
 def photo(request: HttpRequest, pk: int) -> HttpResponse:
     return HttpResponse(get_object_or_404(Photo, pk=pk).jpeg, content_type="image/jpeg")
+
+
+def _erased(request: HttpRequest, enquiry: Enquiry) -> HttpResponse:
+    order = contracts.in_hand().filter(enquiry=enquiry).first()
+    context = {
+        "enquiry": enquiry,
+        "contracts": contracts.of([enquiry]),
+        "others": enquiry.quotes.filter(document={}).exclude(sequence=None),
+        "taken": order and orders.selection_of(order).taken,
+    }
+    return render(request, "desk/erased.html", context)
 
 
 def _sheet(quote: Quote) -> dict[str, Any]:

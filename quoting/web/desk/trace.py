@@ -93,6 +93,13 @@ TITLES = {
     "account.reset_offered": _("Password link made"),
     "account.password_changed": _("Password changed"),
     "personal_text.erased": _("Personal text erased"),
+    "enquiry.erased": _("The request's personal data erased"),
+    "customer.exported": _("A customer's data exported"),
+    "customer.erased": _("A customer's data erased"),
+    "contract.erased": _("Accepted quote erased, its legal period over"),
+    "mail.erased": _("Old mail erased"),
+    "order.cancelled": _("Order cancelled"),
+    "checkpoint.reset": _("The log's checkpoint reset"),
 }
 
 

@@ -30,6 +30,7 @@ _enquiry = [
     path("commencer/", actions.record_early_start, name="early"),
     path("pret/", actions.mark_ready, name="ready"),
     path("remis/", actions.mark_collected, name="collected"),
+    path("annuler/", actions.cancel_order, name="cancel_order"),
 ]
 urlpatterns = [
     path("", lists.queue, name="queue"),

@@ -5,7 +5,9 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext_lazy as _
 
+from quoting.audit import checkpoint
 from quoting.audit.search import as_table, search
+from quoting.audit.verification import BrokenChain, verdict
 from quoting.flows.provenance import provenance
 from quoting.quotes.models import Line
 from quoting.web import downloads
@@ -15,6 +17,7 @@ from quoting.web.owner.access import owner_page
 from quoting.workshop.versions import Version
 
 PAGE = 50
+CHECKED_UNASKED = 10_000  # entries; a longer log would slow every search
 
 
 class SearchForm(forms.Form):
@@ -40,7 +43,7 @@ def page(request: HttpRequest, version: Version) -> HttpResponse | StreamingHttp
     if (before := request.GET.get("before", "")).isdecimal():
         entries = entries.filter(number__lt=int(before[:15]))
     shown = list(entries.reverse()[: PAGE + 1])
-    context: dict[str, Any] = {"form": form, "events": in_words(shown[:PAGE])}
+    context: dict[str, Any] = {"form": form, "events": in_words(shown[:PAGE]), **_check(request)}
     if len(shown) > PAGE:
         context["older"] = shown[PAGE - 1].number
     return render(request, "owner/audit.html", context)
@@ -52,3 +55,12 @@ def amount(request: HttpRequest, version: Version, pk: int) -> HttpResponse:
     turn, entries = provenance(line)
     context = {"line": line, "turn": turn, "events": in_words(entries)}
     return render(request, "owner/amount.html", context)
+
+
+def _check(request: HttpRequest) -> dict[str, object]:
+    if "verify" not in request.GET and checkpoint.end_of_the_log().number > CHECKED_UNASKED:
+        return {"broken": " ".join(checkpoint.problems())}
+    try:
+        return {"verdict": verdict()}
+    except BrokenChain as error:
+        return {"broken": error}

@@ -5,7 +5,8 @@ from django.core.management import CommandError, CommandParser
 from django.utils.translation import gettext as _
 
 from quoting.audit.export import export
-from quoting.audit.verification import BrokenChain, verify
+from quoting.audit.log import OPERATOR
+from quoting.audit.verification import BrokenChain, reset_checkpoint, verdict
 from quoting.flows.evaluation.replaying import replay
 from quoting.flows.management.base import ChiffreurCommand, add_json_option
 
@@ -15,7 +16,8 @@ class Command(ChiffreurCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
-        actions.add_parser("verify", help="check the whole chain")
+        actions.add_parser("verify", help="check the whole chain, and its checkpoint")
+        actions.add_parser("reset-checkpoint", help="take the log as it stands, and log that")
         exporting = actions.add_parser("export", help="write one JSON Lines file a day")
         exporting.add_argument("folder", type=Path)
         replaying = actions.add_parser("replay", help="price past quotes again from the log")
@@ -30,8 +32,10 @@ class Command(ChiffreurCommand):
             for path in export(options["folder"]):
                 self.stdout.write(str(path))
             return
+        if options["action"] == "reset-checkpoint" and not reset_checkpoint(OPERATOR):
+            self.stdout.write(_("The checkpoint matches the log, and was left as it is."))
         try:
-            self.stdout.write(_("The chain is intact. Entries: %d.") % verify())
+            self.stdout.write(verdict())
         except BrokenChain as error:
             raise CommandError(error) from error
 

@@ -1,0 +1,1 @@
+"""Customers' data: finding, exporting and erasing it. See docs/personal-data.md."""

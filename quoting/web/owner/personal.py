@@ -1,0 +1,110 @@
+"""A customer's right to a copy of their data, and to its erasure."""
+
+import re
+import tempfile
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.cache import never_cache
+
+from quoting.flows.desk.queue import summarised
+from quoting.flows.personal import contracts, erasure, export, retention
+from quoting.flows.personal.person import Person, find
+from quoting.web.fields import Line, Whole
+from quoting.web.owner.access import actor, owner_page
+from quoting.web.owner.forms.base import SettingsForm
+from quoting.web.owner.settings import section
+from quoting.workshop.errors import Refused
+from quoting.workshop.versions import Version
+
+
+class SearchForm(forms.Form):
+    who = Line(
+        _("Email address, phone or request number"),
+        _("If they have several, separate them with commas."),
+        required=True,
+        max_length=1000,
+    )
+
+
+class RetentionForm(SettingsForm):
+    title = _("How long data is kept")
+    intro = _(
+        "Past these times it is erased by itself, for good. An open request is never erased, "
+        "and an accepted quote is kept for ten years, as the law requires."
+    )
+    section = "retention"
+
+    request_months = Whole(
+        _("A closed request (months)"),
+        help_text=_(
+            "Contact details, messages, photos and mails. The customer's form states this."
+        ),
+    )
+    log_months = Whole(
+        _("Transcripts and sign-in records (months)"),
+        help_text=_("The CNIL advises 6 to 12 months."),
+    )
+    machine_mail_days = Whole(_("Mail that was set aside (days)"))
+
+
+periods = section(RetentionForm)
+
+
+@never_cache
+@owner_page
+def page(request: HttpRequest, version: Version) -> HttpResponse | FileResponse:
+    """The search is a POST, to keep addresses out of the proxy's log and the browser's history."""
+    number = request.GET.get("demande", "")
+    form = SearchForm(request.POST or ({"who": number} if number.isdecimal() else None))
+    context = {
+        "periods": version.config.retention,
+        "left_open": retention.left_open(version.config),
+    }
+    try:
+        if form.is_valid():
+            person = find(re.split("[,;]", form.cleaned_data["who"]))
+            if "export" in request.POST:
+                return _archive(person, actor(request))
+            if "erase" in request.POST and _erase(request, person):
+                return redirect("owner:personal")
+            context |= _found(person)
+    except Refused as error:
+        form.add_error("who", str(error))
+    return render(request, "owner/personal.html", {"form": form, **context})
+
+
+def _found(person: Person) -> dict[str, Any]:
+    return {
+        "person": person,
+        "enquiries": summarised(person.enquiries),
+        "seen": _numbers(person),
+        "contracts": contracts.of(person.enquiries),
+        "can_erase": person.enquiries.filter(erased_at=None) or person.customers or person.strays,
+        "in_hand": contracts.in_hand().filter(enquiry__in=person.enquiries).exists(),
+    }
+
+
+def _archive(person: Person, actor: str) -> FileResponse:
+    file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+    export.write(person, file, actor)
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename="donnees-personnelles.zip")
+
+
+def _erase(request: HttpRequest, person: Person) -> bool:
+    """Only on a ticked box, and only the requests that the page showed."""
+    if not request.POST.get("confirmed") or request.POST.get("seen") != _numbers(person):
+        messages.warning(request, _("Nothing was erased. Check this list, then confirm."))
+        return False
+    erasure.erase(person, actor(request))
+    messages.success(request, _("The customer's data is erased."))
+    return True
+
+
+def _numbers(person: Person) -> str:
+    return ",".join(map(str, person.enquiries.values_list("pk", flat=True)))
