@@ -20,7 +20,7 @@ from quoting.flows.personal.person import Person, refuse_if_unknown
 from quoting.learning import proposals
 from quoting.learning.models import JournalEntry
 from quoting.quotes import orders, revisions
-from quoting.quotes.models import Line, Order, Pdf, Status
+from quoting.quotes.models import Line, Order, Pdf
 from quoting.workshop.models import User
 
 SIGN_IN_RECORDS = (AccessAttempt, AccessFailureLog, AccessLog)
