@@ -1,9 +1,14 @@
+"""`shared_task` is woken through the broker, and `every` comes round by the clock."""
+
 from celery import shared_task
 
+from quoting.audit import checkpoint
 from quoting.flows import answering, folders, imports, leases, waiting
 from quoting.flows.evaluation import library
 from quoting.flows.memory import routine
 from quoting.flows.models import Evaluation, ImportJob, Run
+from quoting.flows.periodic import every
+from quoting.flows.personal import retention
 from quoting.flows.post import delivery, mailbox, notices
 
 
@@ -12,14 +17,19 @@ def answer(run_id: int) -> None:
     answering.answer(run_id)
 
 
-@shared_task(name="sweep")
+@shared_task(name="roll_call")
+def roll_call() -> None:
+    """Taking the message is the answer; see heartbeats.py."""
+
+
+@every(5)
 def sweep() -> None:
     leases.sweep(Run.objects.all(), "answer")
     leases.sweep(ImportJob.objects.all(), "import_list")
     leases.sweep(Evaluation.objects.all(), "evaluate")
 
 
-@shared_task(name="reprice_waiting")
+@every(10)
 def reprice_waiting() -> None:
     waiting.reprice_after_a_change()
 
@@ -29,29 +39,42 @@ def import_list(job_id: int) -> None:
     imports.work(job_id)
 
 
-@shared_task(name="watch_folders")
+@every(15, needs_data_folder=True)
 def watch_folders() -> None:
     folders.watch()
 
 
 @shared_task(name="deliver")
+@every(5)
 def deliver() -> None:
     delivery.deliver()
 
 
 @shared_task(name="fetch_mail")
+@every(5)
 def fetch_mail() -> None:
     mailbox.fetch()
 
 
-@shared_task(name="follow_up")
+@every(10)
 def follow_up() -> None:
     notices.follow_up()
 
 
-@shared_task(name="tend_memory")
+@every(10, needs_data_folder=True)
 def tend_memory() -> None:
     routine.tend()
+
+
+@every(2, needs_data_folder=True)
+def advance_checkpoint() -> None:
+    checkpoint.start()  # in case another machine is about to write the first entry
+    checkpoint.advance()
+
+
+@every(300)
+def apply_retention() -> None:
+    retention.apply()
 
 
 @shared_task(name="evaluate")
