@@ -5,6 +5,7 @@ import json
 SCRIPT = """
 import json
 from django.core.management import call_command
+from django.db import connection
 from quoting.flows.installation import install_demo
 from quoting.flows.memory import routine
 from quoting.flows.personal import retention
@@ -15,6 +16,15 @@ import time_machine
 install_demo("operator")
 canaries.plant(User.objects.create(email="owner@example.org", name="Camille", role="owner"))
 routine.catch_up()
+# A stray copy, such as SQLite leaves behind when it moves a row.
+if connection.vendor == "sqlite":
+    for statement in (
+        "PRAGMA secure_delete=OFF",
+        "CREATE TABLE moved AS SELECT 'canariform' AS word UNION SELECT 'other'",
+        "DELETE FROM moved WHERE word = 'canariform'",
+        "PRAGMA secure_delete=ON",
+    ):
+        connection.cursor().execute(statement)
 before = canaries.in_the_data_folder()
 call_command("customer", "erase", canaries.EMAIL, canaries.PHONE, "--yes")
 erased = canaries.in_the_data_folder("canari(form|note|body|file|photo|api|mcp|thread)")

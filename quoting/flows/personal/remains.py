@@ -1,21 +1,62 @@
-"""What SQLite's files still hold of rows that were deleted."""
+"""What SQLite's files still hold of rows that were deleted.
 
-from django.db import connection
+`secure_delete` zeroes a row where it stands. It misses the write-ahead log, and the stray copies
+that were left in a page when rows moved between pages.
+"""
 
-PATIENCE_MS = 2000  # writers wait meanwhile
+import logging
+import shutil
+
+from django.conf import settings
+from django.db import OperationalError, connection
+from django.utils import timezone
+
+from quoting.audit.checkpoint import end_of_the_log
+from quoting.audit.log import ERASURE
+from quoting.audit.models import Entry
+from quoting.workshop import versions
+
+ERASURES = (ERASURE, "customer.erased", "enquiry.erased", "contract.erased", "mail.erased")
+PATIENCE_MS = 2000
+QUICK_BYTES = 100 * 1024 * 1024  # writers wait during a rebuild, so a larger one is for the night
+NIGHT_HOUR = 3
+
+logger = logging.getLogger(__name__)
 
 
 def wipe() -> None:
-    """`secure_delete` zeroes the database's pages, but its write-ahead log has their old copies.
-
-    A long reader, such as a backup, prevents this. Retention then does it at its next turn.
-    """
+    """A long reader, such as a backup, can prevent it. Retention tries again at its next turn."""
     if connection.vendor != "sqlite":
         return
+    usual = _pragma("busy_timeout")
+    _pragma(f"busy_timeout={PATIENCE_MS}")
+    try:
+        if _can_rebuild():
+            _rebuild_if_need_be()
+        _pragma("wal_checkpoint(TRUNCATE)")
+    except OperationalError as error:
+        logger.warning("The database's files could not be wiped yet: %s", error)
+    finally:
+        _pragma(f"busy_timeout={usual}")
+
+
+def _can_rebuild() -> bool:
+    size = _pragma("page_count") * _pragma("page_size")
+    hour = timezone.localtime(timezone=versions.current().config.time_zone).hour
+    has_room = shutil.disk_usage(settings.DATA_FOLDER).free > 3 * size
+    return has_room and (size <= QUICK_BYTES or hour == NIGHT_HOUR)
+
+
+def _rebuild_if_need_be() -> None:
+    """The file's `user_version` is the last audit entry that it has been rebuilt since."""
+    last = end_of_the_log().number
+    if Entry.objects.filter(number__gt=_pragma("user_version"), kind__in=ERASURES).exists():
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM")
+        _pragma(f"user_version={last}")
+
+
+def _pragma(words: str) -> int:
     with connection.cursor() as cursor:
-        [usual] = cursor.execute("PRAGMA busy_timeout").fetchone()
-        cursor.execute(f"PRAGMA busy_timeout={PATIENCE_MS}")
-        try:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        finally:
-            cursor.execute(f"PRAGMA busy_timeout={usual}")
+        row = cursor.execute(f"PRAGMA {words}").fetchone()
+    return int(row[0]) if row else 0
