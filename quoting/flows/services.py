@@ -22,6 +22,7 @@ from waitress.server import BaseWSGIServer, create_server
 
 from quoting.flows import heartbeats, periodic
 from quoting.flows.periodic import GRACE_SECONDS, Periodic, stopping
+from quoting.flows.watching import alerts
 
 logger = logging.getLogger(__name__)
 
@@ -57,6 +58,11 @@ def listen(host: str, port: int) -> Callable[[], None]:
 def scheduler() -> AbstractContextManager[None]:
     beat = Periodic(heartbeats.scheduler_beats, heartbeats.EVERY)
     return periodic.running([beat, *periodic.declared(needs_data_folder=True)])
+
+
+def watcher() -> AbstractContextManager[None]:
+    """Beside the site, the one process whose failure everybody sees."""
+    return periodic.running([Periodic(alerts.Watcher().look, alerts.EVERY)])
 
 
 def work() -> None:
