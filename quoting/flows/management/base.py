@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils.translation import gettext as _
 
+from quoting.audit import checkpoint
 from quoting.flows import readiness, services
 from quoting.workshop.errors import Refused
 
@@ -23,7 +24,10 @@ class ChiffreurCommand(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         try:
             self.prepare_database()
-            self.run(**options)
+            try:
+                self.run(**options)
+            finally:
+                checkpoint.advance()  # there may be no scheduler to do it
         except Refused as error:
             raise CommandError(error) from error
 
