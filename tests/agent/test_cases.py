@@ -7,35 +7,22 @@ import pytest
 from quoting.agent.arguments import SubmitQuote
 from quoting.agent.reader import Reader
 from quoting.agent.verifier.verdict import Wrong, verify
-from tests.support.scripts import entry, reasons, run_loop
-from tests.support.workshop import DEMO, brief, demo_catalogue, reference_data
+from quoting.flows.evaluation.cases import pair_up, parse
+from tests.support.scripts import entry, run_loop
+from tests.support.workshop import DEMO, brief, demo_catalogue
+from tests.understanding.answers import as_entries, right_answer
 
-CASES = reference_data(DEMO / "cases.jsonl")
-QUOTABLE = [case for case in CASES if case["expect"]["outcome"] == "quoted"]
+CASES = parse((DEMO / "cases.jsonl").read_text(encoding="utf-8"))
+QUOTABLE = [case for case in CASES if case.expect.outcome == "quoted"]
 CATALOGUE = demo_catalogue()
 
 
 def each(cases):
-    return pytest.mark.parametrize("case", cases, ids=[case["id"] for case in cases])
+    return pytest.mark.parametrize("case", cases, ids=[case.id for case in cases])
 
 
-def is_right(lines, case):
-    expected = case["expect"].get("lines", [])
-    return len(lines) == len(expected) and all(
-        any(line.item in want["any_of"] and line.quantity == want["quantity"] for line in lines)
-        for want in expected
-    )
-
-
-def right_answer(case):
-    entries = []
-    for line in case["expect"]["lines"]:
-        item, quantity = line["any_of"][0], line["quantity"]
-        if ":" not in item or not entries:
-            entries.append(entry(None if ":" in item else item, case["message"], quantity=quantity))
-        if ":" in item:
-            entries[-1]["parts"].append({"item": item, "quantity": quantity})
-    return entries
+def right_entries(case):
+    return as_entries(right_answer(case, CATALOGUE.config), case)
 
 
 def other_answers(entries, message):
@@ -65,30 +52,26 @@ def sound_lines(entries, known):
 
 @each(CASES)
 def test_the_built_in_reader(case):
-    known, expect = brief(case["message"], catalogue=CATALOGUE), case["expect"]
-    outcome = run_loop(Reader(known), known)
-    assert outcome.kind == expect["outcome"]
-    assert is_right(outcome.estimate.lines if outcome.estimate else [], case)
-    assert set(outcome.questions) == set(expect.get("questions", []))
-    assert "reason" not in expect or expect["reason"] in reasons(outcome)
+    known = brief(case.message, catalogue=CATALOGUE)
+    assert case.expect.is_met_by(run_loop(Reader(known), known))
 
 
 @each(QUOTABLE)
 def test_the_shortlist_holds_every_needed_part(case):
-    shortlist = brief(case["message"], catalogue=CATALOGUE).shortlist
+    shortlist = brief(case.message, catalogue=CATALOGUE).shortlist
     listed = {offer.item for offer in shortlist.all_offers()} | {job.key for job in shortlist.jobs}
-    assert all(listed.intersection(line["any_of"]) for line in case["expect"]["lines"])
+    assert all(listed.intersection(line.any_of) for line in case.expect.lines)
 
 
 @each(QUOTABLE)
 def test_the_right_answer_is_sound(case):
-    assert sound_lines(right_answer(case), brief(case["message"], catalogue=CATALOGUE))
+    assert sound_lines(right_entries(case), brief(case.message, catalogue=CATALOGUE))
 
 
 @each(CASES)
 def test_no_wrong_answer_one_step_away_is_sound(case):
-    known = brief(case["message"], catalogue=CATALOGUE)
-    start = right_answer(case) if case in QUOTABLE else []
-    for answer in other_answers(start, case["message"]):
+    known = brief(case.message, catalogue=CATALOGUE)
+    start = right_entries(case) if case in QUOTABLE else []
+    for answer in other_answers(start, case.message):
         lines = sound_lines(answer, known)
-        assert lines is None or is_right(lines, case), answer
+        assert lines is None or pair_up(case.expect.lines, lines), answer

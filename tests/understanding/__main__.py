@@ -37,10 +37,15 @@ def main():
     given = arguments()
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
-    figures = measure(["tuning", "unseen"] if given.unseen else ["tuning"], given.parts)
+    splits = ["tuning", "unseen"] if given.unseen else ["tuning"]
+    measured = measure([*splits, *(f"independent-{split}" for split in splits)], given.parts)
+    figures = {}
+    for split in splits:
+        independent = measured[f"independent-{split}"]
+        figures |= {split: measured[split] + independent, f"{split}, independent": independent}
     if given.failures:
         for what, case, detail in sorted(figures["tuning"].failures, key=lambda each: each[0]):
-            print(f"{what}: {case['id']} {case['message']!r}\n    {detail}")
+            print(f"{what}: {case.id} {case.message!r}\n    {detail}")
     print(" " * 32 + "".join(f"{split:<22}" for split in figures))
     for name in figures["tuning"].names:
         print(f"{name:<32}" + "".join(f"{each.describe(name):<22}" for each in figures.values()))

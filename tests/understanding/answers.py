@@ -8,6 +8,7 @@ import random
 from collections import Counter
 from typing import NamedTuple
 
+from quoting.flows.evaluation.cases import pair_up
 from quoting.workshop.words import singular, words
 from tests.support.scripts import entry
 
@@ -21,14 +22,19 @@ class Choice(NamedTuple):
     quantity: int = 1
 
 
-def right_answer(case, shop):
+class Line(NamedTuple):
+    item: str
+    quantity: int
+
+
+def right_answer(case, config):
     choices = []
-    for line in case["expect"].get("lines", []):
-        item, quantity = line["any_of"][0], line["quantity"]
+    for line in case.expect.lines:
+        item, quantity = line.any_of[0], int(line.quantity)
         last = choices[-1] if choices else None
-        if item in shop.config.jobs:
+        if item in config.jobs:
             choices.append(Choice(item, None, quantity))
-        elif last and not last.item and shop.config.jobs[last.job].needs:
+        elif last and not last.item and config.jobs[last.job].needs:
             choices[-1] = last._replace(item=item)
         else:
             choices.append(Choice(None, item, quantity))
@@ -37,18 +43,9 @@ def right_answer(case, shop):
 
 def as_entries(choices, case):
     return [
-        entry(job, case["message"], *filter(None, [item]), quantity=quantity)
+        entry(job, case.message, *filter(None, [item]), quantity=quantity)
         for job, item, quantity in choices
     ]
-
-
-def is_right(lines, case, shop):
-    """`lines` are pairs of an item and its quantity."""
-    expected = case["expect"].get("lines", [])
-    return len(lines) == len(expected) and all(
-        any(shop.original(item) in want["any_of"] and n == want["quantity"] for item, n in lines)
-        for want in expected
-    )
 
 
 class WrongAnswers:
@@ -63,11 +60,11 @@ class WrongAnswers:
         return [
             (kind, answer)
             for answer, kind in found.items()
-            if not is_right(_lines(answer), case, self._shop)
+            if not pair_up(case.expect.lines, _lines(answer))
         ]
 
     def _mistakes(self, case):
-        right, said = right_answer(case, self._shop), _telling(case["message"])
+        right, said = right_answer(case, self._shop.config), _telling(case.message)
         tempting = self._tempting(case, said)
         for place, choice in enumerate(right):
             others = right[:place] + right[place + 1 :]
@@ -90,7 +87,7 @@ class WrongAnswers:
         near = [job for job in jobs if _shares_a_word(said, " ".join((job.key, *job.keywords)))]
         return [
             Choice(job.key, item)
-            for job in near or [random.Random(case["id"]).choice(jobs)]
+            for job in near or [random.Random(case.id).choice(jobs)]
             for item in (self._closest(self._listed[job.needs[0]], said) if job.needs else [None])
         ]
 
@@ -111,7 +108,7 @@ def _lines(choices):
     totals = Counter()
     for job, item, quantity in choices:
         totals.update({name: quantity for name in (job, item) if name})
-    return list(totals.items())
+    return [Line(*each) for each in totals.items()]
 
 
 def _telling(text):

@@ -7,9 +7,9 @@ from quoting.agent.arguments import SubmitQuote
 from quoting.agent.reader import Reader
 from quoting.agent.verifier.verdict import Wrong, verify
 from quoting.catalogue.store import open_catalogue
-from tests.support.scripts import reasons, run_loop
+from tests.support.scripts import run_loop
 from tests.support.workshop import brief
-from tests.understanding.answers import WrongAnswers, as_entries, is_right
+from tests.understanding.answers import WrongAnswers, as_entries
 from tests.understanding.oracle import Oracle
 
 # Each figure is one total over another.
@@ -32,6 +32,11 @@ class Figures:
         self.totals = Counter()
         self.failures = []
 
+    def __add__(self, other):
+        both = Figures()
+        both.totals, both.failures = self.totals + other.totals, self.failures + other.failures
+        return both
+
     def __getitem__(self, name):
         part, whole, _ = RATIOS[name]
         return self.totals[part] / self.totals[whole]
@@ -45,15 +50,15 @@ class Figures:
         wrong_answers = WrongAnswers(shop)
         for case in cases:
             self.totals["cases"] += 1
-            known = brief(case["message"], catalogue=open_catalogue(shop.config))
+            known = brief(case.message, catalogue=open_catalogue(shop.config))
             self._read(case, known, shop)
             self._mislead(case, known, wrong_answers.to(case))
-            if case["expect"]["outcome"] == "quoted":
+            if case.expect.outcome == "quoted":
                 self._answer(case, shop)
 
     def _answer(self, case, shop):
         oracle, started = Oracle(case, shop), time.process_time()
-        outcome = run_loop(oracle, brief(case["message"], catalogue=open_catalogue(shop.config)))
+        outcome = run_loop(oracle, brief(case.message, catalogue=open_catalogue(shop.config)))
         cpu = (time.process_time() - started) * 1000
         self.totals.update(quotable=1, calls=oracle.calls, characters=oracle.characters, cpu=cpu)
         self._score("held", not oracle.had_to_search, case, "")
@@ -63,16 +68,11 @@ class Figures:
         )
 
     def _read(self, case, known, shop):
-        outcome, expect = run_loop(Reader(known), known), case["expect"]
-        lines = [(n.item, n.quantity) for n in outcome.estimate.lines] if outcome.estimate else []
-        passed = (
-            outcome.kind == expect["outcome"]
-            and is_right(lines, case, shop)
-            and set(outcome.questions) == set(expect.get("questions", []))
-            and ("reason" not in expect or expect["reason"] in reasons(outcome))
-        )
-        said = [f"{quantity}×{shop.original(item)}" for item, quantity in lines]
-        self._score("read", passed, case, (outcome.kind, *said, *outcome.questions, outcome.note))
+        outcome = shop.without_twins(run_loop(Reader(known), known))
+        lines = outcome.estimate.lines if outcome.estimate else []
+        said = [f"{line.quantity}×{line.item}" for line in lines]
+        detail = (outcome.kind, *said, *outcome.questions, outcome.note)
+        self._score("read", case.expect.is_met_by(outcome), case, detail)
 
     def _mislead(self, case, known, answers):
         passed = [(kind, answer) for kind, answer in answers if _is_sound(answer, case, known)]

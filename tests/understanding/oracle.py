@@ -35,7 +35,7 @@ class Oracle:
         if self.calls > 1 + self.had_to_search:  # the verifier objected
             return GIVE_UP
         shown = _ITEM.findall("".join(message.content for message in transcript))
-        choices = right_answer(self._case, self._shop)
+        choices = right_answer(self._case, self._shop.config)
         found = {each.item: self._as_good(each.item, shown) for each in choices if each.item}
         missing = [self._shop.listed[item].label for item, seen in found.items() if not seen]
         if missing and self.calls == 1:
@@ -47,6 +47,6 @@ class Oracle:
         return submit(*as_entries(choices, self._case))
 
     def _as_good(self, item, shown):
-        lines = self._case["expect"]["lines"]
-        right = next(line["any_of"] for line in lines if item in line["any_of"])
+        lines = self._case.expect.lines
+        right = next(line.any_of for line in lines if item in line.any_of)
         return next((each for each in shown if self._shop.original(each) in right), None)

@@ -1,18 +1,20 @@
 """The two workshops, their model-labelled cases, and their catalogues in the database."""
 
 import csv
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from quoting.audit.log import OPERATOR
 from quoting.catalogue.lists import price_file
 from quoting.catalogue.lists.importing import import_file
 from quoting.catalogue.offers import Row
+from quoting.flows.evaluation.cases import parse
 from quoting.flows.installation import load_workshop
 from quoting.workshop.configuration import Configuration
-from tests.support.workshop import DEMO, reference_data
+from tests.support.workshop import DEMO
 from tests.understanding.look_alikes import look_alikes
 
+DATA = Path(__file__).parents[1] / "data"
 SEED = 7
 COLUMNS = (
     "reference label category price pack_size weight_kg customs_code condition available ships_from"
@@ -27,8 +29,9 @@ class Trade:
     more_tuning: tuple[Path, ...] = ()
 
     def cases(self, split):
-        names = [*(self.more_tuning if split == "tuning" else ()), f"{self.name}/{split}.jsonl"]
-        return [case for name in names for case in reference_data(name)]
+        own = DATA / self.name / f"{split}.jsonl"
+        paths = [*(self.more_tuning if split == "tuning" else ()), own]
+        return [case for path in paths for case in parse(path.read_text(encoding="utf-8"))]
 
 
 TRADES = [
@@ -43,7 +46,7 @@ TRADES = [
     ),
     Trade(
         "phones",
-        Path(__file__).parents[1] / "data/phones",
+        DATA / "phones",
         {
             r"iPhone \w+( mini| Pro)?": [
                 "iPhone 7",
@@ -67,6 +70,12 @@ class Shop:
 
     def original(self, item):
         return self.twins.get(item, item)
+
+    def without_twins(self, outcome):
+        if not outcome.estimate:
+            return outcome
+        lines = [replace(line, item=self.original(line.item)) for line in outcome.estimate.lines]
+        return replace(outcome, estimate=replace(outcome.estimate, lines=lines))
 
 
 def install(trade, added, folder):
