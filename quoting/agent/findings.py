@@ -25,6 +25,9 @@ DOUBTS = {
     "maybe_declined": _("The customer may not want “%(item)s”: “%(words)s”."),
     "maybe_other_work": _("The customer says “%(words)s”, which may not call for “%(item)s”."),
     "fitting_unclear": _("It is not clear whether the workshop is to fit “%(item)s”."),
+    "unknown_machine": _(
+        "The request may be about “%(words)s”, which the workshop may not repair."
+    ),
     "own_part": _("The customer may be bringing their own part."),
     "fit_not_stated": _("The customer did not state “%(fit)s”, which “%(part)s” depends on."),
     "fit_ambiguous": _("The customer's words on “%(fit)s” are ambiguous: %(values)s."),

@@ -10,9 +10,10 @@ from django.utils.translation import gettext as _
 
 from quoting.agent.brief import Brief
 from quoting.agent.reading import language, phrases, stance
+from quoting.agent.reading.labels import read_label
 from quoting.agent.reading.mentions import Mention, Subject
 from quoting.agent.reading.request import job_words
-from quoting.agent.reading.unknown import unknown_requests
+from quoting.agent.reading.unknown import unknown_qualities, unknown_requests
 from quoting.agent.reading.wanted import Wanted, read_wanted
 from quoting.agent.transcript import Call, Message, Reply, ToolSpec, Usage
 from quoting.agent.verifier.caution import reasons_to_hold
@@ -20,6 +21,7 @@ from quoting.catalogue.lexicon import stem
 
 FEW_WORDS = 4
 _VAGUE = (phrases.WANTS_A_PRICE, phrases.FAULT, phrases.TROUBLE)
+_PRECISE = (phrases.ASKS_OUR_TRADE, phrases.ASKS_FOR_ADVICE)
 
 
 class Reader:
@@ -58,9 +60,20 @@ class Reader:
         if lacking := [topic.key for topic in topics if not shortlist.has_a_match(topic)]:
             name = self._request.category_names.get(lacking[0], lacking[0])
             return _hand_over(_("I found no part that fits in “%s”.") % name)
-        return self._settle_fit(topics) or _call(
-            "submit_quote", jobs=list(map(self._entry, wanted))
-        )
+        if question := self._settle_fit(topics):
+            return question
+        if any(map(self._is_of_another_kind, wanted)):
+            return _hand_over(_("This message calls for a person."))
+        return _call("submit_quote", jobs=list(map(self._entry, wanted)))
+
+    def _is_of_another_kind(self, wanted: Wanted) -> bool:
+        """« en cuir », where the best part on the shelf says no such thing."""
+        request, mentions = self._request, wanted.mentions(self._request)
+        known = set(map(stem, job_words(wanted.job) if wanted.job else ()))
+        for topic in wanted.topics:
+            offer = self._brief.shortlist.offers[topic][0]
+            known |= read_label(offer.label, offer.category).stems
+        return any(unknown_qualities(request, mentions, known))
 
     def _is_beyond_keywords(self, wanted: list[Wanted]) -> bool:
         """The words name a job, but what they ask is something else, or something more."""
@@ -86,11 +99,15 @@ class Reader:
 
     def _nothing_recognised(self) -> Call:
         text = self._request.text
+        # Asking for a description would only have the customer repeat these.
+        is_precise = not language.CHANGING.isdisjoint(text.words) or any(
+            wording.search(text.joined) for wording in _PRECISE
+        )
         is_vague = (
             len(text.words) <= FEW_WORDS
             or any(wording.search(text.joined) for wording in _VAGUE)
             or not language.NOISES.isdisjoint(text.words)
-        ) and not phrases.ASKS_OUR_TRADE.search(text.joined)
+        ) and not is_precise
         if is_vague and "description" not in self._brief.conversation.asked:
             return _call("ask_customer", questions=["description"])
         return _hand_over(_("I recognised no job and no part in this message."))

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from quoting.agent.reading import language
+from quoting.agent.reading import language, phrases
 from quoting.agent.reading.candidates import candidates, is_preferred
 from quoting.agent.reading.labels import read_label
 from quoting.agent.reading.mentions import Mention, Subject, needs
@@ -11,6 +11,7 @@ from quoting.agent.reading.suitability import Distance, Wishes
 from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.lexicon import head
 from quoting.catalogue.offers import Offer, Stocked
+from quoting.catalogue.search import FIELD
 from quoting.pricing.parts import PartPrice
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.sections import Job
@@ -84,14 +85,21 @@ class Shortlist:
         offers = self.contenders(topic)
         if topic not in self._mentions or not offers or not offers[0].refusal:
             return []
+        if len(self._distances[topic]) >= FIELD and self._awaits_a_fit(topic):
+            return []  # these are only a sample, and the customer's own may well have a price
         best = self.echoes(topic, offers[0])
         return [o for o in offers if o.refusal and self.echoes(topic, o) == best][:3]
+
+    def _awaits_a_fit(self, topic: Subject) -> bool:
+        fits = self._catalogue.fits.for_category(topic.key)
+        return any(fit.required and fit.key not in self._request.stated for fit in fits)
 
     def _hints(self, named: list[Job]) -> list[Subject]:
         """With only symptoms to go on: the jobs that share a word, and fits left unexplained."""
         request, config = self._request, self._catalogue.config
         hints = []
-        if not named and not any(topic.kind == "category" for topic in self._mentions):
+        is_unnamed = not named and not any(topic.kind == "category" for topic in self._mentions)
+        if is_unnamed:
             telling = (w for w in request.text.words if len(w) > 3 and w not in language.EVERYDAY)
             keys = {key for word in telling for key in request.vocabulary.jobs_worded_with(word)}
             hints += [topic for job in config.job if job.key in keys for topic in needs(job)]
@@ -99,6 +107,10 @@ class Shortlist:
             fitted = [Subject("category", category_key(n)) for n in config.fits[key].categories]
             if self._mentions.keys().isdisjoint(fitted):
                 hints += fitted
+        if is_unnamed and not request.stated and _asks_for_work(request):
+            # A model knows words that the owner did not list, so it is shown a little of each.
+            usual = (topic for job in config.job if not job.inspect for topic in needs(job))
+            hints += [topic for topic in usual if not self._awaits_a_fit(topic)]
         return hints
 
     def _best(self, topic: Subject) -> list[Offer]:
@@ -141,6 +153,13 @@ class Shortlist:
         first, *others = name.split()
         answer = self._catalogue.shelf.consult(" ".join((first.removesuffix("s"), *others)), name)
         return [part for part in answer if category_key(part.row.category) == topic.key]
+
+
+def _asks_for_work(request: Request) -> bool:
+    text = request.text
+    return not language.WANTING_ANOTHER.isdisjoint(text.words) or bool(
+        phrases.FAULT.search(text.joined)
+    )
 
 
 def _unlike_the_cheapest(equals: list[Stocked]) -> list[Stocked]:

@@ -83,8 +83,9 @@ class FitReader:
     def _values_in(self, label: str) -> Stated:
         values: Stated = {}
         label = with_plus(_PACK_AFTER_A_SIZE.sub("", label))
-        text, glued = words(label), _glued(label) if self._of_names else ()
-        for match in self.find(text):
+        matches = self.find(text := words(label))
+        glued = _glued(label) if any(match.fit in self._of_names for match in matches) else ()
+        for match in matches:
             if not self.runs_on(match, text, glued):
                 values.setdefault(match.fit, set()).add(match.value)
         return values

@@ -39,6 +39,7 @@ def words(text: str) -> Phrase:
     return tuple(map(as_word, found) if '"' in folded or "''" in folded else found)
 
 
+@lru_cache(maxsize=8192)
 def singular(word: str) -> str:
     """Also drops the feminine ending of a participle, so that `voilées` is `voilé`."""
     if len(word) > 3 and word[-1] in "sx" and not word.endswith("ss"):

@@ -95,13 +95,21 @@ class Counts:
         attached = not self._named.isdisjoint(range(place - 2, place + 3))
         one_of_them = phrases.ONE_OF.search(self._text.before(place))
         firm = not one_of_them and self._text.words[place] != "neuf"
-        return self._count(value, place, whole_clause=not attached, firm=firm)
+        count = self._count(value, place, whole_clause=not attached, firm=firm)
+        # « Nous sommes deux. Une révision chacun. »
+        is_for_each = any(
+            not language.EACH.isdisjoint(self._text.segment_of(m.start).split())
+            for m in count.targets
+        )
+        return count._replace(firm=True) if firm and is_for_each else count
 
     def _says_several(self, place: int) -> bool:
         text = self._text
         word, noun = text.words[place], text.following(place)
         if word in ("nos", "mes", "our"):
             return place + 1 not in self._named and noun.endswith(("s", "x"))
+        if word == "chaque" and text.preceding(place) == "a":  # « à chaque averse » says when
+            return False
         counted = text.following(place + 1) if noun in language.ARTICLES else noun
         return word in language.SEVERAL and counted not in language.UNITS
 
@@ -124,6 +132,10 @@ class Counts:
         """« pneu avant et pneu arrière », but not « pneu avant et patins arrière »."""
         earlier = {m.subject for m in self._everything if m.start < first}
         between = {m.subject for m in self._everything if first < m.start < second}
+        if not earlier:  # « roue avant voilée et câble arrière »
+            segment = self._text.segment
+            earlier = {m.subject for m in self._by_level.get((0, segment[first]), ())}
+            between = {m.subject for m in self._by_level.get((0, segment[second]), ())}
         return not between or not earlier or not between.isdisjoint(earlier)
 
     def _numbers(self, fits: Collection[int]) -> Iterator[tuple[int, int]]:
@@ -132,8 +144,12 @@ class Counts:
             after = text.following(place)
             if place in fits or after in language.UNITS:
                 continue
+            if text.preceding(place) == "en" and text.preceding(place - 1) in language.DAMAGED:
+                continue  # « cassée en deux »
             if word.isdigit() and len(word) <= 2 and int(word) > 1 and self._is_a_count(place):
                 yield place, int(word)
+            elif word == "double" and place + 1 in self._named:
+                yield place, 2
             elif word == "both" and self._follows_two_things(place):
                 continue
             elif word in language.NUMBERS and (word != "neuf" or after.endswith("s")):

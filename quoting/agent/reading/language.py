@@ -8,7 +8,9 @@ def _set(text: str) -> frozenset[str]:
 ARTICLES = _set(
     "le la les l un une des du de d mon ma mes son sa ses notre nos ce cet cette ces the my our an"
 )
-ADJECTIVES = _set("simple petit petite grand grande gros grosse bon bonne vieux vieille autre")
+ADJECTIVES = _set(
+    "simple petit petite grand grande gros grosse bon bonne vieux vieille ancien ancienne autre old"
+)
 LINKS = ARTICLES | {"a"}
 NUMBERS = {
     word: number
@@ -77,6 +79,7 @@ UNITS = NEVER_A_FIT | _set(
     "route bis"
 )
 
+CHANGING = _set("changer changez changement remplacer remplacez remplacement replace replacement")
 REPLACING = _set(
     "changer changez changement remplacer remplacez remplacement poser posez installer monter "
     "reparer reparez reparation refaire remplace change replace replacing replaced replacement fit "
@@ -87,7 +90,8 @@ DAMAGED = _set(
     "tordus tordues fissure fissuree abime abimee dechire dechiree foutu foutue broken worn bent "
     "cracked fendu fendue rouille rouillee lisse lisses explose eclate usure brise brisee "
     "fissures fissurees abimes abimees rouilles rouillees arrache arrachee grille grillee lache "
-    "fatigue fatiguee snapped smashed shattered dead damaged"
+    "fatigue fatiguee craquele craquelee effiloche effilochee "
+    "snapped smashed shattered dead damaged"
 )
 NOISES = _set(
     "grince grincent frotte frottent bruit craque craquent claque claquent couine couinent squeaks "
@@ -108,28 +112,36 @@ OF_THE_SAME_THING = (
 )
 POSSESSIVES = _set("mon ma mes son sa ses notre nos my our")
 IT = _set("la le les l")
+ENGLISH_SUBJECTS = _set("i you we they it that")
+REFERRING_BACK = _set("qui dont elle elles ils which it they")
+EACH = _set("chacun chacune each")
+PEOPLE = _set(  # in the singular
+    "fil fille enfant ado femme mari epouse epoux compagne compagnon copain copine ami amie pere "
+    "mere parent frere soeur voisin voisine famille wife husband daughter kid friend"
+)
 UPKEEP = _set(
     "regler reglez reglage graisser graissage huiler lubrifier nettoyer nettoyage resserrer serrer "
     "verifier verification controler controle regarder gonfler regonfler tendre retendre remettre "
     "redresser ajuster diagnostic demonter enlever retirer adjust adjusted adjusting clean cleaned "
     "lube oil check checked tighten inflate remove"
 )
-NEGATIONS = _set("pas ni jamais deja not never already dont don doesn isn")
+NEGATIONS = _set("pas ni jamais deja not never already don doesn isn")
 
 _OF_ANY_REQUEST = _set(
     "probleme souci panne avance soiree journee week part reponse retour possible mieux reste "
     "quand voila ensuite apres seulement juste montage fourniture occasion rechange "
     "remplacement posee poses posees monte montee montes montees comprise compris stock urgence "
     "preference standard classique basique normale normal compatible adapte adaptee chez merci "
-    "amities salutations bises thanks regards cheers"
+    "amities salutations bises thanks regards cheers "
+    "mien mienne sien sienne ont"
 )
 # None of these names a thing to repair, or is a misspelling of one.
 EVERYDAY = COMMON.union(
-    UNITS, WANTING_ANOTHER, SYMPTOMS, UPKEEP, SEVERAL, ADJECTIVES, ALSO, _OF_ANY_REQUEST
+    UNITS, WANTING_ANOTHER, SYMPTOMS, UPKEEP, SEVERAL, EACH, ADJECTIVES, ALSO, _OF_ANY_REQUEST
 )
 # One stands for another in a keyword: « vitre cassée » is found in « vitre brisée ».
 SYNONYMS = (
-    _set("changer changez changement remplacer remplacez remplacement replace replacement"),
+    CHANGING,
     _set("casse brise fissure fendu fendue fele explose eclate fracasse broken cracked smashed"),
     _set("complet complete general generale full"),
 )
@@ -138,6 +150,11 @@ NEAR_SYNONYMS = (
     _set("entretien maintenance service servicing"),
     _set("mal pas plu difficilement"),
 )
+
+
+def is_telling(word: str) -> bool:
+    return word.isalpha() and len(word) > 2 and word not in EVERYDAY
+
 
 # In labels, and in the singular.
 BUNDLES = _set("kit lot jeu paire set pack")

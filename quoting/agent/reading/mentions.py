@@ -63,6 +63,7 @@ class Mention(NamedTuple):
 
 class Vocabulary:
     def __init__(self, config: Configuration, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
         self._heads = lexicon.heads - language.COMMON
         self._by_first_word: dict[str, list[tuple[Subject, Phrase]]] = defaultdict(list)
         self._jobs_by_word: dict[str, set[str]] = defaultdict(set)
@@ -102,6 +103,13 @@ class Vocabulary:
             key=lambda mention: (mention.start, mention.subject, mention.end),
         )
 
+    def knows(self, word: str) -> bool:
+        """The owner or a supplier uses this word."""
+        is_on_a_label = len(word) > 2 and self._lexicon.holds(word)  # references hold any letters
+        return is_on_a_label or bool(
+            self._speller.meanings(word) or self.fit_speller.meanings(word)
+        )
+
     def is_a_thing(self, word: str) -> bool:
         return word in self._heads or not self._things.isdisjoint(self._speller.meanings(word))
 
@@ -119,6 +127,11 @@ class Vocabulary:
             inner = [word for word in written[1:-1] if word not in language.LINKS]
             phrase = tuple(map(singular, (written[0], *inner, *written[1:][-1:])))
             self._by_first_word[phrase[0]].append((subject, phrase))
+            if len(written) == 3 and written[1] in ("de", "d"):
+                # People turn these round: « écran de protection » for « protection d'écran ».
+                for link in ("de", "d"):
+                    self._by_first_word[phrase[1]].append((subject, (phrase[1], link, phrase[0])))
+                    self._known.add(link)
             self._known.update(phrase)
             for word in phrase if subject.kind == "job" else ():
                 self._jobs_by_word[word].add(subject.key)

@@ -50,6 +50,11 @@ RULED_OUT_BEFORE = _any(
     "no need|don t (?:touch|change)",
     then=_UP_TO_THE_OBJECT,
 )
+NEITHER_BEFORE = _any("ni", then=_UP_TO_A_NOUN)
+DONE_BEFORE = _any(f"(?:ai|avons) (?:deja )?(?:{_DONE}|fait changer)", then=_UP_TO_A_NOUN)
+DONE_AFTER = re.compile(rf"(?:deja|(?:a|ont) (?:deja )?ete|vien(?:nen)?t d etre) {_DONE}\b")
+NEEDS_NO_WORK = _any(f"(?:ne sont|n est) a {_one_of(language.REPLACING)}")
+TOUCHED_BEFORE = _any("touche|touchent|contre", then=_UP_TO_A_NOUN)
 WITHOUT = re.compile("pas de?")
 ONLY = _any("juste|seulement|uniquement")
 NOTHING_MORE = re.compile("|cette fois(?: ci)?|pour (?:l instant|le moment)|svp|merci")
@@ -69,6 +74,28 @@ PLACE_BEFORE = _any(
 )
 WANTED_BEFORE = _any(_WANTS, then=_UP_TO_A_NOUN)
 BOUGHT_BEFORE = re.compile(r"\b(?:achete|commande|recu|bought|ordered)(?: \w+){1,2}$")
+ALONE_AFTER = re.compile(r"(?:\w+ ){0,3}?(?:toute?s? )?seule?s?$")
+_THEN_AN_ADJECTIVE = rf"(?: {_one_of(language.ADJECTIVES)})?$"
+OWNER_BEFORE = _any(
+    f"(?:de|d|sur|pour|of|on|for) (?:{_one_of(language.POSSESSIVES)}|une?|an?)",
+    "^(?:des?|du|d|sur|pour)(?: l[ae]?| les)?",
+    then=_THEN_AN_ADJECTIVE,
+)
+OWNED_BEFORE = _any(
+    "mon|ma|mes|notre|nos|my|our|(?:j ai|c est|pour|sur) une?|i have an?", then=_THEN_AN_ADJECTIVE
+)
+ASKS_FOR_ADVICE = _any(
+    "combien de (?:temps|fois|jours|km)|tous les combien|quelle frequence|pourquoi|a quoi sert",
+    "c est quoi|qu est ce qu une?|en quoi consiste|que comprend|quand (?:faut il|dois je)",
+    "how (?:long|often)|why|when should",
+)
+PERSONAL_IL = _any("il(?! (?:me |nous )?(?:faut|faudrait)| y a)")
+YEARS = _any(r"ans|annees|years|longtemps|km|20\d\d")
+RECOUNTED = _any(
+    r"(?:an|annee|mois|ete|hiver) (?:dernier|derniere|passee?)|il y a \w+ (?:ans?|mois)",
+    r"(?:derniere|autre|plusieurs|\d+|deux|trois) fois",
+    "last (?:year|month|time)|(?:years?|months?) ago",
+)
 SECOND_HAND_AFTER = re.compile(
     r"(?:\w*\d\w* \w+ |\w+ \d+ )?(?:d |en |de )?(?:occasion|seconde main|reconditionnee?s?)\b"
 )
@@ -86,8 +113,10 @@ SELF_FITTING = _any(
     "(?:moi|nous) memes?|sans (?:la |le )?(?:pose|montage)|pieces? seules?|a emporter",
     "pas besoin de (?:la |le |les |l )?(?:monter|poser|installer|pose|montage)",
     "sans (?:la )?main d oeuvre|(?:juste|seulement|uniquement) la piece",
-    "myself|without fitting|parts? only",
+    "(?:je|on|me) (?:la|le|les|l) (?:monte|pose|installe|change)(?:rai|ra)?",
+    "pas de (?:pose|montage)|myself|without fitting|parts? only",
 )
+BUYING = _any("acheter|achat|commander|vendez|en stock|buy|sell|in stock")
 FITTED = _any("posee?s?|poser|montage|montee?s?|monter|installation|fitted")
 OWN_PART = _any(
     "j (?:ai|en ai) deja",
@@ -111,6 +140,7 @@ SOAKED = _any(
 SENT_FROM = _any("envoye (?:de|depuis|a partir de) mon|sent from my", then=r"(?: \w+)?$")
 WANTS_A_PRICE = _any("devis|prix|tarifs?|combien|coute?|quote|price|cost|how much")
 WANTS_SOMETHING = _any(_WANTS, "pouvez|pourriez|possible|svp|can you|could|please")
+ASKING = (WANTS_A_PRICE, WANTS_SOMETHING, FAULT, FITTED)
 TROUBLE = _any("probleme|souci|panne|bizarre|trouble|wrong")
 ASKS_OUR_TRADE = _any(
     "(?:vous (?:reparez|faites)|(?:reparez|faites) vous)(?: aussi)? (?:les|des)",
@@ -139,7 +169,7 @@ COMPLAINS = _any(
 OTHER_BUSINESS = _any(
     r"(?:annuler?|annulation|decaler|deplacer|reporter|cancel) (?:\w+ ){0,2}?"
     "(?:rendez vous|rdv|commande|demande|devis|appointment|order|booking)",
-    "laissez tomber|never mind",
+    "j annule|nous annulons|laissez tomber|never mind",
     "(?:ok|d accord|bon) pour (?:le|votre|ce) devis|j accepte|i accept",
     "ou en (?:est|sont)|any news|est (?:il|elle) (?:prete?|terminee?|finie?)",
     "comment (?:changer|remplacer|monter|regler|reparer)|tuto(?:riel)?|how (?:do i|to)",
@@ -152,6 +182,7 @@ OTHER_BUSINESS = _any(
 )
 DONE_BY_US_BEFORE = _any(
     "(?:merci|remercie|bravo|thanks|thank you)(?: beaucoup| encore| a vous| so much)? (?:pour|for)",
+    "(?:super|bon|beau|excellent|great|good) (?:boulot|travail|job|work) (?:pour|sur|for|on)",
     "(?:depuis|apres|suite a) (?:votre|vos)",
     then=_UP_TO_A_NOUN,
 )

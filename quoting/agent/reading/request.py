@@ -65,7 +65,7 @@ class Request:
         self._things = {m.places for m in self.mentions if m.subject.kind != "job"}
         # A category's keyword, such as « LCD », may still tell one of its parts from another.
         self._explained = places(self.fit.matches) | self.counts.places
-        self._explained |= places([m for m in self.mentions if not self._is_a_keyword(m)])
+        self._explained |= places([m for m in self.mentions if not self.is_a_keyword(m)])
         self._details: dict[frozenset[Mention], tuple[set[str], set[str]]] = {}
 
     def about(self, subjects: Collection[Subject]) -> list[Mention]:
@@ -80,7 +80,7 @@ class Request:
         """« chaîne » is a job's keyword and a part's name; « crevé » names no part."""
         return mention.places in self._things
 
-    def _is_a_keyword(self, mention: Mention) -> bool:
+    def is_a_keyword(self, mention: Mention) -> bool:
         kind, key = mention.subject
         word = self.text.singulars[mention.start]
         return kind == "category" and mention.exact and word not in key

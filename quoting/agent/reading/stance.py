@@ -8,6 +8,8 @@ from quoting.agent.reading.request import Request
 from quoting.agent.reading.text import NEARBY
 from quoting.catalogue.fit import FitMatch
 
+_TAKING_UP = language.WANTING_ANOTHER | language.SYMPTOMS | language.ALSO | language.REFERRING_BACK
+
 
 def declines(request: Request, span: Mention | FitMatch) -> bool:
     text = request.text
@@ -39,9 +41,38 @@ def rules_out(request: Request, mention: Mention) -> bool:
     is_refused = phrases.RULED_OUT_BEFORE.search(before) or (
         phrases.WITHOUT.fullmatch(before) and phrases.ONLY.search(afterthought)
     )
-    is_out = (is_refused and phrases.NOTHING_MORE.fullmatch(after)) or phrases.FINE.fullmatch(after)
+    is_out = (
+        (is_refused and phrases.NOTHING_MORE.fullmatch(after))
+        or phrases.FINE.fullmatch(after)
+        or (phrases.NEITHER_BEFORE.search(before) and _needs_no_work(request, mention))
+        or (_is_only_recalled(before, after) and _is_calm(before, after, afterthought))
+    )
     return bool(is_out) and not (
         request.counts.sides([mention]) or phrases.RESERVATION.search(afterthought)
+    )
+
+
+def _needs_no_work(request: Request, mention: Mention) -> bool:
+    clause = request.text.around(mention.start, request.text.clause)
+    return bool(phrases.NEEDS_NO_WORK.search(request.text.say(mention.end, clause.stop)))
+
+
+def _is_only_recalled(before: str, after: str) -> bool:
+    """It has been seen to, or something else rubs against it."""
+    return bool(
+        phrases.DONE_BEFORE.search(before)
+        or phrases.DONE_AFTER.match(after)
+        or phrases.TOUCHED_BEFORE.search(before)
+    )
+
+
+def _is_calm(before: str, after: str, afterthought: str) -> bool:
+    """Nothing that follows takes it up again. A repair that is old may be due again."""
+    said = f"{phrases.DONE_AFTER.sub('', after)} {afterthought}"
+    return _TAKING_UP.isdisjoint(said.split()) and not (
+        phrases.FAULT.search(said)
+        or phrases.PERSONAL_IL.search(said)
+        or phrases.YEARS.search(f"{before} {said}")
     )
 
 
@@ -71,6 +102,31 @@ def piece_of(request: Request, mention: Mention) -> str:
     if not whole or whole[1] in language.OF_THE_SAME_THING:
         return ""
     return whole[1] if request.vocabulary.is_a_thing(request.text.singulars[mention.start]) else ""
+
+
+def compound_of(request: Request, mention: Mention) -> str:
+    """The first half of « un couvre-selle »."""
+    text, place = request.text, mention.start - 1
+    word = text.preceding(mention.start)
+    is_first_half = (
+        request.names_a_thing(mention)
+        and text.preceding(place) in language.ARTICLES
+        and language.is_telling(word)
+        and not request.vocabulary.fit_speller.meanings(word)
+    )
+    return word if is_first_half else ""
+
+
+def wants_it_unfitted(request: Request, mentions: Collection[Mention]) -> bool:
+    """« je la monte moi-même », or « une chaîne toute seule »."""
+    text = request.text
+    return bool(phrases.SELF_FITTING.search(text.joined)) or any(
+        request.names_a_thing(mention)
+        and text.preceding(mention.start) in language.INDEFINITES
+        and phrases.ALONE_AFTER.match(text.after(mention.end))
+        and request.beside(mention).isdisjoint(language.REPLACING | language.SYMPTOMS)
+        for mention in mentions
+    )
 
 
 def upkeep(request: Request, mentions: Collection[Mention]) -> list[str]:

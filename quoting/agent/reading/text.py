@@ -49,7 +49,7 @@ class Text:
                 self.clause.append(clause)
                 self.segment.append(segment)
         self.written: Phrase = tuple(found)
-        self.words: Phrase = tuple(STANDARD.get(word, word) for word in found)
+        self.words: Phrase = tuple(map(_standard, ["", *found], found))
         self.singulars: Phrase = tuple(map(singular, found))
         self.joined = " ".join(self.words)
 
@@ -101,6 +101,11 @@ class Text:
             for start in range(len(self.words) if wanted else 0)
             if self.written[start : start + len(wanted)] == wanted
         ]
+
+
+def _standard(before: str, word: str) -> str:
+    is_english = word == "dont" and before in {"", "please", *language.ENGLISH_SUBJECTS}
+    return "not" if is_english else STANDARD.get(word, word)
 
 
 def _words_and_gaps(folded: str) -> Iterator[tuple[str, str]]:

@@ -47,7 +47,7 @@ def unknown_qualities(
         if (
             is_wanted
             and place not in explained
-            and _is_telling(word)
+            and language.is_telling(word)
             and stem(word) not in known_stems
             and not request.vocabulary.jobs_worded_with(word)
         ):
@@ -76,9 +76,11 @@ def _request_for(
 
 def _is_a_thing(text: Text, place: int, segment: range) -> bool:
     word, before = text.words[place], text.preceding(place)
+    if before == "d" and text.preceding(place - 1) in language.ENGLISH_SUBJECTS:  # « you'd »
+        return False
     is_plural = word.endswith(("s", "x"))
     is_mid_sentence = place > text.around(place, text.sentence).start
-    return _is_telling(word) and (
+    return language.is_telling(word) and (
         before in _DETERMINERS
         or (before in language.NUMBERS and is_plural)
         or place in text.list_items
@@ -98,14 +100,14 @@ def _along_with(request: Request, mention: Mention) -> int | None:
     """The place of the chainring in « changer la chaîne avec le plateau »."""
     text, place = request.text, _past_its_fit(request, mention)
     is_along = text.following(place - 1) in ("avec", "plus") and text.at(place + 1) in language.IT
-    if is_along and _is_telling(text.at(place + 2)) and place + 2 not in places(request.mentions):
+    if (
+        is_along
+        and language.is_telling(text.at(place + 2))
+        and place + 2 not in places(request.mentions)
+    ):
         return place + 2
     return None
 
 
 def _past_its_fit(request: Request, mention: Mention) -> int:
     return request.fit.ends.get(mention.end, mention.end)
-
-
-def _is_telling(word: str) -> bool:
-    return word.isalpha() and len(word) > 2 and word not in language.EVERYDAY

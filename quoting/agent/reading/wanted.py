@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from quoting.agent.reading import language, phrases, stance
+from quoting.agent.reading import asides, language, phrases, stance
 from quoting.agent.reading.mentions import Mention, Subject, needs
 from quoting.agent.reading.request import Request
 from quoting.workshop.configuration import Configuration
@@ -31,13 +31,13 @@ def read_wanted(request: Request, config: Configuration) -> list[Wanted]:
         mention
         for mention in request.mentions
         if not stance.declines(request, mention)
+        and not asides.is_a_side_question(request, mention)
         and not (request.names_a_thing(mention) and stance.is_only_a_place(request, mention))
     ]
-    fits_it_alone = phrases.SELF_FITTING.search(request.text.joined)
     wanted: list[Wanted] = []
     for mention in sorted(asked, key=_weight):
         each = _meaning(mention, request, config)
-        if each.topics and fits_it_alone:
+        if each.topics and stance.wants_it_unfitted(request, [mention]):
             each = each._replace(job=None)
         if not wanted or _adds_to(wanted, each, request):
             wanted.append(each)

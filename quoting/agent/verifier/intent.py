@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from quoting.agent.brief import Brief
 from quoting.agent.findings import Finding, finding
-from quoting.agent.reading import language, phrases, stance
+from quoting.agent.reading import asides, language, machine, phrases, stance
 from quoting.agent.reading.mentions import Subject, needs
 from quoting.agent.reading.request import Request
 from quoting.agent.shortlist import topics_of
@@ -62,6 +62,10 @@ def misread(entries: Sequence[Entry], brief: Brief) -> Iterator[Finding]:
     request, text = brief.request, brief.request.text
     for entry in entries:
         for mention in entry.mentions:
+            # « un écran, mais pas de LCD » turns down a kind, which the label is checked against.
+            is_a_kind = request.is_a_keyword(mention) and stance.declines(request, mention)
+            if is_a_kind and any(not request.is_a_keyword(m) for m in entry.mentions):
+                continue
             if stance.may_decline(request, mention):
                 said = text.segment_of(mention.start)
                 yield finding("maybe_declined", item=entry.label, words=said)
@@ -77,7 +81,7 @@ def _other_work(entry: Entry, request: Request) -> Iterator[str]:
     yield from (w for w in stance.upkeep(request, entry.mentions) if stem(w) not in entry.stems)
     wants_another = not language.WANTING_ANOTHER.isdisjoint(text.words)
     for mention in entry.mentions:
-        piece = stance.piece_of(request, mention)
+        piece = stance.piece_of(request, mention) or stance.compound_of(request, mention)
         only_noise = not wants_another and request.beside(mention) & language.NOISES
         if (piece and stem(piece) not in entry.stems) or only_noise:
             yield text.segment_of(mention.start)
@@ -90,23 +94,41 @@ def _other_work(entry: Entry, request: Request) -> Iterator[str]:
 def unasked(entries: Sequence[Entry], brief: Brief) -> Iterator[Finding]:
     """A long message that names parts, yet asks for nothing and says that nothing is wrong."""
     request, text = brief.request, brief.request.text
-    asks = (phrases.WANTS_A_PRICE, phrases.WANTS_SOMETHING, phrases.FAULT, phrases.FITTED)
     if (
         sum(len(word) > 2 and word not in language.EVERYDAY for word in text.words) > TELEGRAPHIC
         and all(request.names_a_thing(m) for entry in entries for m in entry.mentions)
         and (language.WANTING_ANOTHER | language.SYMPTOMS).isdisjoint(text.words)
-        and not any(wording.search(text.joined) for wording in asks)
+        and not any(wording.search(text.joined) for wording in phrases.ASKING)
     ):
         yield finding("not_a_request")
 
 
+def in_passing(entries: Sequence[Entry], brief: Brief) -> Iterator[Finding]:
+    request = brief.request
+    for entry in entries:
+        if asides.only_in_passing(request, entry.mentions):
+            said = request.text.segment_of(entry.mentions[0].start)
+            yield finding("maybe_other_work", item=entry.label, words=said)
+
+
+def for_another_machine(entries: Sequence[Entry], brief: Brief) -> Iterator[Finding]:
+    request = brief.request
+    owners = [machine.unknown_owner(request, m) for entry in entries for m in entry.mentions]
+    for place in (*filter(None, owners), *machine.unknown_belongings(request)):
+        yield finding("unknown_machine", words=request.text.written[place])
+
+
 def fitting(entries: Sequence[Entry], brief: Brief) -> Iterator[Finding]:
     said = brief.request.text.joined
-    fits_it_alone = phrases.SELF_FITTING.search(said)
+    speaks_of_fitting = phrases.FITTED.search(said) or not language.REPLACING.isdisjoint(
+        brief.request.text.words
+    )
+    only_buys = phrases.BUYING.search(said) and not speaks_of_fitting
     fittable = {topic for job in brief.config.job for topic in needs(job)}
     for entry in entries:
+        fits_it_alone = stance.wants_it_unfitted(brief.request, entry.mentions)
         if entry.job:
-            unclear = bool(fits_it_alone)
+            unclear = fits_it_alone or bool(only_buys and entry.parts)
         else:
             could_be_fitted = entry.subjects & fittable or any(
                 brief.request.beside(mention) & language.REPLACING for mention in entry.mentions

@@ -13,6 +13,8 @@ CHECKS = (
     intent.unsupported,
     intent.misread,
     intent.unasked,
+    intent.in_passing,
+    intent.for_another_machine,
     coverage.uncovered,
     intent.fitting,
     parts.unsuited_to_job,
