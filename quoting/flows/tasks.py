@@ -2,11 +2,13 @@
 
 from celery import shared_task
 
+from quoting.audit import checkpoint
 from quoting.flows import answering, folders, imports, leases, waiting
 from quoting.flows.evaluation import library
 from quoting.flows.memory import routine
 from quoting.flows.models import Evaluation, ImportJob, Run
 from quoting.flows.periodic import every
+from quoting.flows.personal import retention
 from quoting.flows.post import delivery, mailbox, notices
 
 
@@ -62,6 +64,17 @@ def follow_up() -> None:
 @every(10, needs_data_folder=True)
 def tend_memory() -> None:
     routine.tend()
+
+
+@every(2, needs_data_folder=True)
+def advance_checkpoint() -> None:
+    checkpoint.start()  # in case another machine is about to write the first entry
+    checkpoint.advance()
+
+
+@every(300)
+def apply_retention() -> None:
+    retention.apply()
 
 
 @shared_task(name="evaluate")

@@ -70,6 +70,7 @@ class Faults:
         self.hits["Redis restarts"] += 1
         self.hits["requests taken while it was down"] += self.stage.count("flows_run") - before
         self.stage.start_broker()
+        self._see_each_worker_recover()
 
     def restart_database(self):
         crash, before = self.chance.random() < 0.5, len(self.customers.turned_back)
@@ -78,6 +79,7 @@ class Faults:
         wait_for(lambda: self.customers.turned_back[before:] or self.customers.bad_pages, PATIENCE)
         self._last()
         self.stage.start_database()
+        self._see_each_worker_recover()
         self.hits["PostgreSQL restarts in the middle of a model call"] += 1
         self.hits["of which as after a crash"] += crash
 
@@ -90,6 +92,12 @@ class Faults:
         self.stage.start_site()
         self.hits["kills of `serve`, whose worker then left"] += 1
 
+    def _see_each_worker_recover(self):
+        """Before a later kill could hide that one had not."""
+        calls, since = self.stage.host.calls, len(self.stage.host.calls)
+        workers = set(self.stage.workers)
+        self._keep_writing_until(lambda: {call.worker for call in calls[since:]} == workers, 3)
+
     def _failed_tries(self):
         failed = "flows_letter WHERE delivery = 'waiting' AND problem != '' AND lease = ''"
         return self.stage.rows(f"SELECT coalesce(sum(attempts), 0) FROM {failed}")[0][0]
@@ -101,16 +109,16 @@ class Faults:
         trap.set(action)
         self._keep_writing_until(trap.sprung.is_set)
 
-    def _keep_writing_until(self, condition):
+    def _keep_writing_until(self, condition, count=1):
         """One request may lead to no call or mail, so more follow, ever more slowly."""
         for pause in (2, 4, 8, 16, 32, 64, PATIENCE):
-            self.customers.send(by_form=True)
+            self.customers.send(count, by_form=True)
             deadline = time.monotonic() + pause
             while time.monotonic() < deadline:
                 if condition():
                     return
                 time.sleep(0.05)
-        raise TimeoutError("the fault found nothing to hit")
+        raise TimeoutError("what the drill waits for does not happen")
 
     def _last(self):
         """An outage goes on, and customers keep writing."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -12,6 +13,7 @@ from quoting.agent.tool_specs import tool_specs
 from quoting.audit.log import audited, record
 from quoting.catalogue.store import open_catalogue
 from quoting.enquiries.models import Enquiry, State
+from quoting.enquiries.states import refuse_if_erased
 from quoting.flows import answering, leases, model_host
 from quoting.flows.evaluation import running
 from quoting.flows.evaluation.cases import MAX_CASES, Answer, Case, Expected, ExpectedLine
@@ -34,11 +36,16 @@ def stored() -> list[Case]:
 def add(cases: Sequence[Case], actor: str, enquiry: Enquiry | None = None) -> None:
     """A case takes the place of one with the same id."""
     with audited():
-        StoredCase.objects.filter(name__in=[case.id for case in cases]).delete()
+        if enquiry:
+            refuse_if_erased(enquiry)
+        replaced = StoredCase.objects.filter(name__in=[case.id for case in cases])
+        # A case that is mended in a file still holds its customer's words, and goes with them.
+        sources = dict(replaced.values_list("name", "enquiry"))
+        replaced.delete()
         StoredCase.objects.bulk_create(
             StoredCase(
                 name=c.id,
-                enquiry=enquiry,
+                enquiry_id=enquiry.pk if enquiry else sources.get(c.id),
                 document=c.model_dump(mode="json", exclude_defaults=True),
             )
             for c in cases
@@ -53,6 +60,22 @@ def remove(name: str, actor: str) -> None:
     with audited():
         if StoredCase.objects.filter(name=name).delete()[0]:
             record("cases.removed", actor, {"case": name})
+
+
+def forget(cases: QuerySet[StoredCase]) -> None:
+    """With their results. A run in progress has read their words already, and so is stopped."""
+    if not (names := set(cases.values_list("name", flat=True))):
+        return
+    StoredCase.objects.filter(name__in=names).delete()
+    for row in Evaluation.objects.iterator():
+        stop(row.pk)
+        others = [result for result in row.results if result["id"] not in names]
+        if others != row.results:
+            Evaluation.objects.filter(pk=row.pk).update(results=others, total=len(others))
+
+
+def name_for(enquiry: Enquiry) -> str:
+    return f"demande-{enquiry.pk}"
 
 
 def can_be_a_case(enquiry: Enquiry) -> bool:
@@ -81,9 +104,7 @@ def add_from(enquiry: Enquiry, actor: str) -> None:
         Answer(text=text[:4000], in_answer_to=said.in_answer_to)
         for text, said in list(zip(texts, conversation.messages, strict=True))[1 : min(count, 20)]
     ]
-    case = Case(
-        id=f"demande-{enquiry.pk}", message=texts[0][:4000], answers=answers, expect=expected
-    )
+    case = Case(id=name_for(enquiry), message=texts[0][:4000], answers=answers, expect=expected)
     add([case], actor, enquiry)
 
 
@@ -135,8 +156,12 @@ def results_of(evaluation: Evaluation) -> list[Result]:
 
 def prompt_mark(model: str, config: Configuration) -> str:
     memory = published.whole()
-    lessons = sorted(each.text for each in memory.lessons.values() if not each.replacement)
-    return vault.fingerprint(model, repr(tool_specs(config)), memory.always_read, *lessons)
+    in_force = (each for each in memory.lessons.values() if not each.replacement)
+    lessons = sorted(
+        repr((each.text, each.phrases, each.jobs, each.categories)) for each in in_force
+    )
+    read = (memory.always_read, *lessons, *memory.shared_rules)
+    return vault.fingerprint(model, repr(tool_specs(config)), *read)
 
 
 def is_untried(config: Configuration) -> bool:

@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from quoting.web.desk import actions, cards, editor, grading, lists, post, screen
+from quoting.web.owner.previews import previewed
 
 app_name = "desk"
 _enquiry = [
@@ -30,6 +31,7 @@ _enquiry = [
     path("commencer/", actions.record_early_start, name="early"),
     path("pret/", actions.mark_ready, name="ready"),
     path("remis/", actions.mark_collected, name="collected"),
+    path("annuler/", actions.cancel_order, name="cancel_order"),
 ]
 urlpatterns = [
     path("", lists.queue, name="queue"),
@@ -42,7 +44,7 @@ urlpatterns = [
     path("courrier/envois/", post.decide_letters, name="letters"),
     path("courrier/recus/<int:pk>/", post.received, name="received"),
     path("courrier/recus/<int:pk>/original/", post.original, name="original"),
-    path("memoire/suggestions/", cards.page, name="cards"),
+    path("memoire/suggestions/", previewed(cards.page), name="cards"),
     path("controles/", grading.page, name="grading"),
     path("pieces/", lists.purchases, name="purchases"),
     path("export/", lists.export, name="export"),

@@ -1,0 +1,65 @@
+"""A new column that can hold words must be classed here. If it is personal, erase and export it."""
+
+from django.apps import apps
+from django.db import models
+
+# By model: what can hold a customer's data | what cannot.
+CLASSED = """
+audit.Entry | kind actor facts personal_digest hash
+audit.PersonalText key text |
+workshop.User | password email name
+workshop.Invitation | digest email
+workshop.ConfigVersion | document digest actor
+workshop.Secret | name sealed
+workshop.Token | name digest scopes
+catalogue.PriceList | supplier name digest lexicon layout families family_sizes held rows
+catalogue.Part | supplier reference label category customs_code ships_from withheld
+catalogue.Part | fingerprint terms
+catalogue.LiveAnswer | key lines
+enquiries.Customer name email phone |
+enquiries.Enquiry supplied words findings agent_note closing_note origin submission |
+enquiries.Enquiry | token language
+enquiries.Message text questions |
+enquiries.Note text |
+enquiries.Photo jpeg |
+enquiries.File name content |
+quotes.Quote correction document | author model basis terms issued_by
+quotes.Line label | item derivation kind
+quotes.Alternative | item label derivation
+quotes.Pdf content |
+quotes.Logo | jpeg
+quotes.Order withdrawn_by | recorded_by
+margins.Delivery | supplier
+learning.Publication | commit findings folder_mark draft
+learning.PublishedFile | path digest text
+learning.SemanticIndex | model content
+learning.JournalEntry facts |
+learning.Proposal habit card | kind category answered_by
+learning.Shown habit | sign_in kind
+flows.Run notes | lease limits
+flows.ImportJob | lease supplier action actor language name content answers report
+flows.WatchedFolder | supplier seen read digest
+flows.StoredCase name document |
+flows.Evaluation results | lease actor model prompt problem
+flows.Submission key content |
+flows.Letter to subject text problem | lease message_id language
+flows.Received mail_id sender subject problem own_words text raw | digest
+flows.Mailbox | lease key problem
+flows.Installation | site_url key_digest
+flows.Heartbeat | process
+"""
+WORDY = (
+    *(models.CharField, models.TextField, models.JSONField, models.BinaryField),
+    *(models.FileField, models.GenericIPAddressField),
+)
+
+
+def test_every_column_that_can_hold_words_is_classed():
+    lines = [line.replace("|", "").split() for line in CLASSED.strip().splitlines()]
+    assert {f"{model}.{name}" for model, *names in lines for name in names} == {
+        f"{model._meta.label}.{field.name}"
+        for model in apps.get_models()
+        for field in model._meta.concrete_fields
+        if model.__module__.startswith("quoting.") and isinstance(field, WORDY)
+        if not field.choices
+    }

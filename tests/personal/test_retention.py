@@ -1,0 +1,90 @@
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.contrib.sessions.models import Session
+from django.test import Client
+from django.utils import timezone
+
+from quoting.audit.models import Entry, PersonalText
+from quoting.audit.verification import verify
+from quoting.enquiries.models import Enquiry
+from quoting.flows import periodic, tasks
+from quoting.flows.desk import decisions, repairs
+from quoting.flows.models import Received
+from quoting.flows.personal import retention
+from quoting.flows.post import ingestion
+from tests.mail.mails import mail
+from tests.support.pages import config, save
+from tests.support.quotes import accept
+from tests.support.scripts import RUSTY_CHAIN
+
+pytestmark = pytest.mark.usefixtures("demo")
+
+
+def after(days):
+    with time_machine.travel(timezone.now() + timedelta(days)):
+        tasks.apply_retention()
+        return retention.left_open(config())
+
+
+def erased():
+    return set(Enquiry.objects.exclude(erased_at=None))
+
+
+def test_closed_requests_go_in_their_time_and_open_ones_never(ask, quoted, owner):
+    assert tasks.apply_retention in [task.run for task in periodic.declared(False)]
+    waiting = [ask(RUSTY_CHAIN), ask("Ma chaîne est rouillée"), quoted(), accept(quoted()).enquiry]
+    assert [each.state for each in waiting[:3]] == ["review", "asked", "quoted"]
+    decisions.set_aside(dropped := ask(RUSTY_CHAIN), "spam", owner)
+    repairs.mark_collected(done := accept(quoted(name="Zoé")).enquiry, owner)
+
+    def logged():
+        return set(PersonalText.objects.values_list("entry__enquiry_id", flat=True))
+
+    entries = Entry.objects.count()
+    after(180)
+    assert Entry.objects.count() == entries
+    after(185)
+    assert logged() == {each.pk for each in waiting} and dropped.messages.exists()
+    after(729)
+    assert erased() == set()
+    assert after(732) == 4 and erased() == {dropped, done}
+    assert done.quotes.get().document["customer"] == ["Zoé"] and not done.messages.exists()
+    after(9000)
+    assert erased() == {dropped, done} and done.quotes.get().document == {}
+    assert logged() == {each.pk for each in waiting} and verify()
+
+
+def test_it_works_in_batches(ask, owner, monkeypatch):
+    monkeypatch.setattr(retention, "REQUESTS_A_TURN", 2)
+    for _ in range(3):
+        decisions.set_aside(ask(RUSTY_CHAIN), "spam", owner)
+    after(800)
+    assert len(erased()) == 2
+    after(800)
+    assert len(erased()) == 3
+
+
+def test_machine_mail_sessions_and_origins_go_but_unread_mail_waits(desk):
+    Client().post("/", {"message": RUSTY_CHAIN, "email": "zoe@example.org"})
+    ingestion.ingest(mail("Absente", Auto_Submitted="auto-replied"))
+    unreadable = ingestion.ingest(b"x", "damaged")[0]
+    assert Enquiry.objects.get().origin
+    after(2)
+    assert not Enquiry.objects.get().origin and Session.objects.exists()
+    after(89)
+    assert Received.objects.exclude(raw=b"").count() == 2
+    after(91)
+    assert Received.objects.exclude(raw=b"").get() == unreadable and not Session.objects.exists()
+
+
+def test_the_form_states_the_owners_period_and_the_model(desk, host, settings):
+    assert "24 mo" in Client().get("/").text
+    assert "request_months" in save(desk, "/atelier/reglages/donnees/durees/", request_months=0)
+    save(desk, "/atelier/reglages/donnees/durees/", request_months=12)
+    page = Client().get("/", headers={"accept-language": "en"}).text
+    assert "erased 12 months after" in page and "AI model" not in page
+    settings.MODEL_URL, settings.MODEL_NAME = host.url, host.model
+    page = Client().get("/", headers={"accept-language": "en"}).text
+    assert "AI model" in page and "sees your photos" not in page
