@@ -9,6 +9,7 @@ for name in [name for name in os.environ if name.startswith("CHIFFREUR_")]:
     del os.environ[name]
 for name in ("REDIS_URL", "EMAIL_URL"):
     os.environ.pop(name, None)
+os.environ["CHIFFREUR_PRIVATE_HOSTS"] = "127.0.0.1,localhost"  # where the tests' servers listen
 ON_POSTGRESQL = os.environ.get("TEST_DATABASE") == "postgresql"
 # The port is filled in once the tests' own server has started.
 os.environ["DATABASE_URL"] = "postgres://postgres@127.0.0.1:1/postgres" if ON_POSTGRESQL else ""

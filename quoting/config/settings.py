@@ -1,6 +1,7 @@
 """Everything that varies comes from the environment; docs/configuration.md lists the variables."""
 
 from datetime import timedelta
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -29,8 +30,24 @@ if _site.scheme not in ("http", "https") or not _site.hostname or _site.path:
     raise ImproperlyConfigured("CHIFFREUR_URL must look like https://devis.example.org")
 ALLOWED_HOSTS = [_site.hostname, "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
-TRUSTED_PROXY: str = env.str("CHIFFREUR_PROXY", "")
+
+# Security; docs/security.md gives the reasons
+
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _site.scheme == "https"
+SECURE_SSL_HOST = _site.netloc
+SECURE_REDIRECT_EXEMPT = [r"^(healthz|metrics)\b"]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+# The browsers' preload list binds a whole domain for years, which is its holder's decision.
+SILENCED_SYSTEM_CHECKS = ["security.W021"]
+# With "no-referrer", browsers would hide the origin of our own forms from the CSRF check.
+SECURE_REFERRER_POLICY = "same-origin"
+try:
+    _proxy = env.str("CHIFFREUR_PROXY", "").strip()
+    TRUSTED_PROXY: str = _proxy and str(ip_address(_proxy))
+except ValueError:
+    raise ImproperlyConfigured("CHIFFREUR_PROXY must be an IP address, such as 127.0.0.1") from None
+PRIVATE_HOSTS: list[str] = env.str("CHIFFREUR_PRIVATE_HOSTS", "").lower().replace(",", " ").split()
 
 # Model host
 
@@ -41,10 +58,6 @@ MODEL_KEY: str = env.str("CHIFFREUR_MODEL_KEY", "").strip()
 # Mail
 
 EMAIL_URL: str = env.str("EMAIL_URL", "").strip()
-
-# Suppliers
-
-PRIVATE_SOURCES: bool = env.bool("CHIFFREUR_PRIVATE_SOURCES", False)
 
 # Django
 
@@ -70,9 +83,11 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "quoting.web.guards.never_stored",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
+    "quoting.web.guards.size_limit",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -153,6 +168,10 @@ LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "desk:queue"
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_CLIENT_IP_CALLABLE = "quoting.web.origins.lockout_origin"
+AXES_DISABLE_ACCESS_LOG = True  # it would keep staff's addresses for ever
+AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "code"]
 AXES_LOCKOUT_TEMPLATE = "owner/locked.html"
 AXES_USERNAME_FORM_FIELD = "username"
 
@@ -160,7 +179,10 @@ AXES_USERNAME_FORM_FIELD = "username"
 
 FORM_REQUESTS_PER_HOUR: int = env.int("CHIFFREUR_FORM_RATE", 10)
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # a wholesaler has hundreds of families
-MAX_REQUEST_BYTES = 64 * 1024 * 1024
+DATA_UPLOAD_MAX_MEMORY_SIZE = 2560 * 1024
+MAX_UPLOAD_BYTES = 64 * 1024 * 1024
+# Up to here our own page explains the refusal; past it the server cuts the sender off.
+MAX_REQUEST_BYTES = 2 * MAX_UPLOAD_BYTES
 CSRF_FAILURE_VIEW = "quoting.web.site.stale_form"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -207,15 +229,15 @@ else:
     # On a polled transport, a full prefetch window stalls the worker for two seconds.
     CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 
+LOGGING_CONFIG = "quoting.config.logs.configure"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {"plain": {"()": "quoting.config.logs.Discreet"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        # Their warnings quote the path, and a path can hold a customer's secret link.
-        "django": {"level": "ERROR"},
+        "django": {"level": "ERROR"},  # not a line for each page that a robot fails to find
         "waitress.queue": {"level": "ERROR"},
     },
 }

@@ -45,9 +45,12 @@ def key_name(url: str) -> str:
 
 def configured_host(config: Configuration, model: str = "") -> Host | None:
     """None means the built-in reader. Raises Refused for a host that transcripts may not go to."""
-    host = choose_host(config.model, settings.MODEL_URL, settings.MODEL_NAME, settings.MODEL_KEY)
+    # The operator's key is not the owner's to send to an address of their choice.
+    is_typed = config.model.url and not (config.model.host or settings.MODEL_URL)
+    key = "" if is_typed else settings.MODEL_KEY
+    host = choose_host(config.model, settings.MODEL_URL, settings.MODEL_NAME, key)
     if host and model and model != host.model:  # another one, on the same host
-        host = choose_host(config.model, host.url, model, settings.MODEL_KEY)
+        host = choose_host(config.model, settings.MODEL_URL, model, key)
     return replace(host, key=vault.read(key_name(host.url))) if host and not host.key else host
 
 

@@ -27,7 +27,7 @@ def listen(host: str, port: int) -> Callable[[], None]:
     if settings.TRUSTED_PROXY:
         proxy = {
             "trusted_proxy": settings.TRUSTED_PROXY,
-            "trusted_proxy_headers": "x-forwarded-for",
+            "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
         }
     server = create_server(
         get_wsgi_application(),

@@ -9,6 +9,7 @@ from typing import get_args
 from django.utils.translation import gettext as _
 
 from quoting.mail.decoding import one_line
+from quoting.workshop import network
 from quoting.workshop.errors import Refused
 from quoting.workshop.sections import Security
 
@@ -22,6 +23,14 @@ class Account:
     password: str = field(default="", repr=False)
     access_token: str = field(default="", repr=False)  # OAuth2; used rather than the password
     timeout: float = field(default=30, kw_only=True)
+    is_trusted: bool = field(default=False, kw_only=True)  # the operator gave its address
+
+    def connect(self) -> socket.socket:
+        """In TLS if that is its security. The certificate is checked against the name."""
+        connection = network.connect(self.host, self.port, self.timeout, self.is_trusted)
+        if self.security != "tls":
+            return connection
+        return ssl.create_default_context().wrap_socket(connection, server_hostname=self.host)
 
     def check_settings(self) -> None:
         if self.security not in get_args(Security):

@@ -2,6 +2,7 @@
 
 import imaplib
 import re
+import socket
 import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -92,7 +93,7 @@ class Session:
 
     def _open(self) -> None:
         with self._explained():
-            self._box = _connect(self.mailbox)
+            self._box = _Box(self.mailbox)
         try:
             self._log_in()
             self._select()
@@ -130,9 +131,21 @@ class Session:
             raise Refused(refusal or message % self.mailbox.host) from None
 
 
-def _connect(mailbox: Mailbox) -> imap_tools.BaseMailBox:
-    address = (mailbox.host, mailbox.port, mailbox.timeout)
-    if mailbox.security == "none":
-        return imap_tools.MailBoxUnencrypted(*address)
-    kind = imap_tools.MailBox if mailbox.security == "tls" else imap_tools.MailBoxStartTls
-    return kind(*address, ssl_context=ssl.create_default_context())
+class _Client(imaplib.IMAP4):
+    def __init__(self, mailbox: Mailbox) -> None:
+        self._mailbox = mailbox
+        super().__init__(mailbox.host, mailbox.port)
+        if mailbox.security == "starttls":
+            self.starttls(ssl.create_default_context())
+
+    def _create_socket(self, timeout: float | None) -> socket.socket:
+        return self._mailbox.connect()
+
+
+class _Box(imap_tools.BaseMailBox):
+    def __init__(self, mailbox: Mailbox) -> None:
+        self._mailbox = mailbox
+        super().__init__()
+
+    def _get_mailbox_client(self) -> imaplib.IMAP4:
+        return _Client(self._mailbox)

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field, ValidationError
 
 from quoting.mail.connections import is_loopback
+from quoting.workshop import transports
 from quoting.workshop.errors import Refused
 
 TIMEOUT = 20
@@ -138,9 +139,10 @@ def _ask(client: Client, grant: dict[str, str]) -> Tokens:
 def _post(url: httpx2.URL, form: dict[str, str]) -> tuple[int, _Answer]:
     body = b""
     try:
-        with httpx2.stream(
-            "POST", url, data=form, timeout=TIMEOUT, trust_env=False, follow_redirects=False
-        ) as reply:
+        with (
+            httpx2.Client(transport=transports.guarded(), trust_env=False) as client,
+            client.stream("POST", url, data=form, timeout=TIMEOUT) as reply,
+        ):
             for chunk in reply.iter_bytes():
                 if len(body := body + chunk) > _MAX_BYTES:
                     break

@@ -2,6 +2,7 @@
 
 import re
 import smtplib
+import socket
 import ssl
 from base64 import b64encode
 from collections.abc import Callable, Iterator
@@ -16,6 +17,7 @@ from django.utils.translation import gettext as _
 from quoting.mail.connections import Account
 from quoting.mail.writing import checked_address
 from quoting.workshop.errors import Refused
+from quoting.workshop.network import PrivateAddress
 from quoting.workshop.sections import Security
 
 _SCHEMES = ("smtp", "smtps", "smtp+tls", "smtp+ssl")
@@ -52,7 +54,7 @@ class Server(Account):
             security = "tls"
         port = int(config["EMAIL_PORT"] or _PORTS[security])
         user, password = config["EMAIL_HOST_USER"] or "", config["EMAIL_HOST_PASSWORD"] or ""
-        server = cls(config["EMAIL_HOST"] or "", port, security, user, password)
+        server = cls(config["EMAIL_HOST"] or "", port, security, user, password, is_trusted=True)
         server.check_settings()
         return server
 
@@ -108,6 +110,8 @@ def _not_sent(server: Server) -> Iterator[None]:
         yield
     except smtplib.SMTPResponseException as error:
         raise Unavailable(_answered(server, error.smtp_code, error.smtp_error)) from None
+    except PrivateAddress as error:
+        raise Unavailable(str(error)) from None
     except (OSError, UnicodeError) as error:
         raise Unavailable(server.explain(error)) from None
 
@@ -119,7 +123,7 @@ def _session(server: Server) -> Iterator[smtplib.SMTP]:
     except Refused as error:
         raise Unavailable(str(error)) from None
     with _not_sent(server):
-        client = _connect(server)
+        client = _Client(server)
     with closing(client):
         with _not_sent(server):
             _secure(server, client)
@@ -127,12 +131,13 @@ def _session(server: Server) -> Iterator[smtplib.SMTP]:
         yield client
 
 
-def _connect(server: Server) -> smtplib.SMTP:
-    address = (server.host, server.port, _OWN_NAME)
-    if server.security == "tls":
-        context = ssl.create_default_context()
-        return smtplib.SMTP_SSL(*address, timeout=server.timeout, context=context)
-    return smtplib.SMTP(*address, timeout=server.timeout)
+class _Client(smtplib.SMTP):
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        super().__init__(server.host, server.port, _OWN_NAME, server.timeout)
+
+    def _get_socket(self, *address: object) -> socket.socket:
+        return self._server.connect()
 
 
 def _secure(server: Server, client: smtplib.SMTP) -> None:

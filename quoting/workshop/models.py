@@ -3,6 +3,7 @@ from typing import ClassVar
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 
@@ -23,8 +24,24 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField(default=True)
     wants_mail = models.BooleanField(default=True)  # about new and overdue requests
 
+    # Two-step sign-in
+    totp_secret = models.TextField(blank=True, default="")  # sealed; empty when it is off
+    totp_step = models.PositiveBigIntegerField(default=0)  # of the last code, so none works twice
+    recovery_digests = models.JSONField(default=list)
+    code_failures = models.PositiveIntegerField(default=0)
+    codes_paused_until = models.DateTimeField(null=True)
+
     USERNAME_FIELD = EMAIL_FIELD = "email"
     objects: ClassVar[UserManager] = UserManager()
+
+    def get_session_auth_hash(self) -> str:
+        """Sessions end when the second step changes, as they do when the password does."""
+        facts = super().get_session_auth_hash() + self.totp_secret
+        return salted_hmac("session", facts, algorithm="sha256").hexdigest()
+
+    @property
+    def has_two_steps(self) -> bool:
+        return bool(self.totp_secret)
 
     @property
     def is_owner(self) -> bool:

@@ -9,6 +9,12 @@ from quoting.workshop.errors import Refused
 from quoting.workshop.models import Role, User
 
 
+def member_with(email: str) -> User:
+    if member := User.objects.filter(email__iexact=email).first():
+        return member
+    raise Refused(_("No account has the address %s.") % email)
+
+
 def set_access(member: User, role: Role | None, by: User) -> None:
     """No role means no access. The account stays, since the log speaks of it."""
     with audited():
@@ -34,6 +40,8 @@ def set_notices(member: User, wanted: bool) -> None:
 
 def set_password(member: User, password: str) -> None:
     member.set_password(password)
+    # Whoever ran up a pause with the old password must not keep its holder out.
+    member.code_failures, member.codes_paused_until = 0, None
     with audited():
-        member.save(update_fields=["password"])
+        member.save(update_fields=["password", "code_failures", "codes_paused_until"])
         record("account.password_changed", member.actor)

@@ -14,8 +14,7 @@ from quoting.workshop.models import Secret
 
 def store(name: str, value: str, actor: str) -> None:
     with audited():
-        sealed = _cipher().encrypt(value.encode()).decode()
-        Secret.objects.update_or_create(name=name, defaults={"sealed": sealed})
+        Secret.objects.update_or_create(name=name, defaults={"sealed": seal(value)})
         record("secret.saved", actor, {"name": name})
 
 
@@ -30,8 +29,16 @@ def holds(name: str) -> bool:
 
 def read(name: str) -> str:
     secret = Secret.objects.filter(name=name).first()
+    return unseal(secret.sealed) if secret else ""
+
+
+def seal(value: str) -> str:
+    return _cipher().encrypt(value.encode()).decode()
+
+
+def unseal(sealed: str) -> str:
     try:
-        return _cipher().decrypt(secret.sealed).decode() if secret else ""
+        return _cipher().decrypt(sealed).decode()
     except InvalidToken:
         raise Refused(_("A stored key cannot be decrypted any more. Enter it again.")) from None
 

@@ -56,8 +56,7 @@ class Endpoint(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def supplier(demo, desk, settings):
-    settings.PRIVATE_SOURCES = True
+def supplier(demo, desk):
     with ThreadingHTTPServer(("127.0.0.1", 0), Endpoint) as server:
         server.asked, server.status, server.delay, server.body = [], 200, 0, None
         server.url = f"http://127.0.0.1:{server.server_port}/parts?q={{query}}"
@@ -136,13 +135,13 @@ def test_the_credential_is_sealed_never_shown_and_stays_with_its_host(supplier, 
 
 
 def test_by_default_the_servers_own_network_is_out_of_reach(supplier, desk, settings):
-    settings.PRIVATE_SOURCES = False
+    settings.PRIVATE_HOSTS = []
     assert not save(desk, SOURCE, url=supplier.url.replace("http:", "https:"))
     page = desk.get("/atelier/catalogue/fournisseurs/metro/?q=L9").text
-    assert "CHIFFREUR_PRIVATE_SOURCES" in page and not supplier.asked
+    assert "CHIFFREUR_PRIVATE_HOSTS" in page and not supplier.asked
 
 
-def test_a_tool_on_an_mcp_server(demo, desk, settings):
+def test_a_tool_on_an_mcp_server(demo, desk):
     server, port = MCPServer("supplier"), free_port()
 
     @server.tool()
@@ -152,7 +151,6 @@ def test_a_tool_on_an_mcp_server(demo, desk, settings):
     web = uvicorn.Server(uvicorn.Config(server.streamable_http_app(), port=port, log_level="error"))
     threading.Thread(target=web.run, daemon=True).start()
     wait_for(lambda: web.started)
-    settings.PRIVATE_SOURCES = True
     try:
         tool = {"url": f"http://127.0.0.1:{port}/mcp", "tool": "find_parts", "argument": "words"}
         assert not save(desk, SOURCE, how="mcp", rows_path="result", **tool, **FIELDS)

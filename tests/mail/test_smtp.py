@@ -32,7 +32,7 @@ def send_to(listener, before_data=lambda: None, to="lea@example.com", **changes)
     ],
 )
 def test_urls(url, expected):
-    assert Server.from_url(url) == expected
+    assert Server.from_url(url) == replace(expected, is_trusted=True)
 
 
 @pytest.mark.parametrize(

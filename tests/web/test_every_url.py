@@ -80,7 +80,7 @@ def is_sent_to_sign_in(response):
 
 
 def is_open(url):
-    return url in PUBLIC or url.startswith(("/logo/", *BY_SECRET))
+    return url in PUBLIC or url.startswith(("/logo/", "/atelier/connexion/", *BY_SECRET))
 
 
 def test_an_outsider_sees_nothing(urls):

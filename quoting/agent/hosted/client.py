@@ -18,6 +18,7 @@ from quoting.agent.hosted import wire
 from quoting.agent.hosted.hosts import Host
 from quoting.agent.hosted.http import BoundedClient, asked_wait
 from quoting.agent.transcript import HostError, Message, Reply, ToolSpec, Usage
+from quoting.workshop.network import PrivateAddress
 
 MAX_OUTPUT_TOKENS = 1024
 TEMPERATURE = 0.15  # at 0, loops are likelier
@@ -32,7 +33,7 @@ class HostedModel:
             os.environ.pop(variable, None)
         self.name = host.model
         self._host = host
-        self._http = BoundedClient()
+        self._http = BoundedClient(host.is_trusted)
         self._chat = Mistral(api_key=host.key, server_url=host.url, client=self._http).chat
         self._tool_choice = "required"
 
@@ -72,7 +73,7 @@ class HostedModel:
             return sorted(
                 model.id for model in wire.Models.model_validate_json(response.content).data
             )
-        except (httpx2.HTTPError, ValidationError):
+        except (httpx2.HTTPError, ValidationError, PrivateAddress):
             return []
 
     def embed(self, model: str, texts: Sequence[str], seconds: float) -> list[list[float]]:
@@ -82,6 +83,8 @@ class HostedModel:
             if response.status_code != 200:
                 raise HostError(f"HTTP {response.status_code}", retry=False)
             return wire.Embeddings.model_validate_json(response.content).vectors(len(texts))
+        except PrivateAddress as error:
+            raise HostError(str(error).rstrip("."), retry=False) from None
         except httpx2.HTTPError:
             raise HostError(_("no connection"), retry=False) from None
         except ValueError:
@@ -100,6 +103,8 @@ class HostedModel:
         threading.Thread(target=self._post, args=(request, future), daemon=True).start()
         try:
             return future.result(max(0, seconds))
+        except PrivateAddress as error:
+            raise HostError(str(error).rstrip("."), retry=False) from None
         except (httpx2.ConnectError, httpx2.ConnectTimeout):
             raise HostError(_("no connection"), retry=True) from None
         except (TimeoutError, httpx2.HTTPError):

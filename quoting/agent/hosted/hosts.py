@@ -8,6 +8,7 @@ from urllib.parse import SplitResult, urlsplit
 
 from django.utils.translation import gettext as _
 
+from quoting.workshop import network
 from quoting.workshop.errors import Refused
 from quoting.workshop.sections import ModelChoice
 
@@ -54,8 +55,8 @@ EUROPE = frozenset(
 )
 # Listed, because `is_private` would also let in link-local metadata addresses.
 OWN_NETWORKS = [
-    ip_network(network)
-    for network in "127.0.0.0/8 10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 ::1/128 fc00::/7".split()
+    ip_network(block)
+    for block in "127.0.0.0/8 10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 ::1/128 fc00::/7".split()
 ]
 
 
@@ -66,11 +67,13 @@ class Host:
     rates: Rates
     place: str
     key: str = field(repr=False)
+    is_trusted: bool = False  # the operator gave its address
 
 
 def choose_host(choice: ModelChoice, url: str = "", model: str = "", key: str = "") -> Host | None:
     """The arguments come from the environment, and override `choice`. None means no model."""
     chosen_url = PRESETS[choice.host].url if choice.host else choice.url
+    is_trusted = bool(url)
     url = url or chosen_url or (PRESETS["scaleway"].url if model or choice.name else "")
     if not url:
         if key:
@@ -78,14 +81,14 @@ def choose_host(choice: ModelChoice, url: str = "", model: str = "", key: str = 
             raise Refused(_("A model key is set, but no host. Set CHIFFREUR_MODEL_URL too."))
         return None
     address = _split(url)
-    preset = _identify(address, choice)
+    preset = _identify(address, choice, is_trusted)
     name = model or choice.name or preset.model
     if not name:
         raise Refused(_("Name the model to use on %s, with CHIFFREUR_MODEL.") % address.hostname)
     if not (key.isascii() and key.isprintable()):
         raise Refused(_("The model key holds characters that no key has."))
     base = address.geturl().rstrip("/").removesuffix("/v1")
-    return Host(base, name, _rates(name, preset, choice), preset.place, key)
+    return Host(base, name, _rates(name, preset, choice), preset.place, key, is_trusted)
 
 
 def _split(url: str) -> SplitResult:
@@ -99,13 +102,17 @@ def _split(url: str) -> SplitResult:
     return address
 
 
-def _identify(address: SplitResult, choice: ModelChoice) -> Preset:
+def _identify(address: SplitResult, choice: ModelChoice, is_trusted: bool) -> Preset:
     name = (address.hostname or "").rstrip(".")
-    if _is_own(name):
-        # Counted at Scaleway's rates unless told otherwise, so that the limits in euros still bite.
-        return Preset("", name, rates=SCALEWAY_RATES)
+    port = address.port or (443 if address.scheme == "https" else 80)
     if name == GLOBAL_HOST:
         raise Refused(_("api.mistral.ai promises no location. Use https://api.eu.mistral.ai."))
+    is_named = network.is_named(name, port)
+    if _is_own(name) and not (is_trusted or is_named):
+        raise network.PrivateAddress(name, port)  # said now, rather than at the first customer
+    if _is_own(name) or is_named:
+        # Counted at Scaleway's rates unless told otherwise, so that the limits in euros still bite.
+        return Preset("", name, rates=SCALEWAY_RATES)
     preset = next((p for p in PRESETS.values() if urlsplit(p.url).hostname == name), None)
     if preset is None:
         declared = next((each for each in choice.declared if each.host == name), None)
@@ -125,7 +132,7 @@ def _identify(address: SplitResult, choice: ModelChoice) -> Preset:
 
 def _is_own(name: str) -> bool:
     try:
-        return any(ip_address(name) in network for network in OWN_NETWORKS)
+        return any(ip_address(name) in block for block in OWN_NETWORKS)
     except ValueError:
         return name == "localhost"
 

@@ -9,6 +9,8 @@ from typing import Any
 
 import httpx2
 
+from quoting.workshop import transports
+
 MAX_REPLY_BYTES = 1024 * 1024
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 
@@ -16,8 +18,9 @@ _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 class BoundedClient(httpx2.Client):
     """Keeps each thread's last response, since the SDK hides the headers of a good one."""
 
-    def __init__(self) -> None:
-        super().__init__(follow_redirects=False, trust_env=False)
+    def __init__(self, is_trusted: bool) -> None:
+        transport = transports.guarded(is_trusted)
+        super().__init__(transport=transport, follow_redirects=False, trust_env=False)
         self.last = threading.local()
 
     def send(self, request: httpx2.Request, **_: Any) -> httpx2.Response:

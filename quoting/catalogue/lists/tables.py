@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -12,12 +13,13 @@ from itertools import islice
 from django.utils.translation import gettext as _
 
 from quoting.catalogue.lists import workbooks
-from quoting.catalogue.lists.workbooks import Line
+from quoting.catalogue.lists.workbook_reader import MAX_COLUMNS, MAX_ROWS, Line
 from quoting.workshop.errors import Refused
 from quoting.workshop.files import as_text
 
 MAX_MEGABYTES = 60
 HEADER_WITHIN = 30  # rows
+_LONG_LINE = re.compile(r"[\r\n][^\r\n]{100000}")
 
 Recognise = Callable[[Sequence[str]], set[str]]
 
@@ -50,8 +52,13 @@ def read_tables(content: bytes, name: str, recognise: Recognise) -> list[Table]:
         return sorted(tables, key=lambda table: -len(recognise(table.header)))
     text = as_text(content, name)
     size = max(text.count("\n"), text.count("\r"))
+    if size > MAX_ROWS or _LONG_LINE.search(f"\n{text}"):
+        raise workbooks.too_large(name)
     readings = [_shape("", partial(_split, text, mark), size, recognise, mark) for mark in ",;\t|"]
-    return [max(readings, key=lambda table: (len(recognise(table.header)), table.width))]
+    likeliest = max(readings, key=lambda table: (len(recognise(table.header)), table.width))
+    if likeliest.width > MAX_COLUMNS:
+        raise workbooks.too_large(name)
+    return [likeliest]
 
 
 def check_width(line: Sequence[str], width: int) -> None:

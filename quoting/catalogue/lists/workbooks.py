@@ -1,79 +1,73 @@
 """The sheets of an XLSX, XLS or ODS file, as rows of text."""
 
-import io
-import re
-import zipfile
-from collections.abc import Callable, Iterator, Sequence
-from datetime import date
-from decimal import Decimal
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
 
 from django.utils.translation import gettext as _
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from quoting.pricing.money import plain
+from quoting.catalogue.lists import workbook_reader as reader
+from quoting.catalogue.lists.workbook_reader import Line
 from quoting.workshop.errors import Refused
-from quoting.workshop.files import MEGABYTE
 
-MAX_UNZIPPED_MEGABYTES = 600
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
-Line = list[str]
+_one_at_a_time = threading.Lock()  # so that the reader's memory cap is not multiplied by threads
 
 
 def sheets(content: bytes, name: str) -> list[tuple[str, Callable[[], Iterator[Line]], int]]:
     """Each visible sheet's name, rows and size."""
-    try:
-        if content.startswith(b"PK"):
-            members = zipfile.ZipFile(io.BytesIO(content)).infolist()
-            if sum(member.file_size for member in members) > MAX_UNZIPPED_MEGABYTES * MEGABYTE:
-                message = _("%(name)s unpacks to more than the limit of %(limit)d MB.")
-                raise Refused(message % {"name": name, "limit": MAX_UNZIPPED_MEGABYTES})
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        grids = {
-            sheet.name: workbook.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
-                skip_empty_area=False
-            )
-            for sheet in workbook.sheets_metadata
-            if sheet.visible == SheetVisibleEnum.Visible
-        }
-        if content.startswith(b"PK"):
-            _restore_zeros(content, grids)
-    except (CalamineError, zipfile.BadZipFile) as error:
-        message = _("%s is not a workbook that we can open. Is it damaged, or protected?")
-        raise Refused(message % name) from error
-    return [(sheet, partial(_as_lines, grid), len(grid)) for sheet, grid in grids.items() if grid]
+    found: list[tuple[str, Callable[[], Iterator[Line]], int]] = []
+    batches: list[bytes] = []
+    with _one_at_a_time, tempfile.TemporaryFile() as output:
+        status = subprocess.run(
+            [sys.executable, "-P", "-m", reader.__name__],
+            input=content,
+            stdout=output,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "RUST_BACKTRACE": "0"},
+        ).returncode
+        if status:
+            raise _refusal(status, name)
+        output.seek(0)
+        for record in output:
+            if record.startswith(b"{"):
+                sheet, batches = json.loads(record), []
+                found.append((sheet["name"], partial(_as_lines, batches), sheet["size"]))
+            else:
+                batches.append(record)
+    return found
 
 
-def _restore_zeros(content: bytes, grids: dict[str, list[list[Any]]]) -> None:
-    """The number 417 in the format `00000` is 00417, but the quick reader sees no formats."""
-    archive = zipfile.ZipFile(io.BytesIO(content))
-    styles = archive.read("xl/styles.xml") if "xl/styles.xml" in archive.namelist() else b""
-    if not re.search(rb'formatCode="00+"', styles):
-        return
-    import openpyxl  # slow to import, and seldom needed
-
-    workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-    for name, grid in grids.items():
-        for values, row in zip(grid, workbook[name].iter_rows(), strict=False):
-            for place, cell in enumerate(row[: len(values)]):
-                if type(cell.value) is int and re.fullmatch("00+", cell.number_format):
-                    values[place] = str(cell.value).zfill(len(cell.number_format))
-
-
-def _as_lines(grid: Sequence[Sequence[object]]) -> Iterator[Line]:
-    return ([as_cell(value) for value in row] for row in grid)
+def too_large(name: str) -> Refused:
+    message = _(
+        "%(name)s is past the limits of a table: %(rows)d rows, %(columns)d columns, "
+        "%(cells)d million cells (empty ones included) and %(text)d MB of text. "
+        "Look for a stray cell far from the others, or split the file."
+    )
+    limits = {
+        "rows": reader.MAX_ROWS,
+        "columns": reader.MAX_COLUMNS,
+        "cells": reader.MAX_CELLS // 1_000_000,
+        "text": reader.MAX_TEXT_MEGABYTES,
+    }
+    return Refused(message % {"name": name, **limits})
 
 
-def as_cell(value: object) -> str:
-    """A typed value as text that has only one reading: 1.234 is written `1.2340`."""
-    match value:
-        case float() | Decimal():
-            text = plain(Decimal(str(value)))
-            return f"{text}0" if text[-4:-3] == "." else text
-        case date():
-            return value.isoformat()[:10]
-        case None:
-            return ""
-    return str(value)
+def _refusal(status: int, name: str) -> Refused:
+    if status == reader.UNPACKS_TOO_LARGE:
+        message = _("%(name)s unpacks to more than the limit of %(limit)d MB.")
+        return Refused(message % {"name": name, "limit": reader.MAX_UNZIPPED_MEGABYTES})
+    if status == reader.TOO_LARGE or status < 0:  # ended by a signal, at one of its caps
+        return too_large(name)
+    return Refused(_("%s is not a workbook that we can open. Is it damaged, or protected?") % name)
+
+
+def _as_lines(batches: list[bytes]) -> Iterator[Line]:
+    """Decoded at each pass: as Python objects, the cells would take ten times the room."""
+    return (line for batch in batches for line in json.loads(batch))

@@ -1,5 +1,3 @@
-from ipaddress import ip_address, ip_network
-
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -12,6 +10,7 @@ from quoting.quotes.models import Logo, Quote
 from quoting.web import downloads
 from quoting.web.customer import page
 from quoting.web.customer.forms import RequestForm
+from quoting.web.origins import origin
 from quoting.web.selection import SelectionForm
 from quoting.workshop import versions
 from quoting.workshop.errors import Refused
@@ -27,7 +26,7 @@ def form(request: HttpRequest) -> HttpResponse:
     filled = RequestForm(*sent, territory=version.config.workshop.territory)
     try:
         if sent:
-            intake.check_rate(_origin(request))  # before any work on the photos
+            intake.check_rate(origin(request))  # before any work on the photos
         if filled.is_valid():
             return redirect("customer:enquiry", intake.receive(_new_request(request, filled)).token)
     except intake.TooManyRequests as error:
@@ -87,14 +86,6 @@ def _new_request(request: HttpRequest, form: RequestForm) -> intake.NewRequest:
         channel=Channel.FORM,
         language=get_language()[:2],
         enclosures=intake.Enclosures(typed["photos"]),
-        origin=_origin(request),
+        origin=origin(request),
         nonce=typed["nonce"],
     )
-
-
-def _origin(request: HttpRequest) -> str:
-    """One subscriber has a whole IPv6 network to choose addresses from."""
-    address = ip_address(request.META["REMOTE_ADDR"])
-    if address.version == 6 and not address.ipv4_mapped:
-        return str(ip_network((address, 64), strict=False))
-    return str(address)

@@ -91,6 +91,10 @@ TITLES = {
     "account.created": _("Account created"),
     "account.changed": _("Access changed"),
     "account.reset_offered": _("Password link made"),
+    "account.two_step_on": _("Two-step sign-in switched on"),
+    "account.two_step_off": _("Two-step sign-in switched off"),
+    "account.recovery_code_used": _("Recovery code used"),
+    "account.codes_paused": _("Too many wrong codes"),
     "account.password_changed": _("Password changed"),
     "personal_text.erased": _("Personal text erased"),
 }

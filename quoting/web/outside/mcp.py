@@ -7,8 +7,6 @@ from quoting.flows.outside.assistant import LOCAL, Caller
 from quoting.web.outside.access import token_of
 from quoting.workshop import versions
 
-MAX_BYTES = 200_000
-
 
 @login_not_required
 @csrf_exempt
@@ -21,8 +19,6 @@ def endpoint(request: HttpRequest) -> HttpResponse:
         return JsonResponse({"detail": "A token is needed."}, status=401, headers=challenge)
     if set(token.scopes).isdisjoint(LOCAL.scopes) or not versions.latest():
         return JsonResponse({"detail": "This token cannot use MCP."}, status=403)
-    if len(request.body) > MAX_BYTES:
-        return JsonResponse({"detail": f"A message has at most {MAX_BYTES} bytes."}, status=413)
 
     from quoting.flows.outside.mcp_server import answer_post  # slow to import, and seldom needed
 

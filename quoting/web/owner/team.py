@@ -10,9 +10,10 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from quoting.flows.links import link
+from quoting.web.origins import remember_browser
 from quoting.web.owner.access import actor, owner_action, owner_page
 from quoting.web.site import signed_in
-from quoting.workshop import invitations, team
+from quoting.workshop import invitations, team, two_step
 from quoting.workshop.errors import Refused
 from quoting.workshop.models import Invitation, Role, User
 from quoting.workshop.versions import Version
@@ -62,6 +63,11 @@ def set_access(request: HttpRequest, version: Version, pk: int) -> None:
 
 
 @owner_action
+def switch_off_two_step(request: HttpRequest, version: Version, pk: int) -> None:
+    two_step.switch_off_for(get_object_or_404(User, pk=pk), signed_in(request))
+
+
+@owner_action
 def withdraw(request: HttpRequest, version: Version, pk: int) -> None:
     invitations.withdraw(pk, actor(request))
 
@@ -77,8 +83,15 @@ class LoggedPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
         return member
 
 
-reset = auth_views.PasswordResetConfirmView.as_view(
-    template_name="owner/reset.html",
-    form_class=LoggedPasswordForm,
-    success_url=reverse_lazy("login"),
-)
+class Reset(auth_views.PasswordResetConfirmView):
+    """It signs nobody in, so it is no way round the second step."""
+
+    template_name = "owner/reset.html"
+    form_class = LoggedPasswordForm
+    success_url = reverse_lazy("login")
+
+    def form_valid(self, form: LoggedPasswordForm) -> HttpResponse:
+        return remember_browser(super().form_valid(form), form.user.email)
+
+
+reset = Reset.as_view()

@@ -93,5 +93,6 @@ urlpatterns = [
     path("reglages/historique/<int:number>/annuler/", previewed(history.undo), name="undo"),
     path("reglages/equipe/", team.page, name="team"),
     path("reglages/equipe/<int:pk>/acces/", team.set_access, name="set_access"),
+    path("reglages/equipe/<int:pk>/deux-etapes/", team.switch_off_two_step, name="two_step_off"),
     path("reglages/equipe/invitations/<int:pk>/retirer/", team.withdraw, name="withdraw"),
 ]

@@ -1,5 +1,5 @@
 from django import forms
-from django.contrib.auth import login, password_validation
+from django.contrib.auth import password_validation
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -8,6 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from quoting.flows import installation
+from quoting.web.account.entering import enter
 from quoting.web.owner.access import actor
 from quoting.workshop import invitations, versions
 from quoting.workshop.errors import Refused
@@ -50,10 +51,9 @@ def create_account(request: HttpRequest, token: str) -> HttpResponse:
             user = invitations.accept(token, typed["name"], typed["email"], typed["password"])
         except Refused:
             return render(request, "owner/link_expired.html", status=404)
-        login(request, user, "django.contrib.auth.backends.ModelBackend")
         if typed.get("demo"):
             installation.install_demo(user.actor)
-        return redirect("desk:queue" if versions.latest() else "owner:start")
+        return enter(request, user, "desk:queue" if versions.latest() else "owner:start")
     return render(request, "owner/welcome.html", {"form": form})
 
 

@@ -1,14 +1,11 @@
 from typing import Any
 
 from django.core.management import CommandParser
-from django.utils.translation import gettext as _
 
 from quoting.audit.log import OPERATOR
 from quoting.flows.links import link
 from quoting.flows.management.base import ChiffreurCommand
 from quoting.workshop import team
-from quoting.workshop.errors import Refused
-from quoting.workshop.models import User
 
 
 class Command(ChiffreurCommand):
@@ -18,7 +15,5 @@ class Command(ChiffreurCommand):
         parser.add_argument("email")
 
     def run(self, **options: Any) -> None:
-        member = User.objects.filter(email__iexact=options["email"]).first()
-        if member is None:
-            raise Refused(_("No account has the address %s.") % options["email"])
+        member = team.member_with(options["email"])
         self.stdout.write(link("owner:reset", *team.reset_link_arguments(member, OPERATOR)))

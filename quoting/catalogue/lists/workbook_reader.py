@@ -1,0 +1,118 @@
+"""The program that opens a workbook, from the standard input to JSON lines on the standard output.
+
+It runs apart and under a memory cap, because a file of 2 kB can ask the parser for hundreds of
+gigabytes, and the parser then ends its whole process.
+"""
+
+import io
+import json
+import re
+import resource
+import sys
+import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import date
+from decimal import Decimal
+from itertools import islice
+from typing import Any
+
+from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+from quoting.pricing.money import plain
+
+MEGABYTE = 1024 * 1024
+MAX_UNZIPPED_MEGABYTES = 600
+MAX_MEMORY_MEGABYTES = 1024
+MAX_TEXT_MEGABYTES = 200
+MAX_ROWS = 1_048_576
+MAX_COLUMNS = 500
+MAX_CELLS = 15_000_000
+MAX_SECONDS = 120
+UNREADABLE, UNPACKS_TOO_LARGE, TOO_LARGE = 10, 11, 12  # exit statuses
+_ROWS_A_LINE = 200
+
+Line = list[str]
+
+
+def as_cell(value: object) -> str:
+    """A typed value as text that has only one reading: 1.234 is written `1.2340`."""
+    match value:
+        case float() | Decimal():
+            text = plain(Decimal(str(value)))
+            return f"{text}0" if text[-4:-3] == "." else text
+        case date():
+            return value.isoformat()[:10]
+        case None:
+            return ""
+    return str(value)
+
+
+def main() -> None:
+    _limit(resource.RLIMIT_AS, MAX_MEMORY_MEGABYTES * MEGABYTE)
+    _limit(resource.RLIMIT_CPU, MAX_SECONDS)
+    _limit(resource.RLIMIT_CORE, 0)
+    written = 0
+    try:
+        for record in _records(sys.stdin.buffer.read()):
+            line = json.dumps(record, ensure_ascii=False, separators=(",", ":"))
+            written += sys.stdout.buffer.write(f"{line}\n".encode())
+            if written > MAX_TEXT_MEGABYTES * MEGABYTE:
+                sys.exit(TOO_LARGE)
+    except MemoryError:
+        sys.exit(TOO_LARGE)
+    except Exception:  # three parsers, each with errors of its own
+        sys.exit(UNREADABLE)
+
+
+def _limit(kind: int, most: int) -> None:
+    with suppress(ValueError, OSError):  # a lower one is in force
+        resource.setrlimit(kind, (most, most))
+
+
+def _records(content: bytes) -> Iterator[object]:
+    """For each visible sheet, an object with its name and size, then lists of its rows."""
+    formats = _with_formats(content) if content.startswith(b"PK") else None
+    workbook, cells = CalamineWorkbook.from_filelike(io.BytesIO(content)), 0
+    for each in workbook.sheets_metadata:
+        if each.visible != SheetVisibleEnum.Visible:
+            continue
+        sheet = workbook.get_sheet_by_name(each.name, load_merged_cells=False)
+        if sheet.end is None:
+            continue
+        height, width = sheet.end[0] + 1, sheet.end[1] + 1
+        cells += height * width
+        if height > MAX_ROWS or width > MAX_COLUMNS or cells > MAX_CELLS:
+            sys.exit(TOO_LARGE)
+        yield {"name": each.name, "size": height}
+        # Empty columns on the left are not given, though empty rows at the top are.
+        rows = ([""] * (width - len(row)) + list(map(as_cell, row)) for row in sheet.iter_rows())
+        lines = _with_zeros(rows, formats[each.name].iter_rows()) if formats else rows
+        while batch := list(islice(lines, _ROWS_A_LINE)):
+            yield batch
+
+
+def _with_formats(content: bytes) -> Any:
+    """The workbook as the slow reader sees it, if it has formats that the quick one would miss."""
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    if sum(member.file_size for member in archive.infolist()) > MAX_UNZIPPED_MEGABYTES * MEGABYTE:
+        sys.exit(UNPACKS_TOO_LARGE)
+    styles = archive.read("xl/styles.xml") if "xl/styles.xml" in archive.namelist() else b""
+    if not re.search(rb'formatCode="00+"', styles):
+        return None
+    import openpyxl  # slow to import, and seldom needed
+
+    return openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+
+
+def _with_zeros(lines: Iterable[Line], formatted: Iterator[Any]) -> Iterator[Line]:
+    """The number 417 in the format `00000` is 00417."""
+    for line in lines:
+        for place, cell in enumerate(next(formatted, ())[: len(line)]):
+            if type(cell.value) is int and re.fullmatch("00+", cell.number_format):
+                line[place] = str(cell.value).zfill(len(cell.number_format))
+        yield line
+
+
+if __name__ == "__main__":
+    main()

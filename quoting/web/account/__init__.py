@@ -1,0 +1,1 @@
+"""Signing in, and each person's own account."""

@@ -1,0 +1,56 @@
+"""HTTP through the guard of `network`. It sits under every connection, a redirect's included."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import httpcore2
+import httpx2
+
+from quoting.workshop import network
+
+
+def guarded(is_trusted: bool = False) -> httpx2.HTTPTransport:
+    transport = httpx2.HTTPTransport(trust_env=False)
+    transport._pool._network_backend = _Backend(is_trusted)  # httpx2 has no argument for it
+    return transport
+
+
+def guarded_async() -> httpx2.AsyncHTTPTransport:
+    transport = httpx2.AsyncHTTPTransport(trust_env=False)
+    transport._pool._network_backend = _AsyncBackend()
+    return transport
+
+
+class _Backend(httpcore2.SyncBackend):
+    def __init__(self, is_trusted: bool) -> None:
+        self._is_trusted = is_trusted
+
+    def connect_tcp(self, host: str, port: int, *args: Any, **options: Any) -> Any:
+        with _looking_up():
+            *others, last = network.addresses(host, port, self._is_trusted)
+        for address in others:
+            with suppress(httpcore2.ConnectError, httpcore2.ConnectTimeout):
+                return super().connect_tcp(address, port, *args, **options)
+        return super().connect_tcp(last, port, *args, **options)
+
+
+class _AsyncBackend(httpcore2.AsyncNetworkBackend):
+    async def connect_tcp(self, host: str, port: int, *args: Any, **options: Any) -> Any:
+        with _looking_up():
+            *others, last = await asyncio.to_thread(network.addresses, host, port)
+        connect = httpcore2.AnyIOBackend().connect_tcp
+        for address in others:
+            with suppress(httpcore2.ConnectError, TimeoutError):
+                # A dead IPv6 route must leave time for the next address.
+                return await asyncio.wait_for(connect(address, port, *args, **options), 1)
+        return await connect(last, port, *args, **options)
+
+
+@contextmanager
+def _looking_up() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, UnicodeError) as error:
+        raise httpcore2.ConnectError("the name was not found") from error
