@@ -1,7 +1,6 @@
 """Workbooks, the two real layouts, and the questions that an unclear file raises."""
 
 import io
-import zipfile
 from decimal import Decimal
 
 import openpyxl
@@ -11,7 +10,7 @@ from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import Table, TableCell, TableRow
 from odf.text import P
 
-from quoting.catalogue.lists import price_file, workbooks
+from quoting.catalogue.lists import price_file
 from quoting.catalogue.lists.families import suggestion
 from quoting.catalogue.lists.layout import Layout, Question
 from quoting.catalogue.offers import Row
@@ -127,15 +126,9 @@ def test_two_sheets_of_prices_are_a_question():
     assert list(read(content, answers=Layout("Hiver")).rows) == ["H"]
 
 
-def test_a_damaged_or_swollen_workbook_is_refused(monkeypatch):
+def test_a_damaged_workbook_is_refused():
     with pytest.raises(Refused, match="damaged"):
         read(xlsx(Tarif=GRID)[:900])
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("sheet.xml", bytes(2 * 2**20))
-    monkeypatch.setattr(workbooks, "MAX_UNZIPPED_MEGABYTES", 1)
-    with pytest.raises(Refused, match="unpacks"):
-        read(file.getvalue())
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import re
 from datetime import date
 from decimal import Decimal
 
+import lxml.html
 import pytest
 from django.db import transaction
 from django.test import Client
@@ -113,3 +114,15 @@ def test_an_owner_is_refused_nowhere(urls, desk):
         for response in visit(desk, url):
             assert response.status_code in (200, 302, 404, 405), url
             assert not (namespace and is_sent_to_sign_in(response)), url
+
+
+def test_no_page_is_stored_leaks_its_address_or_loads_from_outside(urls, desk):
+    for url, _ in urls():
+        for response in visit(desk, url):
+            assert url.startswith("/logo/") or "no-store" in response["cache-control"], url
+            assert response["referrer-policy"] == "same-origin", url
+            assert "default-src 'self'" in response["content-security-policy"], url
+            if response["content-type"].startswith("text/html") and response.content.strip():
+                page = lxml.html.fromstring(response.content)
+                loaded = page.xpath("//@src | //link/@href | //@action | //@hx-get | //@hx-post")
+                assert not [each for each in loaded if re.match(r"\w+:|//", each)], url
