@@ -3,10 +3,11 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from quoting.web import site
+from quoting.web import failures, site
 from quoting.web.account import entering, protection
-from quoting.web.outside import api, mcp
+from quoting.web.outside import api, mcp, metrics
 
+handler500 = failures.server_error
 urlpatterns = [
     path("", include("quoting.web.customer.urls")),
     path("atelier/", include("quoting.web.desk.urls")),
@@ -19,5 +20,6 @@ urlpatterns = [
     path("api/", api.page, name="api_page"),
     path("api/v1/", api.urls()),
     path("mcp", mcp.endpoint, name="mcp"),
+    path("metrics", metrics.endpoint),
     path("healthz", site.health),
 ]

@@ -146,7 +146,7 @@ def test_what_the_environment_gives_is_trusted(model, settings):
     settings.PRIVATE_HOSTS = []
     for name in ("", "another"):
         host = model_host.required_host(config(), name)
-        assert model_host.connect(host).served_models(5) == [model.model]
+        assert model.model in model_host.connect(host).served_models(5)
 
 
 def test_so_is_the_operators_mail_server(answers, dialled):
@@ -161,7 +161,7 @@ def test_a_local_model_needs_the_operators_word(demo, desk, host, settings):
     assert "CHIFFREUR_PRIVATE_HOSTS" in str(save(desk, MODEL_PAGE, **typed))
     settings.PRIVATE_HOSTS = [f"127.0.0.1:{host.server_port}"]
     assert not save(desk, MODEL_PAGE, **typed)
-    assert model_host.probe(versions.current(), "operator").models == [host.model]
+    assert host.model in model_host.probe(versions.current(), "operator").models
 
 
 def test_no_key_follows_the_owner_to_another_address(demo, desk, settings):

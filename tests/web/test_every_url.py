@@ -13,6 +13,7 @@ from django.urls import URLResolver, get_resolver
 from quoting.audit.models import Entry
 from quoting.enquiries.models import Photo
 from quoting.flows import imports
+from quoting.flows.evaluation import library
 from quoting.flows.post import ingestion
 from quoting.learning import writing
 from quoting.margins import deliveries
@@ -21,6 +22,7 @@ from quoting.workshop import versions
 from tests.support.quotes import accept
 
 PUBLIC = ("/", "/logo/", "/langue/", "/healthz", "/atelier/connexion/", "/atelier/deconnexion/")
+BY_TOKEN = ("/api/v1/requests", "/api/v1/orders", "/mcp", "/metrics")
 BY_SECRET = ("/demande/", "/atelier/bienvenue/", "/atelier/mot-de-passe/")
 PRIVATE = ("Zoé Payet", "zoe@example.org", "11,97")
 
@@ -51,6 +53,7 @@ def urls(quoted, owner, memory):
         "/montant/": enquiry.quotes.get().lines.last().pk,
         "/imports/": imports.start("pei", "preview", "operator", "a.csv", b"x").pk,
         "/demandes/": enquiry.pk,
+        "/essais/": library.start("", 1, "operator").pk,
     }
 
     def urls(token=enquiry.token):
@@ -81,7 +84,9 @@ def is_sent_to_sign_in(response):
 
 
 def is_open(url):
-    return url in PUBLIC or url.startswith(("/logo/", "/atelier/connexion/", *BY_SECRET))
+    return url in PUBLIC or url.startswith(
+        ("/logo/", "/api/", "/atelier/connexion/", *BY_TOKEN, *BY_SECRET)
+    )
 
 
 def test_an_outsider_sees_nothing(urls):
@@ -89,6 +94,7 @@ def test_an_outsider_sees_nothing(urls):
         for response in visit(Client(), url):
             assert is_open(url) or is_sent_to_sign_in(response), url
             assert not url.startswith("/demande/") or response.status_code == 404, url
+            assert not url.startswith(BY_TOKEN) or response.status_code in (401, 405), url
             assert not any(fact.encode() in response.content for fact in PRIVATE), url
 
 
@@ -111,18 +117,18 @@ def test_staff_have_the_desk_and_nothing_of_the_owners(urls, bench):
 
 def test_an_owner_is_refused_nowhere(urls, desk):
     for url, namespace in urls():
-        for response in visit(desk, url):
+        for response in () if url.startswith(BY_TOKEN) else visit(desk, url):
             assert response.status_code in (200, 302, 404, 405), url
             assert not (namespace and is_sent_to_sign_in(response)), url
+            check_discretion(url, response)
 
 
-def test_no_page_is_stored_leaks_its_address_or_loads_from_outside(urls, desk):
-    for url, _ in urls():
-        for response in visit(desk, url):
-            assert url.startswith("/logo/") or "no-store" in response["cache-control"], url
-            assert response["referrer-policy"] == "same-origin", url
-            assert "default-src 'self'" in response["content-security-policy"], url
-            if response["content-type"].startswith("text/html") and response.content.strip():
-                page = lxml.html.fromstring(response.content)
-                loaded = page.xpath("//@src | //link/@href | //@action | //@hx-get | //@hx-post")
-                assert not [each for each in loaded if re.match(r"\w+:|//", each)], url
+def check_discretion(url, response):
+    """No page is stored, tells another site its address, or loads anything from outside."""
+    assert url.startswith("/logo/") or "no-store" in response["cache-control"], url
+    assert response["referrer-policy"] == "same-origin", url
+    assert "default-src 'self'" in response["content-security-policy"], url
+    if response["content-type"].startswith("text/html") and response.content.strip():
+        page = lxml.html.fromstring(response.content)
+        loaded = page.xpath("//@src | //link/@href | //@action | //@hx-get | //@hx-post")
+        assert not [each for each in loaded if re.match(r"\w+:|//", each)], url

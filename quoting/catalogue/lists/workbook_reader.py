@@ -1,7 +1,7 @@
 """The program that opens a workbook, from the standard input to JSON lines on the standard output.
 
-It runs apart and under a memory cap, because a file of 2 kB can ask the parser for hundreds of
-gigabytes, and the parser then ends its whole process.
+It runs apart and under a memory cap, because a file of 5 kB can ask the parser for gigabytes, and
+the parser ends its whole process when it cannot have them.
 """
 
 import io
@@ -61,8 +61,8 @@ def main() -> None:
                 sys.exit(TOO_LARGE)
     except MemoryError:
         sys.exit(TOO_LARGE)
-    except Exception:  # three parsers, each with errors of its own
-        sys.exit(UNREADABLE)
+    except Exception as error:  # three parsers, each with errors of its own
+        sys.exit(TOO_LARGE if "Cell limit exceeded" in str(error) else UNREADABLE)
 
 
 def _limit(kind: int, most: int) -> None:
