@@ -19,6 +19,7 @@ def test_it_stays_text(ask, owner, desk, client, follow, settings, monkeypatch):
         [
             ("reference", "label", "category", "price", "weight_kg"),
             ("X-1", f"{HOSTILE} Chaîne 9 vitesses", "Chaînes", "10", "0.3"),
+            ("X-2", HOSTILE, HOSTILE, "10", "1"),
             ("<x-evil>", HOSTILE, HOSTILE, HOSTILE, "1"),
         ]
     )

@@ -47,13 +47,14 @@ def sheets(content: bytes, name: str) -> list[tuple[str, Callable[[], Iterator[L
 def too_large(name: str) -> Refused:
     message = _(
         "%(name)s is past the limits of a table: %(rows)d rows, %(columns)d columns, "
-        "%(cells)d million cells (empty ones included) and %(text)d MB of text. "
-        "Look for a stray cell far from the others, or split the file."
+        "%(cells)d million cells (empty ones included), %(text)d MB of text and %(memory)d MB of "
+        "memory to open it. Look for a stray cell far from the others, or split the file."
     )
     limits = {
         "rows": reader.MAX_ROWS,
         "columns": reader.MAX_COLUMNS,
         "cells": reader.MAX_CELLS // 1_000_000,
+        "memory": reader.MAX_MEMORY_MEGABYTES,
         "text": reader.MAX_TEXT_MEGABYTES,
     }
     return Refused(message % {"name": name, **limits})
