@@ -8,6 +8,7 @@ import errno
 import linecache
 import logging
 import logging.config
+import re
 import sys
 import threading
 import traceback
@@ -21,12 +22,10 @@ def configure(config: dict[str, Any]) -> None:
     logging.config.dictConfig(config)
     # Python's own reports would go straight to the standard error. A debugger's hooks are kept.
     logging.captureWarnings(True)
-    if sys.excepthook is sys.__excepthook__:
-        sys.excepthook = lambda kind, error, frames: _uncaught(error)
     if threading.excepthook is threading.__excepthook__:
-        threading.excepthook = lambda report: _uncaught(report.exc_value)
+        threading.excepthook = lambda report: uncaught(report.exc_value)
     if sys.unraisablehook is sys.__unraisablehook__:
-        sys.unraisablehook = lambda report: _uncaught(report.exc_value)
+        sys.unraisablehook = lambda report: uncaught(report.exc_value)
 
 
 class Discreet(logging.Formatter):
@@ -37,7 +36,7 @@ class Discreet(logging.Formatter):
         return "\n".join(lines)
 
 
-def _uncaught(error: BaseException | None) -> None:
+def uncaught(error: BaseException | None) -> None:
     if not isinstance(error, SystemExit | KeyboardInterrupt):
         logging.getLogger(__name__).critical("Uncaught exception", exc_info=error)
 
@@ -46,6 +45,9 @@ def _message(record: logging.LogRecord) -> str:
     if record.name.startswith("django.") and hasattr(record, "status_code"):
         match = getattr(getattr(record, "request", None), "resolver_match", None)
         return f"{record.status_code} at /{match.route if match else HIDDEN}"
+    if record.name == "py.warnings":
+        place_and_kind = re.match(r".+?:\d+: \w+", record.getMessage())
+        return place_and_kind[0] if place_and_kind else HIDDEN
     is_ours, template = record.name.startswith("quoting."), str(record.msg)
     if not (is_ours or template in "".join(linecache.getlines(record.pathname))):
         return f"a message from {record.pathname}, line {record.lineno}"

@@ -2,8 +2,6 @@ import io
 import logging
 import smtplib
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from django.db import connection, transaction
@@ -12,8 +10,8 @@ from pydantic import TypeAdapter
 
 from quoting.flows import answering, tasks
 from quoting.web.customer import page
+from tests.support.installation import MANAGE
 
-ROOT = Path(__file__).parents[2]
 CANARY = "canary-" + "7f3a"  # in two, since frames show their line of code
 
 
@@ -77,13 +75,12 @@ def test_a_librarys_message_is_kept_only_as_its_source_has_it(log):
 
 def test_threads_warnings_and_crashes_are_as_discreet(installation):
     code = (
-        "import django, sys, threading, warnings; django.setup(); secret = sys.argv[1];"
-        "warnings.warn(secret); thread = threading.Thread(target=int, args=[secret]);"
-        "thread.start(); thread.join(); {}[secret]"
+        f"import threading, warnings; secret = {CANARY!r}; warnings.warn(secret);"
+        "thread = threading.Thread(target=int, args=[secret]); thread.start(); thread.join();"
+        "{}[secret]"
     )
-    env = installation.env | {"DJANGO_SETTINGS_MODULE": "quoting.config.settings"}
-    done = subprocess.run(
-        [sys.executable, "-c", code, CANARY], env=env, cwd=ROOT, capture_output=True, text=True
-    )
-    assert all(each in done.stderr for each in ("py.warnings", "ValueError", "KeyError"))
+    command = [*MANAGE, "shell", "--command", code]
+    done = subprocess.run(command, env=installation.env, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert all(each in done.stderr for each in ("UserWarning", "ValueError", "KeyError"))
     assert CANARY not in done.stderr
