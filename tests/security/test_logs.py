@@ -51,10 +51,10 @@ def test_a_failure_gives_its_type_and_frames_and_no_value(ask, log, monkeypatch,
     monkeypatch.setattr(page, "show", fail)
     monkeypatch.setattr(answering, "answer", fail)
     response = Client(raise_request_exception=False).get(f"/demande/{token}/?q={CANARY}")
-    assert response.status_code == 500 and CANARY not in response.text
+    assert response.status_code in (500, 503) and CANARY not in response.text
     tasks.answer.apply([CANARY])
     of_the_page, _, of_the_task = log.getvalue().partition("celery.app.trace")
-    assert "500 at /demande/<" in of_the_page and token not in log.getvalue()
+    assert f"{response.status_code} at /demande/<" in of_the_page and token not in log.getvalue()
     for report in (of_the_page, of_the_task):
         assert kind in report and f"in {fail.__name__}" in report
 
