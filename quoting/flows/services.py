@@ -39,7 +39,7 @@ def listen(host: str, port: int) -> Callable[[], None]:
     if settings.TRUSTED_PROXY:
         proxy = {
             "trusted_proxy": settings.TRUSTED_PROXY,
-            "trusted_proxy_headers": "x-forwarded-for",
+            "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
         }
     sockets: dict[int, Any] = {}
     create_server(

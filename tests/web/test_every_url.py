@@ -4,6 +4,7 @@ import re
 from datetime import date
 from decimal import Decimal
 
+import lxml.html
 import pytest
 from django.db import transaction
 from django.test import Client
@@ -83,7 +84,9 @@ def is_sent_to_sign_in(response):
 
 
 def is_open(url):
-    return url in PUBLIC or url.startswith(("/logo/", "/api/", *BY_TOKEN, *BY_SECRET))
+    return url in PUBLIC or url.startswith(
+        ("/logo/", "/api/", "/atelier/connexion/", *BY_TOKEN, *BY_SECRET)
+    )
 
 
 def test_an_outsider_sees_nothing(urls):
@@ -117,3 +120,15 @@ def test_an_owner_is_refused_nowhere(urls, desk):
         for response in () if url.startswith(BY_TOKEN) else visit(desk, url):
             assert response.status_code in (200, 302, 404, 405), url
             assert not (namespace and is_sent_to_sign_in(response)), url
+            check_discretion(url, response)
+
+
+def check_discretion(url, response):
+    """No page is stored, tells another site its address, or loads anything from outside."""
+    assert url.startswith("/logo/") or "no-store" in response["cache-control"], url
+    assert response["referrer-policy"] == "same-origin", url
+    assert "default-src 'self'" in response["content-security-policy"], url
+    if response["content-type"].startswith("text/html") and response.content.strip():
+        page = lxml.html.fromstring(response.content)
+        loaded = page.xpath("//@src | //link/@href | //@action | //@hx-get | //@hx-post")
+        assert not [each for each in loaded if re.match(r"\w+:|//", each)], url

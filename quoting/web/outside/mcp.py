@@ -1,12 +1,10 @@
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from quoting.flows.outside.assistant import LOCAL, Caller
 from quoting.web.outside.access import refusal, token_of
-
-MAX_BYTES = 200_000
 
 
 @login_not_required
@@ -17,8 +15,6 @@ def endpoint(request: HttpRequest) -> HttpResponse:
     if refused := refusal(token := token_of(request), LOCAL.scopes):
         return refused
     assert token
-    if len(request.body) > MAX_BYTES:
-        return JsonResponse({"detail": f"A message has at most {MAX_BYTES} bytes."}, status=413)
 
     from quoting.flows.outside.mcp_server import answer_post  # slow to import, and seldom needed
 
