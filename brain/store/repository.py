@@ -27,6 +27,7 @@ from brain.store import folder, objects
 PUBLISHED = Ref(b"refs/chiffreur/published")
 FOLLOWED = Ref(b"refs/chiffreur/followed")
 _LOOSE_OBJECTS = 2000
+_WRITER_LOCK = Path(".git", "chiffreur-writer")
 
 
 class Repository:
@@ -110,15 +111,26 @@ class Repository:
 
 @contextmanager
 def locked(root: Path, timeout: float) -> Iterator[Repository]:
-    git = root / ".git"
-    git.mkdir(parents=True, exist_ok=True)
+    with writer_lock(root, timeout), _in_use(root / ".git"), _opened(root) as repo:
+        repository = Repository(root, repo)
+        repository.follow()
+        yield repository
+
+
+@contextmanager
+def writer_lock(root: Path, timeout: float) -> Iterator[None]:
+    """On its own it opens nothing, so that even a damaged repository can be copied."""
+    (root / ".git").mkdir(parents=True, exist_ok=True)
     try:
-        with FileLock(git / "chiffreur-writer", timeout), _in_use(git), _opened(root) as repo:
-            repository = Repository(root, repo)
-            repository.follow()
-            yield repository
+        with FileLock(root / _WRITER_LOCK, timeout):
+            yield
     except (Timeout, FileLocked) as error:
         raise Refused(Finding(Code.BUSY)) from error
+
+
+def is_lock(path: Path) -> bool:
+    """Ours or git's, by its path in the folder. In a copy it would stop every writer."""
+    return path == _WRITER_LOCK or (path.parts[0] == ".git" and path.suffix == ".lock")
 
 
 @contextmanager

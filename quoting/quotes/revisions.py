@@ -4,11 +4,9 @@ from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Max
-
 from quoting.audit.log import record
 from quoting.enquiries.models import Enquiry
-from quoting.quotes import document
+from quoting.quotes import document, numbering
 from quoting.quotes.estimate import Estimate, PricedLine
 from quoting.quotes.models import Alternative, Line, Quote, Status
 from quoting.quotes.selection import lines_of
@@ -105,12 +103,11 @@ def fall_back_to(quote: Quote) -> None:
 def issue(quote: Quote, version: Version, actor: str, link: str) -> None:
     """Give it the next number, and freeze every word."""
     today = version.config.today()
-    last = Quote.objects.filter(year=today.year).aggregate(last=Max("sequence"))["last"]
     replaced = current(quote.enquiry) if quote.revision > 1 else None
     if replaced:
         Quote.objects.filter(pk=replaced.pk).update(status=Status.REPLACED)
     quote.status, quote.issued_by = Status.ISSUED, actor
-    quote.year, quote.sequence = today.year, (last or 0) + 1
+    quote.year, quote.sequence = numbering.following(today.year)
     quote.issued_on = today
     quote.valid_until = today + timedelta(days=quote.terms["validity_days"])
     quote.document = document.compose(quote, link, replaced)

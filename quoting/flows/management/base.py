@@ -6,6 +6,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils.translation import gettext as _
 
+from quoting.flows import occupancy
 from quoting.workshop.errors import Refused
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 class ChiffreurCommand(BaseCommand):
     """Turns a refusal into a message and an exit status. Subclasses write `run`."""
 
+    runs_alone = False
     requires_system_checks: list[str] = []
     suppressed_base_arguments = {
         *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback"),
@@ -23,8 +25,9 @@ class ChiffreurCommand(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
-            self.prepare_database()
-            self.run(**options)
+            with occupancy.alone() if self.runs_alone else occupancy.shared():
+                self.prepare_database()
+                self.run(**options)
         except Refused as error:
             raise CommandError(error) from error
 

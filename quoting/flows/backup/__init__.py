@@ -1,0 +1,1 @@
+"""A whole installation as one file: making it, restoring it, and moving database through it."""

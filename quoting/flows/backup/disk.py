@@ -1,0 +1,54 @@
+"""Changes to files that happen whole or not at all."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+
+@contextmanager
+def new_file(path: Path) -> Iterator[IO[bytes]]:
+    """For its owner alone. It gets its name once it is on the disk, and never takes another's."""
+    options = {"dir": path.parent, "prefix": ".chiffreur-", "suffix": ".part", "delete": False}
+    with tempfile.NamedTemporaryFile(**options) as draft:  # type: ignore[call-overload]
+        try:
+            yield draft
+            draft.flush()
+            os.fsync(draft.fileno())
+            _name(Path(draft.name), path)
+        finally:
+            Path(draft.name).unlink(missing_ok=True)
+    flush([path.parent])
+
+
+@contextmanager
+def moved(moves: Iterable[tuple[Path, Path]]) -> Iterator[None]:
+    """Each source that exists goes to its destination, and back if anything then fails."""
+    with ExitStack() as undo:
+        for source, destination in moves:
+            if os.path.lexists(source):
+                source.rename(destination)
+                undo.callback(destination.rename, source)
+        yield
+        undo.pop_all()
+
+
+def flush(paths: Iterable[Path]) -> None:
+    for path in paths:
+        with suppress(*([OSError] if path.is_dir() else [])):  # some shares cannot, for a folder
+            descriptor = os.open(path, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
+
+
+def _name(draft: Path, path: Path) -> None:
+    try:
+        path.hardlink_to(draft)  # unlike a rename, it fails if the name is taken
+    except OSError:  # it is, or this disk has no links
+        if os.path.lexists(path):
+            raise FileExistsError from None
+        draft.rename(path)

@@ -1,0 +1,103 @@
+"""Taking a backup while the site runs."""
+
+import os
+import tempfile
+from contextlib import ExitStack, suppress
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from django.conf import settings
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from quoting.audit.log import OPERATOR, audited, record
+from quoting.audit.models import Entry
+from quoting.flows.backup import archive, databases, disk, schema, tables
+from quoting.flows.backup.archive import Manifest
+from quoting.learning import copying
+from quoting.workshop.errors import Refused
+
+MADE = "backup.made"
+_PIECE_BYTES = 1 << 20
+
+
+class Made(NamedTuple):
+    path: Path
+    warnings: list[str]
+
+
+def last_good() -> datetime | None:
+    """When a backup was last written and read back whole."""
+    made = Entry.objects.filter(enquiry_id=None, kind=MADE)
+    return made.values_list("at", flat=True).last()
+
+
+def back_up(path: Path) -> Made:
+    if path.is_dir():
+        path /= f"chiffreur-{timezone.now():%Y%m%d-%H%M%S}.zip"
+    if not databases.holds_data():  # else a schedule with the wrong settings would seem to work
+        message = _("There is nothing to back up in %s. Check CHIFFREUR_DATA and DATABASE_URL.")
+        raise Refused(message % settings.DATA_FOLDER)
+    try:
+        if os.path.lexists(path):
+            raise FileExistsError
+        with disk.new_file(path) as draft:
+            warnings = write(draft)
+            with archive.checked(Path(draft.name)) as backup:
+                rows = sum(table.rows for table in backup.manifest.tables.values())
+    except FileExistsError:
+        raise Refused(_("%s exists already. Give another name, or a folder.") % path) from None
+    except OSError as error:
+        message = _("The backup could not be written to %(path)s: %(cause)s.")
+        raise Refused(message % {"path": path, "cause": error.strerror or error}) from error
+    with audited():
+        record(MADE, OPERATOR, {"bytes": path.stat().st_size, "rows": rows})
+    return Made(path, warnings)
+
+
+def write(stream: IO[bytes], with_memory: bool = True) -> list[str]:
+    """Returns what the operator should know was left out."""
+    warnings: list[str] = []
+    with archive.writing(stream) as writer, ExitStack() as stack:
+        writer.add(archive.KEY, [settings.SECRET_KEY.encode()])
+        # Before the snapshot, so that it never speaks of an entry that the backup lacks.
+        with suppress(FileNotFoundError):
+            checkpoint = (settings.DATA_FOLDER / archive.CHECKPOINT).read_bytes()
+            writer.add(archive.CHECKPOINT, [checkpoint])
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="chiffreur-")))
+        # A writer that waits for the memory holds up the form, so only a local copy is made here.
+        with copying.held_still():
+            stack.enter_context(databases.snapshot())
+            made_at = timezone.now()
+            if with_memory:
+                warnings = copying.copy_to(scratch / archive.MEMORY)
+        folders = _add_folder(writer, scratch)
+        migrations = schema.applied()
+        saved = tables.save(writer, schema.models_after(migrations))
+        manifest = Manifest(
+            product="chiffreur",
+            format=archive.FORMAT,
+            made_at=made_at,
+            migrations=migrations,
+            tables=saved,
+            folders=folders,
+            sha256=writer.sha256,
+        )
+        writer.finish(manifest)
+    stream.flush()
+    return warnings
+
+
+def _add_folder(writer: archive.Writer, root: Path) -> list[str]:
+    """Returns the folders, since git needs some that are empty."""
+    folders = []
+    for path in sorted(root.rglob("*")):
+        name = path.relative_to(root).as_posix()
+        if path.is_dir():
+            folders.append(name)
+            continue
+        with path.open("rb") as file:
+            writer.add(name, iter(partial(file.read, _PIECE_BYTES), b""))
+    return folders

@@ -1,0 +1,54 @@
+"""Quote numbers: one series a year, which may skip those that were lost in a restore."""
+
+import json
+import re
+from typing import NamedTuple
+
+from django.db.models import Max
+from django.utils.translation import gettext as _
+
+from quoting.audit.log import audited, record
+from quoting.audit.models import Entry
+from quoting.quotes.models import Quote
+from quoting.workshop.errors import Refused
+
+_SKIPPED = "numbers.skipped"
+
+
+class Number(NamedTuple):
+    year: int
+    sequence: int
+
+    def __str__(self) -> str:
+        return Quote(year=self.year, sequence=self.sequence).number
+
+
+def parse(text: str) -> Number:
+    if not (found := re.fullmatch(r"D-([0-9]{4})-(?!0+$)([0-9]{1,6})", text.strip().upper())):
+        raise Refused(_("A quote's number looks like D-2027-0042."))
+    return Number(int(found[1]), int(found[2]))
+
+
+def following(year: int) -> Number:
+    issued = Quote.objects.filter(year=year).aggregate(last=Max("sequence"))["last"] or 0
+    skipped = [each.sequence for each in _skipped() if each.year == year]
+    return Number(year, max([issued, *skipped]) + 1)
+
+
+def latest() -> Number | None:
+    issued = Quote.objects.exclude(sequence=None).order_by("-year", "-sequence")
+    rows = issued.values_list("year", "sequence")[:1]
+    return max([*(Number(year or 0, n or 0) for year, n in rows), *_skipped()], default=None)
+
+
+def continue_after(number: Number, actor: str) -> None:
+    """The log is where this is kept, since it also has to account for the gap."""
+    with audited():
+        if number >= following(number.year):
+            record(_SKIPPED, actor, number._asdict())
+
+
+def _skipped() -> list[Number]:
+    # Few entries belong to no request, and an index finds them.
+    entries = Entry.objects.filter(enquiry_id=None, kind=_SKIPPED).order_by()
+    return [Number(**json.loads(facts)) for facts in entries.values_list("facts", flat=True)]
