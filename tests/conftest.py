@@ -78,6 +78,13 @@ def installation(tmp_path, postgresql_port):
 
 
 @pytest.fixture
+def own_databases(django_db_blocker):
+    """For tests that open whole installations; see support/sites.py."""
+    with django_db_blocker.unblock():
+        yield
+
+
+@pytest.fixture
 def host():
     with strict_host() as host:
         yield host

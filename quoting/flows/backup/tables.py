@@ -21,7 +21,7 @@ def save(writer: archive.Writer, models: schema.Models) -> dict[str, Table]:
     """Call it inside `databases.snapshot()`."""
     tables = {}
     for name, model in models.items():
-        fields = model._meta.local_concrete_fields  # type: ignore[attr-defined]
+        fields = model._meta.local_concrete_fields
         rows = model._base_manager.order_by("pk").values_list(*(each.attname for each in fields))
         lines = map(values.line, rows.iterator(_batch_size(fields)))
         tables[name] = Table(
