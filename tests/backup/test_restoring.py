@@ -129,7 +129,7 @@ def test_replacing_keeps_what_was_there_and_does_nothing_twice(site, backup, set
     assert not Enquiry.objects.filter(pk=given.enquiry_id).exists()
 
     [aside] = site.folder.glob("replaced_*")
-    with opened(aside, site.url and f"{site.url}?currentSchema={aside.name}"):
+    with opened(aside, site.url and f"{site.url}?options=-csearch_path%3D{aside.name}"):
         assert contents() == before and "intact" in command("audit", "verify")
     assert aside.name in said and (aside / "brain/.git/HEAD").exists()
 

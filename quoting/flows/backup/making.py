@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from django.conf import settings
+from django.db import DatabaseError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -37,7 +38,7 @@ def last_good() -> datetime | None:
 def back_up(path: Path) -> Made:
     if path.is_dir():
         path /= f"chiffreur-{timezone.now():%Y%m%d-%H%M%S}.zip"
-    if not databases.holds_data():  # else a schedule with the wrong settings would seem to work
+    if not databases.own_tables():  # else a schedule with the wrong settings would seem to work
         message = _("There is nothing to back up in %s. Check CHIFFREUR_DATA and DATABASE_URL.")
         raise Refused(message % settings.DATA_FOLDER)
     try:
@@ -52,6 +53,10 @@ def back_up(path: Path) -> Made:
     except OSError as error:
         message = _("The backup could not be written to %(path)s: %(cause)s.")
         raise Refused(message % {"path": path, "cause": error.strerror or error}) from error
+    except DatabaseError as error:
+        raise Refused(
+            _("The database cannot be read, so there is no backup: %s") % error
+        ) from error
     with audited():
         record(MADE, OPERATOR, {"bytes": path.stat().st_size, "rows": rows})
     return Made(path, warnings)
