@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.core.management import CommandError
 from django.db import connection
+from django.test import override_settings
 from filelock import Timeout
 
 from brain.findings import Refused
@@ -93,6 +94,11 @@ def test_a_backup_that_is_stopped_leaves_no_file_and_no_entry(site, tmp_path, mo
     with pytest.raises(CommandError, match="stopped"):
         command("backup", folder)
     assert not list(folder.iterdir()) and making.last_good() == earlier
+
+
+def test_a_backup_with_another_key_than_the_installations_is_refused(site, tmp_path):
+    with override_settings(SECRET_KEY="x" * 50), pytest.raises(CommandError, match="secret key"):
+        command("backup", tmp_path / "b.zip")
 
 
 def test_a_schedule_that_points_at_no_installation_fails(fresh, tmp_path):

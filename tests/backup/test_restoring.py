@@ -146,7 +146,7 @@ def test_replacing_keeps_what_was_there_and_does_nothing_twice(site, backup, set
         Entry.objects.update(actor="nobody")
 
 
-def test_a_backup_of_an_older_schema_is_migrated_and_gives_no_id_twice(fresh, site, tmp_path):
+def test_a_backup_of_an_older_schema_is_migrated_and_gives_no_id_twice(fresh, tmp_path):
     with opened(tmp_path / "old"):
         first = [(m.app_label, m.name) for m in schema.pending() if m.name.startswith("0001")]
         schema.migrate([name for name in first if name[0] in ("workshop", "audit", "enquiries")])

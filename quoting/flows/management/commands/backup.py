@@ -4,7 +4,8 @@ from typing import Any
 from django.core.management import CommandParser
 from django.utils.translation import gettext as _
 
-from quoting.flows.backup import making, schema
+from quoting.flows import readiness
+from quoting.flows.backup import making
 from quoting.flows.management.base import ChiffreurCommand
 from quoting.flows.management.bulk import cleaning_up_if_stopped
 
@@ -16,7 +17,7 @@ class Command(ChiffreurCommand):
         parser.add_argument("file", type=Path, help="a new file, or a folder for a dated one")
 
     def prepare_database(self) -> None:
-        if not schema.pending():  # just before migrating is when a backup is most wanted
+        if readiness.is_migrated():  # just before migrating is when a backup is most wanted
             super().prepare_database()
 
     def run(self, **options: Any) -> None:
