@@ -27,8 +27,8 @@ def copy_to(destination: Path) -> list[str]:
     if not writing.folder().exists():
         return [_("This machine has no memory folder, so the backup has none of its history.")]
     left_out = _copy(writing.folder(), destination)
-    message = _("Left out of the backup, as a link or an unusual file: %a.")
-    return [message % str(path) for path in left_out]
+    message = _("Left out of the backup, as a link or an unusual file: %s.")
+    return [message % ascii(str(path)) for path in left_out]
 
 
 def _copy(folder: Path, destination: Path) -> list[Path]:

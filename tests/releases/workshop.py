@@ -12,7 +12,7 @@ from quoting.audit.log import OPERATOR
 from quoting.enquiries import photos
 from quoting.enquiries.customers import Contact
 from quoting.enquiries.models import Channel
-from quoting.flows import answering, imports, intake
+from quoting.flows import answering, imports, intake, readiness
 from quoting.flows.desk import decisions, repairs, replies
 from quoting.flows.evaluation import library, spot_checks
 from quoting.flows.installation import DEMO, install_demo
@@ -39,6 +39,7 @@ SECRETS = {"example:key": "une clé inventée"}
 def live():
     """Fill the open installation. Returns what a person would expect to find in it again."""
     command("migrate", "--verbosity=0")
+    readiness.check_key()
     with _days_ago(6):
         owner, token = _set_up()
     for days, opening in enumerate(("Bonjour.", "Salut !", "Bonsoir,", "Dites,")):
