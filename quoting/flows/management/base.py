@@ -5,7 +5,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils.translation import gettext as _
 
 from quoting.audit import checkpoint
-from quoting.flows import readiness, services
+from quoting.flows import occupancy, readiness, services
 from quoting.workshop.errors import Refused
 
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 class ChiffreurCommand(BaseCommand):
     """Turns a refusal into a message and an exit status. Subclasses write `run`."""
 
+    runs_alone = False
     requires_system_checks: list[str] = []
     suppressed_base_arguments = {
         *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback"),
@@ -23,11 +24,13 @@ class ChiffreurCommand(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
-            self.prepare_database()
-            try:
-                self.run(**options)
-            finally:
-                checkpoint.advance()  # there may be no scheduler to do it
+            with occupancy.alone() if self.runs_alone else occupancy.shared():
+                self.prepare_database()
+                try:
+                    self.run(**options)
+                finally:
+                    if not self.runs_alone:  # the database may be damaged, or must stay untouched
+                        checkpoint.advance()  # there may be no scheduler to do it
         except Refused as error:
             raise CommandError(error) from error
 
