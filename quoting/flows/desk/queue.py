@@ -44,10 +44,14 @@ def overdue_before(config: Configuration) -> datetime:
 
 
 def summarised(enquiries: QuerySet[Enquiry]) -> QuerySet[Enquiry]:
-    """With what a row of a list shows, in one query."""
+    """With what a row of a list shows, in one query.
+
+    A page's rows are chosen first, or SQLite would summarise every request before it sorts them.
+    """
+    chosen = Enquiry.objects.filter(pk__in=enquiries.values("pk"))
     its = Q(enquiry=OuterRef("pk"))
     quotes = Quote.objects.filter(its, status__in=(Status.DRAFT, Status.ISSUED)).reverse()
-    return enquiries.select_related("customer", "claimed_by").annotate(
+    return chosen.order_by(*enquiries.query.order_by).select_related("customer", "claimed_by").annotate(
         text=Subquery(Message.objects.filter(its).values("text")[:1]),
         total=Subquery(quotes.values("gross")[:1]),
         ordered=Subquery(Order.objects.filter(its, standing=Standing.IN_FORCE).values("gross")[:1]),

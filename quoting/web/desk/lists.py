@@ -40,9 +40,7 @@ def queue(request: HttpRequest) -> HttpResponse:
     tab = asked if (asked := request.GET.get("tab", "")) in TABS else "todo"
     form, user, version = QueueForm(request.GET), signed_in(request), versions.latest()
     only, query = (form.cleaned_data[key] if form.is_valid() else "" for key in ("only", "q"))
-    page = Paginator(summarised(find(user, tab, only, query)), PAGE).get_page(
-        request.GET.get("page")
-    )
+    page = Paginator(find(user, tab, only, query), PAGE).get_page(request.GET.get("page"))
     context = {
         "tabs": TAB_NAMES,
         "tab": tab,
@@ -50,6 +48,7 @@ def queue(request: HttpRequest) -> HttpResponse:
         "is_filtered": only or query,
         "query": query,
         "page": page,
+        "rows": summarised(page.object_list),
         "waiting": find(user, "todo").count(),
         "post": version and health.of(version.config),
         "overdue_before": version and overdue_before(version.config),
