@@ -51,8 +51,14 @@ def summarised(enquiries: QuerySet[Enquiry]) -> QuerySet[Enquiry]:
     chosen = Enquiry.objects.filter(pk__in=enquiries.values("pk"))
     its = Q(enquiry=OuterRef("pk"))
     quotes = Quote.objects.filter(its, status__in=(Status.DRAFT, Status.ISSUED)).reverse()
-    return chosen.order_by(*enquiries.query.order_by).select_related("customer", "claimed_by").annotate(
-        text=Subquery(Message.objects.filter(its).values("text")[:1]),
-        total=Subquery(quotes.values("gross")[:1]),
-        ordered=Subquery(Order.objects.filter(its, standing=Standing.IN_FORCE).values("gross")[:1]),
+    return (
+        chosen.order_by(*enquiries.query.order_by)
+        .select_related("customer", "claimed_by")
+        .annotate(
+            text=Subquery(Message.objects.filter(its).values("text")[:1]),
+            total=Subquery(quotes.values("gross")[:1]),
+            ordered=Subquery(
+                Order.objects.filter(its, standing=Standing.IN_FORCE).values("gross")[:1]
+            ),
+        )
     )

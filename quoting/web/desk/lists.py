@@ -1,8 +1,10 @@
 """The desk's pages that are about no one request."""
 
 import json
+from typing import cast
 
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
@@ -11,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from quoting.enquiries.models import Enquiry
 from quoting.flows.desk import counter
 from quoting.flows.desk.queue import TABS, find, overdue_before, summarised
 from quoting.flows.evaluation import spot_checks
@@ -48,7 +51,7 @@ def queue(request: HttpRequest) -> HttpResponse:
         "is_filtered": only or query,
         "query": query,
         "page": page,
-        "rows": summarised(page.object_list),
+        "rows": summarised(cast("QuerySet[Enquiry]", page.object_list)),
         "waiting": find(user, "todo").count(),
         "post": version and health.of(version.config),
         "overdue_before": version and overdue_before(version.config),

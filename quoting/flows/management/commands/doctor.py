@@ -27,8 +27,8 @@ class Command(ChiffreurCommand):
                 self.write_json(asdict(check))
                 continue
             detail = _("Not in use") if check.state == "unused" else check.problem
-            self.stdout.write(f"{MARKS[check.state]} {check.title:<22} {detail}".rstrip())
+            self.stdout.write(f"{MARKS[check.state]} {check.title:<24} {detail}".rstrip())
             if check.fix:
-                self.stdout.write(f"{'→':>24} {check.fix}")
+                self.stdout.write(f"{'→':>26} {check.fix}")
         if failing:
             raise CommandError(_("Things to fix: %d.") % failing)
