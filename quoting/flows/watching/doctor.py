@@ -13,9 +13,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from quoting.audit.log import OPERATOR
-from quoting.audit.models import Entry
 from quoting.audit.verification import BrokenChain, verify
 from quoting.flows import attention, model_host, readiness
+from quoting.flows.backup.making import last_good
 from quoting.flows.models import Run
 from quoting.flows.post import accounts
 from quoting.flows.watching import health
@@ -165,7 +165,7 @@ def _audit() -> Check:
 
 
 def _backup() -> Check:
-    if Entry.objects.filter(kind="backup.made", at__gt=timezone.now() - BACKUP_EVERY).exists():
+    if (made_at := last_good()) and timezone.now() - made_at < BACKUP_EVERY:
         return Check("backup")
     problem = _("None was made in the last %d days.") % BACKUP_EVERY.days
     fix = _("Run “chiffreur backup FILE” every night, and copy the file to another place.")

@@ -98,5 +98,6 @@ urlpatterns = [
     path("reglages/donnees/durees/", personal.periods, name="retention"),
     path("reglages/equipe/", team.page, name="team"),
     path("reglages/equipe/<int:pk>/acces/", team.set_access, name="set_access"),
+    path("reglages/equipe/<int:pk>/deux-etapes/", team.switch_off_two_step, name="two_step_off"),
     path("reglages/equipe/invitations/<int:pk>/retirer/", team.withdraw, name="withdraw"),
 ]
