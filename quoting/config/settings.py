@@ -215,6 +215,9 @@ if redis_url := env.str("REDIS_URL", ""):
         "socket_timeout": 3,
         "socket_connect_timeout": 1,
         "max_retries": 0,
+        # An acknowledgement that fails keeps its place in the prefetch window. With the window
+        # full, a worker reads nothing more, and never learns that Redis has restarted.
+        "ack_emulation": False,
     }
 else:
     CELERY_BROKER_URL = "filesystem://localhost"
