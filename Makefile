@@ -3,13 +3,13 @@ PORT ?= 8000
 BIN := .venv/bin
 CATALOGUE := quoting/locale/fr/LC_MESSAGES/django
 
-.PHONY: run test lint messages bench drill pins
+.PHONY: run test lint messages bench drill screenshots pins
 
 run: .venv/requirements.installed
 	$(BIN)/python manage.py serve --port $(PORT) $(ARGS)
 
 test: .venv/requirements-dev.installed
-	$(BIN)/pytest --numprocesses=auto $(ARGS)
+	$(BIN)/pytest --numprocesses=auto --dist=worksteal $(ARGS)
 
 lint: .venv/requirements-dev.installed
 	$(BIN)/ruff check .

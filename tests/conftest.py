@@ -29,6 +29,18 @@ hypothesis_settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail any test that would be skipped")
+    parser.addoption("--stored", action="store_true", help="only the tests that use a database")
+
+
+def pytest_collection_modifyitems(config, items):
+    """The others cannot differ from one database to another."""
+    storing = {"db", "transactional_db", "postgresql_port"}
+    if config.getoption("--stored"):
+        items[:] = [
+            item
+            for item in items
+            if storing.intersection(item.fixturenames) or item.get_closest_marker("django_db")
+        ]
 
 
 @pytest.hookimpl(wrapper=True)

@@ -122,7 +122,7 @@ def test_no_page_has_a_serious_barrier(installation, phone):
             for url in page.evaluate("[...document.links].map((link) => link.href)"):
                 kind = re.sub(r"\d+|\?(?!tab=in).*|#.*|(?<=/fournisseurs/)\w+", "", url)
                 is_a_page = url.startswith(f"{site.url}/atelier/") and not re.search(
-                    r"\.pdf|original|export=", url
+                    r"\.pdf|\.jsonl|\.zip|original|export=", url
                 )
                 if is_a_page and kind not in kinds:
                     kinds.add(kind)

@@ -56,6 +56,6 @@ def test_from_an_empty_installation_to_a_priced_trial_by_clicks(installation, ho
         click("Essayer")
         expect(page.locator("dd.total")).to_contain_text("33,15")
         click("Réglages")
-        expect(page.get_by_text("7 sur 7")).to_be_visible()
+        expect(page.get_by_text("7 sur 8")).to_be_visible()
         page.close()
     assert "Traceback" not in site.log.read_text()

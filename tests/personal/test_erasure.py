@@ -95,7 +95,7 @@ def test_an_export_has_their_words_and_files_and_nobody_elses(owner, tmp_path):
     assert archive.read(mailed["messages"][0]["files"][0]) == b"canarifile"
     assert all(name.count("/") <= 1 for name in archive.namelist())
     assert path.stat().st_mode & 0o077 == 0 and Entry.objects.last().kind == "customer.exported"
-    with pytest.raises(CommandError, match="cannot be created"):
+    with pytest.raises(CommandError, match="File exists"):
         customer("export", EMAIL, path)
     assert zipfile.is_zipfile(path)
 

@@ -15,7 +15,7 @@ import time_machine
 
 install_demo("operator")
 canaries.plant(User.objects.create(email="owner@example.org", name="Camille", role="owner"))
-routine.catch_up()
+routine.catch_up(print)
 # A stray copy, such as SQLite leaves behind when it moves a row.
 if connection.vendor == "sqlite":
     for statement in (

@@ -7,7 +7,7 @@ from django.db import models
 CLASSED = """
 audit.Entry | kind actor facts personal_digest hash
 audit.PersonalText key text |
-workshop.User | password email name
+workshop.User | password email name totp_secret recovery_digests
 workshop.Invitation | digest email
 workshop.ConfigVersion | document digest actor
 workshop.Secret | name sealed

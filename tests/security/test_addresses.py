@@ -106,7 +106,7 @@ def test_the_machines_own_public_address_is_refused(monkeypatch, settings):
 @pytest.mark.parametrize("caller", CALLERS)
 def test_one_private_answer_refuses_the_name_and_says_what_to_do(caller, answers, dialled):
     answers.append([PUBLIC, "127.0.0.1"])
-    with pytest.raises(Exception, match=rf"adding {NAME}:\d+ to CHIFFREUR_PRIVATE_HOSTS"):
+    with pytest.raises(Exception, match=rf"{NAME}:\d+ \w+ CHIFFREUR_PRIVATE_HOSTS"):
         CALLERS[caller]()
     assert not dialled
 

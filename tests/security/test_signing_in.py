@@ -179,5 +179,5 @@ def test_an_owner_switches_it_off_for_a_colleague_and_the_operator_for_anyone(
     assert is_in(give_password(owner))
     actors = Entry.objects.filter(kind="account.two_step_off").values_list("actor", flat=True)
     assert set(actors) == {owner.actor, "operator"}
-    with pytest.raises(CommandError, match="not on"):
+    with pytest.raises(CommandError, match="pas activée"):
         call_command("twostepoff", owner.email)
