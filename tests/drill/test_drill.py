@@ -7,8 +7,8 @@ from subprocess import CompletedProcess
 from tests.drill import checks, plan, report, running
 
 
-def test_a_short_drill_passes_and_each_check_can_fail(tmp_path, settings):
-    evidence, hits = running.drill(tmp_path, 1, 45, not settings.ON_POSTGRESQL, hurried=True)
+def test_a_short_drill_passes_and_each_check_can_fail(tmp_path, postgresql_port):
+    evidence, hits = running.drill(tmp_path, 1, 45, not postgresql_port, hurried=True)
     print(*report.lines(evidence, hits), sep="\n")
     assert checks.failures(evidence) == {}
     assert {call.mishap for call in evidence.calls} >= set(plan.MISHAPS)

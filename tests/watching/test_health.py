@@ -8,7 +8,7 @@ from django.test import Client
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
-from quoting.flows.models import Letter
+from quoting.flows.models import Letter, Run
 from quoting.flows.post import mailbox
 from quoting.flows.watching import health
 from quoting.flows.watching.alerts import Watcher
@@ -114,5 +114,6 @@ def test_metrics_are_behind_their_own_scope(ask, clock):
     families = text_string_to_metric_families(scrape("metrics").text)
     found = {(s.name, *s.labels.values()): s.value for each in families for s in each.samples}
     assert (found["chiffreur_up", "database"], found["chiffreur_up", "workers"]) == (1, 0)
-    assert found["chiffreur_requests", "review"] == found["chiffreur_runs_total",] == 1
+    assert found["chiffreur_requests", "review"] == 1
+    assert found["chiffreur_runs_total",] == Run.objects.get().pk
     assert found["chiffreur_longest_wait_seconds", "review"] >= 180
