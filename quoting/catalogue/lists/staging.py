@@ -9,6 +9,7 @@ from django.db import connection
 
 from quoting.catalogue.offers import Row
 
+MANY = 1000  # rows
 _COLUMNS = (*Row._fields, "fingerprint", "terms")
 _NAMES = ", ".join(_COLUMNS)
 
@@ -45,4 +46,8 @@ def put_in_force(supplier: str) -> None:
             f"ON CONFLICT (supplier, reference) DO UPDATE SET {changes}",
             [supplier],
         )
+        if connection.vendor == "postgresql" and cursor.rowcount > MANY:
+            # Until autovacuum does both, searches would pass the index by and read every part.
+            cursor.execute("SELECT gin_clean_pending_list('catalogue_search')")
+            cursor.execute("ANALYZE catalogue_part")
         cursor.execute("DROP TABLE staged_part")
