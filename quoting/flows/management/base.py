@@ -5,7 +5,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils.translation import gettext as _
 
 from quoting.audit import checkpoint
-from quoting.flows import occupancy, readiness, services
+from quoting.flows import occupancy, readiness
 from quoting.workshop.errors import Refused
 
 if TYPE_CHECKING:
@@ -50,14 +50,6 @@ class ChiffreurCommand(BaseCommand):
             self.write_json(replay.as_json())
         else:
             self.stdout.write("\n".join(replay.in_words()))
-
-
-class BackgroundCommand(ChiffreurCommand):
-    """A process that runs beside the site, and may start before it."""
-
-    def prepare_database(self) -> None:
-        services.stop_on_signals()
-        readiness.wait(self.stderr.write)
 
 
 def add_json_option(parser: CommandParser) -> None:

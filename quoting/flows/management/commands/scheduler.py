@@ -4,7 +4,7 @@ from django.db import connection
 from django.utils.translation import gettext as _
 
 from quoting.flows import periodic, services
-from quoting.flows.management.base import BackgroundCommand
+from quoting.flows.management.background import BackgroundCommand
 from quoting.learning import writing
 
 

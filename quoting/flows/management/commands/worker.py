@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from quoting.flows import periodic, services
-from quoting.flows.management.base import BackgroundCommand
+from quoting.flows.management.background import BackgroundCommand
 from quoting.flows.post import accounts
 
 

@@ -1,0 +1,12 @@
+"""Apart from base.py, so that a short command loads neither the web server nor the workers."""
+
+from quoting.flows import readiness, services
+from quoting.flows.management.base import ChiffreurCommand
+
+
+class BackgroundCommand(ChiffreurCommand):
+    """A process that runs beside the site, and may start before it."""
+
+    def prepare_database(self) -> None:
+        services.stop_on_signals()
+        readiness.wait(self.stderr.write)
