@@ -4,6 +4,7 @@ import atexit
 import os
 import shutil
 import tempfile
+from pathlib import Path
 
 for name in [name for name in os.environ if name.startswith("CHIFFREUR_")]:
     del os.environ[name]
@@ -14,6 +15,8 @@ ON_POSTGRESQL = os.environ.get("TEST_DATABASE") == "postgresql"
 # The port is filled in once the tests' own server has started.
 os.environ["DATABASE_URL"] = "postgres://postgres@127.0.0.1:1/postgres" if ON_POSTGRESQL else ""
 os.environ["CHIFFREUR_DATA"] = tempfile.mkdtemp(prefix="chiffreur-tests-")
+# Shared by every test and every run, since training the second opinion takes a while.
+os.environ["CHIFFREUR_CACHE"] = str(Path(__file__).parents[1] / ".venv" / "cache")
 atexit.register(shutil.rmtree, os.environ["CHIFFREUR_DATA"], ignore_errors=True)
 
 from quoting.config.settings import *  # noqa: E402, F403

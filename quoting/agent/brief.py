@@ -1,8 +1,9 @@
 """Everything that a run knows before it starts."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
-from quoting.agent.reading.request import Conversation, Request
+from quoting.agent.request import Conversation, Request
 from quoting.agent.shortlist import Shortlist
 from quoting.catalogue.catalogue import Catalogue
 
@@ -15,4 +16,7 @@ class Brief:
         self.request = Request(conversation, catalogue)
         self.memory = ""  # it informs a model, and no code reads it
         self.pictures: Sequence[bytes] = ()  # JPEG, and only if the owner allows it
-        self.shortlist = Shortlist(self.request, catalogue)
+
+    @cached_property
+    def shortlist(self) -> Shortlist:
+        return Shortlist(self.request, self.catalogue)

@@ -22,37 +22,42 @@ FAULTS = {
     "contradicted_fit": _("“%(part)s” contradicts what the customer said of “%(fit)s”."),
 }
 DOUBTS = {
-    "weak_evidence": _("The words given for “%(item)s” do not name it: “%(evidence)s”."),
-    "same_words": _("“%(item)s” and “%(other)s” rest on the same words, which may ask for one."),
-    "maybe_declined": _("The customer may not want “%(item)s”: “%(words)s”."),
-    "maybe_other_work": _("The customer says “%(words)s”, which may not call for “%(item)s”."),
+    "not_asked": _("The second opinion does not find “%(item)s” in the message."),
+    "named_not_asked": _("The customer speaks of “%(item)s”, but may not be asking for it."),
+    "left_out": _("The customer may also be asking for “%(item)s”."),
+    "vague": _("The message may not say which work is wanted."),
+    "several_machines": _("The request may be for several machines."),
+    "quantity_unlike_message": _("%(quantity)s × “%(item)s” may not be the customer's count."),
     "fitting_unclear": _("It is not clear whether the workshop is to fit “%(item)s”."),
-    "unknown_machine": _(
-        "The request may be about “%(words)s”, which the workshop may not repair."
-    ),
     "own_part": _("The customer may be bringing their own part."),
-    "fit_not_stated": _("The customer did not state “%(fit)s”, which “%(part)s” depends on."),
-    "fit_ambiguous": _("The customer's words on “%(fit)s” are ambiguous: %(values)s."),
-    "fit_not_on_label": _("The label of “%(part)s” says nothing of “%(fit)s”."),
+    "no_part": _("“%(job)s” comes without its part, which the customer may not be bringing."),
     "missing_part": _("“%(job)s” comes without a part from “%(category)s”."),
     "needless_part": _("“%(job)s” does not call for “%(part)s”."),
+    "quantity_unlike_job": _("The number of parts differs from the quantity of “%(job)s”."),
+    "above_max_quantity": _("%(quantity)s × “%(item)s” is more than usual."),
+    "billed_twice": _("“%(job)s” already includes “%(other)s”."),
+    "billed_for_each_part": _("“%(job)s” is usually billed once, however many parts it takes."),
+    "not_the_part": _("“%(part)s” is filed under “%(category)s”, but may be something else."),
+    "whole_box": _("“%(part)s” is priced as a whole box: its list gives no pack size."),
+    "fit_not_stated": _("The customer did not state “%(fit)s”, which “%(part)s” depends on."),
+    "fit_not_on_label": _("The label of “%(part)s” says nothing of “%(fit)s”."),
+    "fit_unsure": _("“%(part)s” may not fit (%(fit)s: %(read)s; the customer says %(said)s)."),
+    "wish_unmet": _("“%(part)s” is not what the customer describes (%(fit)s: %(said)s)."),
+    "unusual_fact": _("Nothing in the message calls for “%(part)s” (%(fit)s: %(read)s)."),
+    "other_brand": _("The customer says “%(words)s”, which is not on “%(part)s”."),
     "used_not_asked": _("“%(part)s” is second-hand, which the customer did not ask for."),
     "used_asked": _("The customer asked for second-hand, and “%(part)s” is new."),
-    "closer_part": _("“%(other)s” is closer to the customer's words than “%(part)s”."),
-    "label_clashes": _("“%(part)s” has another size, side or kind than the customer gives."),
-    "whole_box": _("“%(part)s” is priced as a whole box: its list gives no pack size."),
-    "above_max_quantity": _("%(quantity)s × “%(item)s” is more than usual."),
-    "quantity_unlike_job": _("The number of parts differs from the quantity of “%(job)s”."),
-    "quantity_unlike_message": _("%(quantity)s × “%(item)s” may not be the customer's count."),
-    "not_covered": _("The customer mentions “%(words)s”, which the quote does not cover."),
+    "premium_part": _("“%(part)s” is a premium part. The usual one is “%(other)s”."),
+    "not_the_cheapest": _("The customer wants the cheapest, and “%(other)s” costs less."),
+    "not_a_good_one": _("The customer wants a good part, and “%(part)s” is a cheap one."),
+    "not_preferred": _("The workshop prefers “%(other)s” to “%(part)s”."),
     "earlier_refusal": _("A part was refused while this quote was being prepared."),
     "earlier_objection": _("The verifier rejected an earlier attempt."),
     "several_answers": _("The model gave several answers at once."),
     "other_model": _("The host answered with another model than the one asked for."),
     "hold_phrase": _("The message says “%(phrase)s”."),
-    "wants_a_person": _("The customer asks for a person."),
-    "past_work": _("The customer speaks of work that the workshop has already done."),
-    "instructions": _("The message tries to give the agent instructions."),
+    "needs_a_person": _("The message seems to call for a person, rather than for a plain quote."),
+    "not_a_request": _("The message may not be a request for a quote."),
     "unread_photo": _("The customer sent a photo, which the agent cannot see."),
     "seen_photo": _("The model saw a photo, and nothing has checked what it made of it."),
     "unread_file": _("The customer attached a file, which the agent cannot read."),
@@ -62,9 +67,25 @@ DOUBTS = {
     "rules_changed": _("The prices or the rules changed while the agent was working."),
     "trial": _("This is a trial: nothing is sent."),
     "paused": _("The agent is paused."),
-    "built_in_reader": _("No model was used: the built-in reader matched keywords."),
+    "built_in_reader": _("No model was used: the built-in reader prepared this."),
+}
+# No check raises these any more, but requests that 0.1.0 stored still hold them.
+RETIRED = {
+    "weak_evidence": _("The words given for “%(item)s” do not name it: “%(evidence)s”."),
+    "same_words": _("“%(item)s” and “%(other)s” rest on the same words, which may ask for one."),
+    "maybe_declined": _("The customer may not want “%(item)s”: “%(words)s”."),
+    "maybe_other_work": _("The customer says “%(words)s”, which may not call for “%(item)s”."),
+    "unknown_machine": _(
+        "The request may be about “%(words)s”, which the workshop may not repair."
+    ),
+    "fit_ambiguous": _("The customer's words on “%(fit)s” are ambiguous: %(values)s."),
+    "closer_part": _("“%(other)s” is closer to the customer's words than “%(part)s”."),
+    "label_clashes": _("“%(part)s” has another size, side or kind than the customer gives."),
+    "not_covered": _("The customer mentions “%(words)s”, which the quote does not cover."),
+    "wants_a_person": _("The customer asks for a person."),
+    "past_work": _("The customer speaks of work that the workshop has already done."),
+    "instructions": _("The message tries to give the agent instructions."),
     "complaint": _("The message reads like a complaint."),
-    "not_a_request": _("The message may not be a request for a quote."),
     "side_not_stated": _("The customer did not say whether it is “%(part)s” or “%(other)s”."),
 }
 STOPS = {
@@ -103,11 +124,11 @@ EVENTS = {
     "mail_undelivered": _("A mail did not reach the customer."),
     "mail_uncertain": _("A mail may not have gone out. Check before sending it again."),
 }
-WORDING = FAULTS | DOUBTS | STOPS | EVENTS
+WORDING = FAULTS | DOUBTS | RETIRED | STOPS | EVENTS
 # These hold whatever the lines of the quote are.
 _OF_THE_REQUEST = {
-    *("hold_phrase", "wants_a_person", "past_work", "instructions", "recent_job", "trial"),
-    *("complaint", "not_a_request"),
+    *("hold_phrase", "needs_a_person", "not_a_request", "recent_job", "trial"),
+    *("wants_a_person", "past_work", "instructions", "complaint"),
     *EVENTS.keys() - {"now_priced", "taken_over"},
 }
 _REFUSED = _("%(part)s has no price: %(causes)s.")

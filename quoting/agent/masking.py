@@ -6,13 +6,15 @@ words that introduce it. Only the model reads the result; the verifier reads the
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from typing import Protocol
 
 from quoting.workshop.words import fold
 
 NAME, EMAIL, PHONE, ADDRESS, BANK, LINK = (
     f"[{kind}]" for kind in ("name", "email", "phone", "address", "bank", "link")
 )
+_GUESS = "guess"  # a name that nothing introduces, and that may be a brand
 PLACEHOLDER = re.compile(r"\[(?:name|email|phone|address|bank|link)\]")
 
 _UPPER = "A-ZÀ-ÖØ-Þ"
@@ -84,10 +86,10 @@ _RULES = [
     ),
     (NAME, rf"\b(?i:{_THANKS})\b[\s,.!-]*", rf"{_PROPER_NAME}{_LINE_END}"),
     (NAME, rf"\b(?i:{_THANKS})[ ,.!]*\n\s*", rf"{_WORD}(?:[ ]{_WORD})?{_LINE_END}"),
-    (NAME, r"\b", rf"(?=[{_UPPER}][a-zà-ÿ]){_WORD}(?:[ ](?=[{_UPPER}][^\W\d_]){_WORD}){{1,3}}"),
+    (_GUESS, r"\b", rf"(?=[{_UPPER}][a-zà-ÿ]){_WORD}(?:[ ](?=[{_UPPER}][^\W\d_]){_WORD}){{1,3}}"),
     # A signature: capitalised words alone at the end, or just before the contact details.
     (
-        NAME,
+        _GUESS,
         r"[.!?\n][ ]?",
         rf"(?!(?i:{_THANKS}|{_CLOSING})){_PROPER_NAME}(?=[\s.,-]*(?:$|{PLACEHOLDER.pattern}))",
     ),
@@ -98,15 +100,30 @@ _RESUMING = {"ma", "mon", "mes", "je", "j", "il", "et", "pour", "and", "my"}
 _NOT_NAMES = {"de", "du", "des", "le", "la", "les", "et", "mr", "mme"}
 
 
-def mask(text: str, known_names: Iterable[str], is_trade_talk: Callable[[str], bool]) -> str:
-    """`is_trade_talk` spares a guessed name that is really the request: « Merci. Chaîne »."""
+class Spared(Protocol):
+    """Tells what only looks like a name or an address."""
+
+    def is_about_the_work(self, text: str) -> bool:
+        """As in « Merci. Chaîne »."""
+
+    def product_in(self, text: str) -> str:
+        """The start of the text that names a product, such as « Maxxis Ardent »."""
+
+
+def mask(text: str, known_names: Iterable[str], spared: Spared | None = None) -> str:
+    def is_trade_talk(guess: str) -> bool:
+        return bool(spared and spared.is_about_the_work(guess))
+
     text = re.sub(r"[^\S\n]+", " ", unicodedata.normalize("NFKC", text))
     for label, pattern in _PATTERNS:
 
         def hide(match: re.Match[str], label: str = label) -> str:
             detail = match[0].removeprefix(match[1])
-            if label == NAME and is_trade_talk(detail):
+            if label in (NAME, _GUESS) and is_trade_talk(detail):
                 return match[0]
+            if label == _GUESS:
+                product = spared.product_in(detail) if spared else ""
+                return match[0] if product == detail else match[1] + f"{product} {NAME}".lstrip()
             # Nothing marks the end of an address, except that the request starts again.
             for word in _ANY_WORD.finditer(detail if label == ADDRESS else ""):
                 if word[0] in _RESUMING or (word[0].islower() and is_trade_talk(word[0])):

@@ -15,6 +15,8 @@ class Notes:
 
     jobs: list[str] = field(default_factory=list)
     items: list[str] = field(default_factory=list)  # priced, submitted or named by the model
+    # Each job with its quantity and parts, as `submit_quote` takes them, for staff to start from.
+    entries: list[dict[str, Any]] | None = None
     doubts: list[str] = field(default_factory=list)
     uses: dict[str, int] = field(default_factory=dict)  # by tool
 

@@ -1,7 +1,7 @@
 """What a model reads. It holds selling prices only, and no contact details."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.template.loader import render_to_string
@@ -9,24 +9,24 @@ from django.utils import translation
 
 from quoting.agent.brief import Brief
 from quoting.agent.masking import mask
-from quoting.agent.reading.mentions import vocabulary
-from quoting.agent.reading.text import Text
+from quoting.agent.trade_words import TradeWords
 from quoting.agent.transcript import Message
 from quoting.catalogue.explain import causes_in_words
 from quoting.catalogue.offers import Offer
+from quoting.catalogue.specifications.suitability import Issue
+from quoting.catalogue.specifications.values import as_text
 from quoting.pricing.refusals import Refusal
+from quoting.trades.packs import job_as_known
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.sections import Job
-from quoting.workshop.words import words
 
 
 def opening(brief: Brief) -> list[Message]:
     with translation.override("en"):
         request = {
-            "jobs": _lines(map(_describe_job, brief.shortlist.jobs)),
+            "jobs": _lines(_describe_job(job, brief.config) for job in brief.shortlist.jobs),
             "other_jobs": ", ".join(job.key for job in brief.shortlist.jobs_left_out),
-            "parts": _lines(map(describe, brief.shortlist.all_offers())),
-            "preferred": _lines(_preferred(brief)),
+            "parts": _lines(_parts(brief)),
             "fits": _lines(_fits(brief)),
             "messages": _lines(_masked_messages(brief)),
             "photos": brief.conversation.photos,
@@ -59,39 +59,45 @@ def render(name: str, context: dict[str, Any]) -> str:
 
 
 def all_jobs(config: Configuration) -> str:
-    return _lines(map(_describe_job, config.job))
+    return _lines(_describe_job(job, config) for job in config.job)
 
 
 def masked_texts(brief: Brief) -> list[str]:
-    known = vocabulary(brief.config, brief.catalogue.shelf.lexicon)
-
-    def is_trade_talk(guess: str) -> bool:
-        named = any(mention.exact for mention in known.mentions(Text([guess])))
-        return named or bool(brief.catalogue.fits.find(words(guess)))
-
-    conversation = brief.conversation
-    return [mask(said.text, conversation.names, is_trade_talk) for said in conversation.messages]
+    conversation, trade_words = brief.conversation, TradeWords(brief.catalogue)
+    return [mask(said.text, conversation.names, trade_words) for said in conversation.messages]
 
 
-def _describe_job(job: Job) -> dict[str, Any]:
-    facts = {"job": job.key, "label": job.label, "needs": job.needs, "inspect": job.inspect}
+def _describe_job(job: Job, config: Configuration) -> dict[str, Any]:
+    known = job_as_known(job.key, config) or job
+    facts = {
+        "job": job.key,
+        "label": job.label,
+        "needs": job.needs,
+        "includes": [key for key in known.includes or () if key in config.jobs],
+        "once_for_all_parts": known.one_for_all_parts,
+        "inspect": job.inspect,
+    }
     return {name: fact for name, fact in facts.items() if fact}
 
 
-def _preferred(brief: Brief) -> list[str]:
-    shown = (offer.item for offer in brief.shortlist.all_offers())
-    return [item for item in shown if item in brief.config.preferred]
+def _parts(brief: Brief) -> Iterator[dict[str, Any]]:
+    for choice in map(brief.shortlist.choice, brief.shortlist.categories):
+        for offer in choice.offers:
+            unsure = [k for issue, k in choice.objections(offer) if issue != Issue.UNCONFIRMED]
+            notes = {"usual": offer == choice.usual and not choice.unsettled, "unsure_of": unsure}
+            yield describe(offer) | {name: note for name, note in notes.items() if note}
 
 
 def _fits(brief: Brief) -> list[dict[str, Any]]:
+    stated = brief.request.statements.about("").stated
     return [
         {
             "fit": fit.key,
             "for": fit.categories,
-            "required": fit.required,
-            "stated": sorted(brief.request.stated.get(fit.key, ())),
+            "stated": list(map(as_text, stated.get(fit.key, ()))),
         }
         for fit in brief.config.fit
+        if fit.required
     ]
 
 

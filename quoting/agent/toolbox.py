@@ -18,8 +18,11 @@ from quoting.agent.prompt import describe
 from quoting.agent.questions import askable
 from quoting.agent.tool_specs import cap
 from quoting.agent.transcript import Call, Reply
+from quoting.agent.understanding import needs_of
 from quoting.agent.verifier.caution import reasons_to_hold
+from quoting.agent.verifier.entries import usable
 from quoting.agent.verifier.verdict import Wrong, verify
+from quoting.catalogue.offers import Offer
 
 MAX_ROUNDS = 2
 MAX_CALLS_PER_REPLY = 8
@@ -40,7 +43,8 @@ class Toolbox:
     def __init__(self, brief: Brief, notes: Notes) -> None:
         self.brief = brief
         self.notes = notes
-        self._shown = {offer.item: offer for offer in brief.shortlist.all_offers()}
+        self._found: dict[str, Offer] = {}  # by the model's own searches
+        self._submitted: list[arguments.ChosenJob] = []  # what is usable of a rejected quote
 
     def receive(self, reply: Reply) -> tuple[Call, ...]:
         """The calls to make. Look-ups go first, so that an answer cannot outrun a refusal."""
@@ -71,11 +75,24 @@ class Toolbox:
 
     def stop(self, cause: str, note: str = "") -> Outcome:
         """Hand over, with each refusal that the model met and each that blocks the request."""
-        shortlist = self.brief.shortlist
-        blocking = [offer for topic in shortlist.offers for offer in shortlist.blocked(topic)]
-        findings = [*self._refusals(), *refusals(blocking), *reasons_to_hold(self.brief.request)]
+        brief = self.brief
+        self.notes.entries = [entry.model_dump() for entry in self._understood()]
+        findings = [
+            *self._refusals(),
+            *refusals(brief.shortlist.blocked()),
+            *reasons_to_hold(brief),
+        ]
         findings += [finding(cause), *map(finding, self.notes.doubts)]
         return Outcome("handed_over", distinct(findings), note=note)
+
+    def _understood(self) -> list[arguments.ChosenJob]:
+        """The model's last quote, completed by the second opinion and the usual parts."""
+        if self.brief.request.opinion.says("other"):
+            return self._submitted
+        read = [need.entry() for need in needs_of(self.brief)]
+        jobs = {entry.job for entry in read}
+        own = [entry for entry in self._submitted if entry.parts or entry.job not in jobs]
+        return [*own, *(entry for entry in read if entry.job not in {each.job for each in own})]
 
     def _dispatch(self, call: Call) -> Result | Outcome:
         if call.name not in arguments.BY_TOOL:
@@ -102,7 +119,7 @@ class Toolbox:
         results = []
         for query in given.queries:
             offers = self.brief.catalogue.search(query, RESULTS_PER_QUERY)
-            self._shown |= {offer.item: offer for offer in offers}
+            self._found |= {offer.item: offer for offer in offers}
             results.append({"query": query, "items": [describe(offer) for offer in offers]})
         return {"results": results}
 
@@ -118,6 +135,7 @@ class Toolbox:
         _add(self.notes.items, (part.item for chosen in given.jobs for part in chosen.parts))
         verdict = verify(given, self.brief)
         if isinstance(verdict, Wrong):
+            self._submitted = list(usable(given, self.brief))
             objections = [{"code": fault.code, "why": str(fault)} for fault in verdict.faults[:10]]
             return {"rejected": objections, "next": "Correct the quote, or call hand_over."}
         doubts = [*verdict.doubts, *map(finding, self.notes.doubts)]
@@ -131,10 +149,8 @@ class Toolbox:
             return {"error": f"The only questions are: {', '.join(allowed)}."}
         if self.brief.conversation.rounds >= MAX_ROUNDS:
             return self.stop("too_many_questions")
-        doubts = list(reasons_to_hold(self.brief.request))
-        for topic, offers in self.brief.shortlist.offers.items():
-            if all(offer.refusal for offer in offers):  # no answer could lead to a price
-                doubts += refusals(self.brief.shortlist.blocked(topic))
+        # A refusal here means that no answer could lead to a price.
+        doubts = [*reasons_to_hold(self.brief), *refusals(self.brief.shortlist.blocked())]
         if "other_model" in self.notes.doubts:
             doubts.append(finding("other_model"))
         return Outcome("asked", doubts, questions=list(dict.fromkeys(given.questions)))
@@ -151,7 +167,8 @@ class Toolbox:
         written = re.findall(r"[\w.-]{1,40}:[\w./+-]{0,79}\w", text)
         offers = self.brief.catalogue.offers(list(dict.fromkeys(written))[:MAX_NOTED])
         _add(self.notes.items, (offer.item for offer in offers if offer.source))
-        for item, offer in self._shown.items():
+        shown = {offer.item: offer for offer in self.brief.shortlist.offers} | self._found
+        for item, offer in shown.items():
             reference = re.escape(item.partition(":")[2])
             if offer.refusal and re.search(rf"(?<![\w:-]){reference}(?![\w-])", text):
                 _add(self.notes.items, [item])

@@ -5,8 +5,9 @@ from dataclasses import replace
 from datetime import date
 
 from quoting.catalogue import search
-from quoting.catalogue.fit import fit_reader
 from quoting.catalogue.offers import Offer, Stocked
+from quoting.catalogue.specifications.labels import LabelReader, label_reader
+from quoting.catalogue.specifications.phrases import synonyms_of
 from quoting.pricing.parts import PartPrice, price_at_cost, price_part
 from quoting.pricing.refusals import Cause, Refusal, RefusalCode
 from quoting.pricing.terms import PartFacts, Supplied
@@ -28,8 +29,11 @@ class Catalogue:
         self.config = config
         self.shelf = shelf
         self.day = day
-        self.fits = fit_reader(config)
         self._offers: dict[str, Offer] = {}  # so that an item has one price throughout a run
+
+    @property
+    def labels(self) -> LabelReader:
+        return label_reader(self.config)
 
     def offers(self, items: Sequence[str]) -> list[Offer]:
         """One answer per item, in order; an item that does not exist is refused."""
@@ -38,7 +42,7 @@ class Catalogue:
         return [self._offers.get(item) or Offer(item, UNKNOWN) for item in items]
 
     def search(self, query: str, limit: int) -> list[Offer]:
-        return self.priced(search.search(self.shelf, self.fits, query, limit))
+        return self.priced(search.search(self.shelf, synonyms_of(self.config), query, limit))
 
     def priced(self, parts: Iterable[Stocked]) -> list[Offer]:
         return [self._offers.get(part.item) or self._offer(part) for part in parts]

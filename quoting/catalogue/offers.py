@@ -1,7 +1,7 @@
 """A part as its supplier lists it, and as the workshop can sell it."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -48,6 +48,7 @@ class ListSource(NamedTuple):
     name: str
     digest: str
     listed_on: date
+    imported_at: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,16 +4,18 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Protocol
 
-from quoting.catalogue.fit import FitReader
 from quoting.catalogue.lexicon import Lexicon, as_terms, head_term, label_term
 from quoting.catalogue.offers import ListSource, Stocked
-from quoting.workshop.words import Phrase, places, words
+from quoting.catalogue.specifications.index import CategoryIndex
+from quoting.catalogue.specifications.phrases import Synonyms
+from quoting.workshop.words import words
 
 # Ways to say one thing. Each is index terms in a row, and a part matches if it holds any.
 Wish = tuple[str, ...]
 
 FIELD = 100  # rows fetched per query, to rank here
 MAX_WISHES = 8
+MAX_CHARACTERS = 300
 STOP_WORDS = frozenset(
     "a au aux avec d de des du en et l la le les ma mes mon ou pour sur un une "
     "an and for my of on or the to with".split()
@@ -32,6 +34,9 @@ class Shelf(Protocol):
 
     def matching(self, wishes: Sequence[Wish], limit: int) -> list[Stocked]: ...
 
+    def index(self, category: str) -> CategoryIndex:
+        """Every stored part of the category that has this key."""
+
     def second_hand(self, category: str) -> list[Stocked]:
         """The used parts of the category that has this key."""
 
@@ -39,22 +44,17 @@ class Shelf(Protocol):
         """What the live suppliers answer to these words."""
 
 
-def fit_wish(fits: FitReader, fit: str, values: set[str]) -> Wish:
-    phrases = (phrase for value in sorted(values) for phrase in fits.phrases(fit, value))
-    return tuple(map(as_terms, phrases))
-
-
-def search(shelf: Shelf, fits: FitReader, query: str, limit: int) -> list[Stocked]:
+def search(shelf: Shelf, synonyms: Synonyms, query: str, limit: int) -> list[Stocked]:
     """Best first: the exact reference, then the parts that match most of the words."""
     text = words(query)[:40]
-    wishes, as_typed = _wishes(shelf.lexicon, fits, text), (as_terms(text),)
+    wishes, as_typed = _wishes(shelf.lexicon, synonyms, query[:MAX_CHARACTERS]), (as_terms(text),)
     # The first word that starts some label says what is wanted: « disque de frein » is no brake.
     what = next(filter(shelf.lexicon.heads_among, wishes), ())
     named = tuple(map(head_term, shelf.lexicon.heads_among(what)))
     # Such parts rank first, so a full field of them leaves out no better one.
     found = shelf.matching([named if w is what else w for w in wishes], FIELD) if named else []
     if len(found) < FIELD:
-        found += gather(shelf, (), wishes, enough=1)
+        found += _gather(shelf, wishes)
     if len(found) >= FIELD:  # the field was cut, perhaps before the very label that was typed
         namesakes = shelf.matching([(label_term(*as_typed),)], FIELD)
         found += [part for part in namesakes if grants(part, as_typed)]
@@ -74,17 +74,12 @@ def search(shelf: Shelf, fits: FitReader, query: str, limit: int) -> list[Stocke
     return list({part.item: part for part in exact + found if not part.vanished}.values())[:limit]
 
 
-def gather(
-    shelf: Shelf, needs: Sequence[Wish], wishes: Sequence[Wish], enough: int
-) -> list[Stocked]:
-    """Parts that meet every need, giving up wishes until there are enough of them."""
-    found: dict[str, Stocked] = {}
+def _gather(shelf: Shelf, wishes: Sequence[Wish]) -> list[Stocked]:
+    """Gives up wishes until some part grants those that are left."""
     for tier in _tiers(wishes):
-        for kept in tier:
-            found |= {part.item: part for part in shelf.matching([*needs, *kept], FIELD)}
-        if len(found) >= enough:
-            break
-    return list(found.values())
+        if found := {part.item: part for kept in tier for part in shelf.matching(kept, FIELD)}:
+            return list(found.values())
+    return []
 
 
 def grants(part: Stocked, wish: Wish) -> bool:
@@ -92,13 +87,12 @@ def grants(part: Stocked, wish: Wish) -> bool:
     return any(f" {way} " in terms for way in wish)
 
 
-def _wishes(lexicon: Lexicon, fits: FitReader, text: Phrase) -> list[Wish]:
-    """One for each word that the catalogue may hold, then one for each fit."""
-    matches = fits.find(text)
-    in_a_fit = places(matches)
-    others = [w for place, w in enumerate(text) if place not in in_a_fit and w not in STOP_WORDS]
+def _wishes(lexicon: Lexicon, synonyms: Synonyms, query: str) -> list[Wish]:
+    """One for each word that the catalogue may hold, then one for each phrase of a fit."""
+    rest, fits = synonyms.split(query)
+    others = [word for word in words(rest) if word not in STOP_WORDS]
     wishes = [meanings for word in others if (meanings := lexicon.meanings(word))]
-    wishes += [fit_wish(fits, match.fit, {match.value}) for match in matches]
+    wishes += [tuple(as_terms(words(phrase)) for phrase in phrases) for phrases in fits]
     return list(dict.fromkeys(wishes))[:MAX_WISHES]
 
 

@@ -1,8 +1,10 @@
 """The shelf in the database, searched through its own full-text index."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from functools import lru_cache
+from functools import lru_cache, partial
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -14,11 +16,16 @@ from quoting.catalogue.live.shelf import LiveShelf
 from quoting.catalogue.models import PriceList
 from quoting.catalogue.offers import ListSource, Row, Stocked
 from quoting.catalogue.search import Wish
+from quoting.catalogue.specifications import index
+from quoting.catalogue.specifications.index import CategoryIndex
+from quoting.catalogue.specifications.labels import label_reader
 from quoting.pricing.terms import Supplied
-from quoting.workshop import versions
+from quoting.workshop import cache, versions
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.versions import Version
+from quoting.workshop.words import category_key
 
+ALL, BATCH = 2**31 - 1, 500
 _COLUMNS = ", ".join(
     f"part.{name}" for name in ("supplier", "terms", "vanished", "withheld", *Row._fields)
 )
@@ -44,7 +51,7 @@ def current_lists(config: Configuration) -> dict[str, ListSource]:
     """A supplier that is removed, switched off or now live keeps its rows, but sells none."""
     selling = [each.key for each in config.supplier if each.enabled and not each.is_live]
     rows = sql.rows(
-        "SELECT supplier, id, name, digest, listed_on FROM catalogue_pricelist "
+        "SELECT supplier, id, name, digest, listed_on, imported_at FROM catalogue_pricelist "
         "WHERE is_current ORDER BY id"
     )
     return {supplier: ListSource(*source) for supplier, *source in rows if supplier in selling}
@@ -52,7 +59,7 @@ def current_lists(config: Configuration) -> dict[str, ListSource]:
 
 class DatabaseShelf:
     def __init__(self, config: Configuration) -> None:
-        self._stored = current_lists(config)
+        self._config, self._stored = config, current_lists(config)
         self._live = LiveShelf(config)
         self.lexicon = _lexicon(tuple(self._stored.values()))
         self.lists = self._stored | {
@@ -64,20 +71,50 @@ class DatabaseShelf:
         return self._live.consult(query, category)
 
     def get(self, items: Sequence[str]) -> list[Stocked]:
+        references = defaultdict[str, list[str]](list)
+        for supplier, _, reference in (item.partition(":") for item in items):
+            references[supplier].append(reference)
         found = []
-        for item in items:
-            supplier, _, reference = item.partition(":")
+        for supplier, wanted in references.items():
             if supplier in self._stored:
-                found += self.with_reference(reference, [supplier])
+                found += self._with_references(wanted, [supplier])
             elif supplier in self._live.sources:
-                found += self._live.get(supplier, reference)
+                found += [part for each in wanted for part in self._live.get(supplier, each)]
         return found
 
-    def with_reference(self, reference: str, suppliers: Sequence[str] = ()) -> list[Stocked]:
-        if not reference.isprintable():  # no stored reference is, and a driver would choke on it
-            return []
-        source = "catalogue_part part WHERE reference = %s"
-        return self._select(source, reference, suppliers=suppliers)
+    def index(self, category: str) -> CategoryIndex:
+        return _read_index(tuple(self.index_files(category)))
+
+    def index_files(self, category: str) -> list[Path]:
+        """One for each supplier that lists this category. A missing one is built first."""
+        reader = label_reader(self._config)
+
+        def build(supplier: str) -> bytes:
+            source = full_text.matching([(category_term(category),)])
+            listed = self._select(*source, suppliers=[supplier], limit=ALL)
+            parts = (part for part in listed if category_key(part.row.category) == category)
+            return index.packed(index.grouped(parts, category, reader))
+
+        return [
+            cache.cached(
+                f"parts-{cache.digest_of(source, category, reader.digest(supplier))}.json",
+                partial(build, supplier),
+            )
+            for supplier, source in self._stored.items()
+            if category in self.lexicon.categories
+        ]
+
+    def with_reference(self, reference: str) -> list[Stocked]:
+        return self._with_references([reference])
+
+    def _with_references(self, wanted: list[str], suppliers: Sequence[str] = ()) -> list[Stocked]:
+        # No stored reference is unprintable, and a driver would choke on one.
+        wanted, found = list(filter(str.isprintable, wanted)), []
+        for start in range(0, len(wanted), BATCH):
+            batch = wanted[start : start + BATCH]
+            source = f"catalogue_part part WHERE reference IN ({', '.join(['%s'] * len(batch))})"
+            found += self._select(source, *batch, suppliers=suppliers, limit=ALL)
+        return found
 
     def second_hand(self, category: str) -> list[Stocked]:
         source = "catalogue_part part WHERE used AND NOT vanished AND terms LIKE %s"
@@ -106,6 +143,11 @@ def _stocked(supplier: str, terms: str, vanished: bool, withheld: str, *values: 
 def _decimal(number: object) -> Decimal | None:
     """SQLite returns a float. The columns hold 13 digits, which a float gives back exactly."""
     return None if number is None else Decimal(f"{number:.6f}")
+
+
+@lru_cache(maxsize=48)
+def _read_index(files: tuple[Path, ...]) -> CategoryIndex:
+    return CategoryIndex(group for file in files for group in index.unpacked(file.read_bytes()))
 
 
 @lru_cache(maxsize=2)

@@ -17,6 +17,7 @@ DATA_FOLDER = data_folder.prepare(
     .expanduser()
     .resolve()
 )
+CACHE_FOLDER = Path(environment.text("CHIFFREUR_CACHE") or DATA_FOLDER / "cache").expanduser()
 GIVEN_KEY = environment.text("CHIFFREUR_SECRET_KEY")
 SECRET_KEY = GIVEN_KEY or data_folder.secret_key(DATA_FOLDER)
 if len(SECRET_KEY) < 32:

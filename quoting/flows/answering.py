@@ -18,7 +18,7 @@ from quoting.audit.log import audited
 from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.store import is_still_in_force
 from quoting.enquiries.models import Channel, Customer, Enquiry
-from quoting.flows import estimates
+from quoting.flows import estimates, preparation
 from quoting.flows.memory import recall
 from quoting.flows.models import Run
 from quoting.flows.processes import leases
@@ -35,6 +35,9 @@ MAX_ATTEMPTS = 3
 
 
 def answer(run_id: int) -> None:
+    # Before the claim, so that a request that comes during training loses none of its time.
+    with suppress(Refused, OSError):  # the run meets the fault again, and ends visibly
+        preparation.train(versions.current().config)
     run = leases.claim(sql.select(Run, "id = %s", run_id))
     if run is None:
         return

@@ -1,25 +1,24 @@
 """The used part that a customer may take instead of a new one (L224-113)."""
 
+import re
 from dataclasses import replace
 
-from quoting.agent.reading.labels import sides_in
-from quoting.agent.reading.sizes import sizes_in
 from quoting.catalogue.catalogue import Catalogue
-from quoting.catalogue.lexicon import head
+from quoting.catalogue.offers import Stocked
+from quoting.catalogue.specifications.labels import Label
+from quoting.catalogue.specifications.values import covers
 from quoting.quotes.estimate import PricedLine, part_line
 from quoting.quotes.margin import margin
-from quoting.workshop.words import Phrase, category_key, places, words
+from quoting.workshop.words import category_key
 
 
 def alternative_to(line: PricedLine, catalogue: Catalogue) -> PricedLine | None:
     if line.kind != "part" or line.used or not line.derivation["category"]:
         return None
     category, policy = category_key(line.derivation["category"]), catalogue.config.policy
-    fitting = [
-        part
-        for part in catalogue.shelf.second_hand(category)
-        if _stands_in_for(line.label, part.row.label, category, catalogue)
-    ]
+    new = catalogue.labels.read(line.item, line.label, category)
+    used = catalogue.shelf.second_hand(category)
+    fitting = [part for part in used if _stands_in_for(new, part, category, catalogue)]
     candidates = [
         replace(part_line(line.group, offer, line.quantity), discount_percent=line.discount_percent)
         for offer in catalogue.priced(fitting)
@@ -30,23 +29,26 @@ def alternative_to(line: PricedLine, catalogue: Catalogue) -> PricedLine | None:
     return min(sound, key=lambda candidate: (candidate.amount, candidate.item), default=None)
 
 
-def _stands_in_for(new: str, used: str, category: str, catalogue: Catalogue) -> bool:
-    """The same kind of part, for the same side, that fits all that the new one is said to fit."""
-    new_words, used_words, fits = words(new), words(used), catalogue.fits
-    if head(new_words) != head(used_words) or sides_in(new_words) != sides_in(used_words):
+def _stands_in_for(new: Label, part: Stocked, category: str, catalogue: Catalogue) -> bool:
+    """The same kind of part, that fits all that the new one is said to fit."""
+    reader = catalogue.labels.facts
+    used = catalogue.labels.read(part.item, part.row.label, category)
+    if (new.kind, used.kind) != ("part", "part") or used.units > part.row.pack_size:
         return False
-    wanted, offered = fits.values_in(new), fits.values_in(used)
-    for fit in fits.for_category(category):
-        values, theirs = wanted.get(fit.key, set()), offered.get(fit.key, set())
-        if not values <= theirs or (not values and (fit.required or theirs)):
+    keys = reader.keys_for(category)
+    for specification in (reader.specifications[key] for key in keys):
+        wanted, offered = (label.facts.get(specification.key) for label in (new, used))
+        if wanted and offered:
+            suits = covers(offered, wanted) or specification.is_a_preference
+        elif wanted or offered:
+            suits = specification.is_a_preference or specification.role == "hint"
+        else:
+            suits = not reader.is_required(specification.key, category)
+        if not suits:
             return False
 
-    def other_numbers(label: Phrase) -> set[str]:
-        """A size or a voltage that the owner's vocabulary does not cover."""
-        read = places(fits.find(label))
-        return {word for place, word in enumerate(label) if word.isdigit() and place not in read}
-
+    # A size or a voltage that no specification reads.
+    ours, theirs = (set(re.findall(r"\d+", " ".join(label.words))) for label in (new, used))
     # « 114 maillons » need not be repeated once a required fit has settled what matters.
-    if any(fit.required for fit in fits.for_category(category)) and not sizes_in(new):
-        return other_numbers(used_words) <= other_numbers(new_words)
-    return other_numbers(used_words) == other_numbers(new_words)
+    is_settled = any(reader.is_required(key, category) for key in keys)
+    return theirs <= ours if is_settled else theirs == ours

@@ -3,7 +3,7 @@
 from celery import shared_task
 
 from quoting.audit import checkpoint
-from quoting.flows import answering
+from quoting.flows import answering, preparation
 from quoting.flows.evaluation import evaluations
 from quoting.flows.memory import routine
 from quoting.flows.models import Evaluation, ImportJob, Run
@@ -29,6 +29,17 @@ def sweep() -> None:
     leases.sweep(Run.objects.all(), "answer")
     leases.sweep(ImportJob.objects.all(), "import_list")
     leases.sweep(Evaluation.objects.all(), "evaluate")
+
+
+@every(3)
+def prepare() -> None:
+    preparation.for_the_workshop(preparation.prepare)
+
+
+@every(10, needs_data_folder=True)
+def train_for_the_site() -> None:
+    """The site may have no worker beside it, and drafts for other assistants by itself."""
+    preparation.for_the_workshop(preparation.train)
 
 
 @every(10)

@@ -39,6 +39,8 @@ SourceField = Literal[
 ]  # fmt: skip
 
 Security = Literal["tls", "starttls", "none"]
+PartKind = Literal["part", "unclear", "accessory", "tool"]
+NO_TRADE = "none"
 
 
 class Section(BaseModel):
@@ -59,6 +61,7 @@ class Identity(Section):
     responsible: Text = ""  # the person who answers for the agent's decisions
     payment_terms: Text = ""
     vat_exempt_wording: Text = "TVA non applicable, art. 293 B du CGI"
+    trade: Key | None = None  # a pack, or NO_TRADE; unsaid, the jobs tell which
     territory: Place
     vat_registered: StrictBool
     price_basis: Basis = "net"
@@ -253,6 +256,14 @@ class PartNote(Section):
     customs_code: CustomsCode | None = None
     levy_percent: Percent | None = None
     preferred: StrictBool = False  # among parts that suit a request equally well
+    # These replace what was read from its label.
+    kind: PartKind | None = None
+    units: Count | None = None  # how many parts the label covers
+    facts: dict[Key, Text] = {}  # by specification; an empty value says that it is not known
+
+    @property
+    def is_a_correction(self) -> bool:
+        return bool(self.kind or self.units or self.facts)
 
 
 class Fit(Section):
@@ -281,6 +292,9 @@ class Job(Section):
     needs: tuple[Wording, ...] = ()
     keywords: tuple[Wording, ...] = ()
     max_quantity: Count = 1
+    # Unsaid, these two are as in the trade's pack.
+    includes: tuple[Key, ...] | None = None  # the jobs whose labour it covers
+    one_for_all_parts: StrictBool | None = None  # its labour is billed once for several parts
 
     @model_validator(mode="after")
     def _can_be_priced(self) -> Self:

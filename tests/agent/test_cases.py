@@ -10,7 +10,6 @@ from quoting.agent.verifier.verdict import Wrong, verify
 from quoting.flows.evaluation.cases import pair_up, parse
 from tests.support.scripts import entry, run_loop
 from tests.support.workshop import DEMO, brief, demo_catalogue
-from tests.understanding.answers import as_entries, right_answer
 
 CASES = parse((DEMO / "cases.jsonl").read_text(encoding="utf-8"))
 QUOTABLE = [case for case in CASES if case.expect.outcome == "quoted"]
@@ -22,7 +21,16 @@ def each(cases):
 
 
 def right_entries(case):
-    return as_entries(right_answer(case, CATALOGUE.config), case)
+    entries = []
+    for line in case.expect.lines:
+        item, quantity = line.any_of[0], int(line.quantity)
+        if item in CATALOGUE.config.jobs:
+            entries.append(entry(item, case.message, quantity=quantity))
+        elif entries:
+            entries[-1]["parts"].append({"item": item, "quantity": quantity})
+        else:
+            entries.append(entry(None, case.message, item, quantity=quantity))
+    return entries
 
 
 def other_answers(entries, message):
@@ -59,7 +67,7 @@ def test_the_built_in_reader(case):
 @each(QUOTABLE)
 def test_the_shortlist_holds_every_needed_part(case):
     shortlist = brief(case.message, catalogue=CATALOGUE).shortlist
-    listed = {offer.item for offer in shortlist.all_offers()} | {job.key for job in shortlist.jobs}
+    listed = {offer.item for offer in shortlist.offers} | {job.key for job in shortlist.jobs}
     assert all(listed.intersection(line.any_of) for line in case.expect.lines)
 
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quoting.agent.reading.request import Said
 from quoting.agent.tool_specs import description
 from quoting.agent.transcript import Call, Reply, Usage
+from quoting.catalogue.specifications.wanted import Said
 from tests.support.scripts import (
     CHAIN,
     GIVE_UP,

@@ -114,8 +114,8 @@ def test_a_keyword_is_also_read_turned_round():
 
 def test_a_request_in_unknown_words_is_shown_the_parts_that_need_no_fit():
     shown = brief("My seat is broken, and so is the stand", catalogue=CATALOGUE).shortlist
-    assert {"pei:P-BEQ", "metro:SEL-GEL"} <= {offer.item for offer in shown.all_offers()}
-    assert not brief("Vos horaires ?", catalogue=CATALOGUE).shortlist.all_offers()
+    assert {"pei:P-BEQ", "metro:SEL-GEL"} <= {offer.item for offer in shown.offers}
+    assert not brief("Vos horaires ?", catalogue=CATALOGUE).shortlist.offers
 
 
 def test_a_family_that_is_only_a_code_names_nothing():

@@ -36,7 +36,7 @@ def chosen(known):
 
 def test_it_is_found_ranked_first_and_not_doubted(preferring):
     known = preferring(DEAR, RUSTY_CHAIN)
-    assert known.shortlist.all_offers()[0].item == chosen(known) == DEAR
+    assert known.shortlist.offers[0].item == chosen(known) == DEAR
     assert verify(SubmitQuote(jobs=[entry("chaine", "chaîne", DEAR)]), known).doubts == []
 
 

@@ -5,12 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from quoting.agent.reader import Reader
-from quoting.agent.reading.request import Said
-from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.offers import Row
+from quoting.catalogue.specifications.wanted import Said
 from quoting.workshop import toml_format
 from tests.support.scripts import run_loop
-from tests.support.workshop import TODAY, MemoryShelf, brief, demo_catalogue
+from tests.support.workshop import brief, catalogue_of, demo_catalogue
 
 CATALOGUE = demo_catalogue()
 PHONES = """
@@ -84,7 +83,7 @@ def test_another_trade_needs_only_a_configuration():
         Row("E12", "Écran iPhone 12", "ECRANS", Decimal(50)),
         Row("E12P", "Écran iPhone 12 Pro", "ECRANS", Decimal(40)),
     ]
-    shop = Catalogue(toml_format.parse(PHONES), MemoryShelf({"local": rows}), TODAY)
+    shop = catalogue_of(toml_format.parse(PHONES), local=rows)
     assert read("Vitre cassée sur mon iphone12", catalogue=shop) == "1×ecran 1×local:E12"
     assert read("écran iPhone 12 pro", catalogue=shop) == "1×ecran 1×local:E12P"
     assert read("Mon écran est noir", catalogue=shop) == "asked modele"
@@ -93,7 +92,7 @@ def test_another_trade_needs_only_a_configuration():
 @pytest.mark.parametrize("model", ["iPhone 12 Pro Max", "iPhone 12s", "iPhone 12+", "iPhone 12 XL"])
 def test_a_name_that_runs_on_is_another_model(model):
     rows = [Row("E12", "Écran iPhone 12", "ECRANS", 50), Row("X", f"Écran {model}", "ECRANS", 9)]
-    shop = Catalogue(toml_format.parse(PHONES), MemoryShelf({"local": rows}), TODAY)
+    shop = catalogue_of(toml_format.parse(PHONES), local=rows)
     assert read(f"Écran cassé, {model}", catalogue=shop) == "handed_over"
     assert read("Lékran iphon 12 a changer", catalogue=shop) == "1×ecran 1×local:E12"
 

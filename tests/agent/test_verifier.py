@@ -1,9 +1,9 @@
 import pytest
 
 from quoting.agent.arguments import SubmitQuote
-from quoting.agent.reading.request import Said
 from quoting.agent.verifier.verdict import Wrong, verify
 from quoting.catalogue.offers import Row
+from quoting.catalogue.specifications.wanted import Said
 from tests.support.scripts import CHAIN, RUSTY_CHAIN, entry
 from tests.support.workshop import brief, demo_catalogue, demo_config
 

@@ -7,13 +7,17 @@ from decimal import Decimal
 from pathlib import Path
 
 from quoting.agent.brief import Brief
-from quoting.agent.reading.request import Conversation, Said
+from quoting.agent.request import Conversation
 from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.lexicon import Lexicon, LexiconBuilder, category_term
 from quoting.catalogue.lists import price_file
 from quoting.catalogue.offers import ListSource, Stocked
 from quoting.catalogue.search import grants
+from quoting.catalogue.specifications.index import CategoryIndex, grouped
+from quoting.catalogue.specifications.labels import label_reader
+from quoting.catalogue.specifications.wanted import Said
 from quoting.workshop.configuration import Configuration
+from quoting.workshop.words import category_key
 
 DEMO = Path(__file__).parents[2] / "quoting/flows/demo"
 TODAY = date(2027, 1, 15)
@@ -33,7 +37,8 @@ def demo_config(**sections):
 
 
 class MemoryShelf:
-    def __init__(self, rows_by_supplier):
+    def __init__(self, rows_by_supplier, config):
+        self.config = config
         builder = LexiconBuilder()
         self.parts = [
             Stocked(supplier, row, builder.index_terms(row))
@@ -48,6 +53,10 @@ class MemoryShelf:
 
     def with_reference(self, reference):
         return [part for part in self.parts if part.row.reference == reference]
+
+    def index(self, category):
+        parts = [part for part in self.parts if category_key(part.row.category) == category]
+        return CategoryIndex(grouped(parts, category, label_reader(self.config)))
 
     def second_hand(self, category):
         return [p for p in self.matching([(category_term(category),)], 1000) if p.row.used]
@@ -66,7 +75,11 @@ def demo_catalogue(config=None, extra_rows=()):
         for key in config.suppliers
     }
     rows["metro"][:0] = extra_rows
-    return Catalogue(config, MemoryShelf(rows), TODAY)
+    return catalogue_of(config, **rows)
+
+
+def catalogue_of(config, **rows_by_supplier):
+    return Catalogue(config, MemoryShelf(rows_by_supplier, config), TODAY)
 
 
 def brief(*messages, catalogue=None, **facts):

@@ -4,29 +4,21 @@ from collections.abc import Iterator, Sequence
 
 from quoting.agent.brief import Brief
 from quoting.agent.findings import Finding, finding
-from quoting.agent.reading import phrases
-from quoting.agent.reading.request import Request
+from quoting.agent.request import hold_phrases_in
 from quoting.agent.verifier.entries import Entry
 
-_WORDINGS = {
-    "wants_a_person": phrases.WANTS_A_PERSON,
-    "past_work": phrases.PAST_WORK,
-    "instructions": phrases.INSTRUCTS_THE_AGENT,
-    "complaint": phrases.COMPLAINS,
-    "not_a_request": phrases.OTHER_BUSINESS,
-}
+# By the classifier's flag, the doubt that it raises.
+_HELD = {"person": "needs_a_person", "other": "not_a_request", "withdrawn": "not_a_request"}
+HOLD_ABOVE = 0.2
 
 
-def reasons_to_hold(request: Request) -> Iterator[Finding]:
+def reasons_to_hold(brief: Brief) -> Iterator[Finding]:
     """These hold back a question as well as a quote."""
-    for phrase in request.hold_phrases:
+    for phrase in hold_phrases_in(brief.conversation, brief.config):
         yield finding("hold_phrase", phrase=phrase)
-    text = request.text
-    for code, wording in _WORDINGS.items():
-        if wording.search(text.joined):
+    for flag, code in _HELD.items():
+        if brief.request.opinion.says(flag, HOLD_ABOVE):
             yield finding(code)
-    if any(phrases.DONE_BY_US_BEFORE.search(text.before(m.start)) for m in request.mentions):
-        yield finding("past_work")
 
 
 def beyond_the_words(entries: Sequence[Entry], brief: Brief) -> Iterator[Finding]:

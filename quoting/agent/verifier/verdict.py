@@ -7,25 +7,16 @@ from typing import NamedTuple
 from quoting.agent.arguments import SubmitQuote
 from quoting.agent.brief import Brief
 from quoting.agent.findings import Finding, distinct, finding
-from quoting.agent.verifier import caution, coverage, intent, parts, quantities
+from quoting.agent.verifier import caution, jobs, meaning, parts
 from quoting.agent.verifier.entries import Entry, faults, resolve
 from quoting.quotes.estimate import Estimate, job_line, part_line
 
 CHECKS = (
-    intent.unsupported,
-    intent.counted_twice,
-    intent.misread,
-    intent.unasked,
-    intent.in_passing,
-    intent.for_another_machine,
-    coverage.uncovered,
-    intent.fitting,
-    parts.unsuited_to_job,
-    parts.unsure_fit,
-    parts.not_the_one_asked,
-    parts.unlike_the_message,
-    parts.sold_by_the_box,
-    quantities.unlikely,
+    meaning.disagreements,
+    jobs.unsuited_parts,
+    jobs.billed_twice,
+    jobs.above_the_usual,
+    parts.unsuitable,
     caution.beyond_the_words,
 )
 
@@ -47,7 +38,7 @@ def verify(submission: SubmitQuote, brief: Brief) -> Wrong | Priced:
     entries = [resolve(chosen, brief) for chosen in submission.jobs]
     estimate = _estimate(entries, brief)
 
-    doubts = list(caution.reasons_to_hold(brief.request))
+    doubts = list(caution.reasons_to_hold(brief))
     doubts += [doubt for check in CHECKS for doubt in check(entries, brief)]
     if estimate.totals.gross > brief.config.sending.ceiling:
         doubts.append(finding("above_ceiling"))

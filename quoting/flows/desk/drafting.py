@@ -116,12 +116,11 @@ def _base(enquiry: Enquiry) -> Quote | None:
 
 
 def _found_by_the_agent(enquiry: Enquiry, config: Configuration) -> list[Choice]:
-    found, one = work_so_far(enquiry, config), Decimal(1)
-    jobs = [job for job in found.jobs if not job.inspect]
-    choices = [Choice(group, "job", job.key, one) for group, job in enumerate(jobs)]
-    for offer in found.parts:
-        group = group_for(offer.category, choices, config)
-        choices.append(Choice(len(choices) if group is None else group, "part", offer.item, one))
+    choices = []
+    for group, (job, quantity, parts) in enumerate(work_so_far(enquiry, config)):
+        if job and not job.inspect:
+            choices.append(Choice(group, "job", job.key, quantity))
+        choices += [Choice(group, "part", offer.item, count) for offer, count in parts]
     return choices
 
 

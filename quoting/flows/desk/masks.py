@@ -8,4 +8,4 @@ from quoting.enquiries.models import Enquiry
 
 def masker(enquiry: Enquiry) -> Callable[[str], str]:
     """No guess at a name is spared here, since the journal outlives the request."""
-    return lambda text: mask(text, [enquiry.customer.name], lambda guess: False)
+    return lambda text: mask(text, [enquiry.customer.name])

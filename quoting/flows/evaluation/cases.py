@@ -19,7 +19,8 @@ from pydantic import (
 
 from quoting.agent.findings import codes
 from quoting.agent.outcome import Outcome
-from quoting.agent.reading.request import Conversation, Said
+from quoting.agent.request import Conversation
+from quoting.catalogue.specifications.wanted import Said
 from quoting.flows.intake import MAX_CHARACTERS
 from quoting.quotes.estimate import PricedLine
 from quoting.workshop.errors import Refused

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from quoting.agent.findings import lost, restored
-from quoting.agent.reading.request import Request
+from quoting.agent.request import hold_phrases_in
 from quoting.audit.log import AGENT
 from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.lists.changes import Changes
@@ -143,10 +143,7 @@ def _of_limits(
         yield _("It would no longer be above the ceiling.")
     if now.config.sending.hold_phrases != changed.config.sending.hold_phrases:
         conversation = conversation_of(quote.enquiry, now.config)
-        held, holds = (
-            Request(conversation, rules.catalogue(quote.enquiry)).hold_phrases
-            for rules in (now, changed)
-        )
+        held, holds = (hold_phrases_in(conversation, rules.config) for rules in (now, changed))
         if holds and not held:
             yield _("It says “%s”, and would wait for a person.") % holds[0]
         elif held and not holds:

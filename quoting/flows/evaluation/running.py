@@ -16,6 +16,7 @@ from quoting.agent.toolbox import Toolbox
 from quoting.agent.transcript import HostError, Message, Model, Reply, ToolSpec, Usage
 from quoting.audit.log import audited, record
 from quoting.catalogue.store import open_catalogue
+from quoting.flows import preparation
 from quoting.flows.evaluation.cases import Case
 from quoting.flows.evaluation.scores import TIMES, Result
 from quoting.flows.memory import recall
@@ -73,6 +74,7 @@ def run(
     attempts: Iterable[tuple[Case, int]], model: Model | None, version: Version, actor: str
 ) -> Iterator[Result]:
     failures = 0
+    preparation.train(version.config)  # so that it counts in no case's time
     for case, attempt in attempts:
         result = _one(case, attempt, model, version, actor)
         failures = failures + 1 if "host_failed" in result.reasons else 0

@@ -54,7 +54,7 @@ def rebuild_index(version: Version, actor: str) -> None:
 
 def search(query: str, version: Version, actor: str) -> Sequence[searching.Hit]:
     def embed(texts: Sequence[str]) -> list[list[float]]:
-        return model_host.embed(version, actor, [mask(text, (), lambda _: False) for text in texts])
+        return model_host.embed(version, actor, [mask(text, ()) for text in texts])
 
     if name := version.config.model.embedding_name:
         with suppress(Refused):  # the failure is in the audit log, and the words still find

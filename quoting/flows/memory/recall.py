@@ -1,16 +1,19 @@
 """What the memory has to say of one request."""
 
 from quoting.agent.brief import Brief
-from quoting.agent.reading.request import Conversation, Said
+from quoting.agent.request import Conversation
+from quoting.agent.second_opinion.opinion import LIKELY
+from quoting.agent.shortlist import categories_of
+from quoting.catalogue.specifications.wanted import Said
 from quoting.catalogue.store import open_catalogue
 from quoting.learning import published
 from quoting.workshop.configuration import Configuration
-from quoting.workshop.words import category_key
 
 
 def briefing_for(brief: Brief) -> published.Briefing | None:
-    said = "\n".join(message.text for message in brief.conversation.messages)
-    return published.briefing(brief.catalogue.day, said, *named_in(brief).values())
+    return published.briefing(
+        brief.catalogue.day, brief.conversation.text, *named_in(brief).values()
+    )
 
 
 def briefing_for_words(words: str, config: Configuration) -> str:
@@ -20,8 +23,11 @@ def briefing_for_words(words: str, config: Configuration) -> str:
 
 def named_in(brief: Brief) -> dict[str, list[str]]:
     """The workshop's own keys for what the customer's words name."""
-    subjects = dict.fromkeys(mention.subject for mention in brief.request.mentions)
-    jobs = [subject.key for subject in subjects if subject.kind == "job"]
-    categories = [subject.key for subject in subjects if subject.kind == "category"]
-    categories += [category_key(name) for job in jobs for name in brief.config.jobs[job].needs]
+    if not brief.conversation.text:
+        return {"named_jobs": [], "named_categories": []}
+    opinion, config = brief.request.opinion, brief.config
+    named = [key for key, each in opinion.subjects.items() if each.is_named or each.asked > LIKELY]
+    jobs = [key for key in named if key in config.jobs]
+    categories = [key for subject in named for key in categories_of(subject, config)]
+    categories += brief.request.unknown_categories
     return {"named_jobs": jobs, "named_categories": list(dict.fromkeys(categories))}

@@ -13,11 +13,12 @@ from quoting.agent.arguments import Arguments, Long, Short
 from quoting.agent.brief import Brief
 from quoting.agent.findings import codes, finding
 from quoting.agent.outcome import Notes, ToolUse
-from quoting.agent.reading.request import Conversation, Said
+from quoting.agent.request import Conversation
 from quoting.agent.tool_specs import tool_specs
 from quoting.agent.toolbox import Result, Toolbox, invalid_arguments
 from quoting.agent.transcript import Call, ToolSpec
 from quoting.audit.log import audited, record
+from quoting.catalogue.specifications.wanted import Said
 from quoting.catalogue.store import open_catalogue
 from quoting.enquiries.customers import Contact, international
 from quoting.enquiries.models import Channel

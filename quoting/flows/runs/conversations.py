@@ -3,7 +3,8 @@
 from datetime import timedelta
 
 from quoting import sql
-from quoting.agent.reading.request import Conversation, Said
+from quoting.agent.request import Conversation
+from quoting.catalogue.specifications.wanted import Said
 from quoting.enquiries import photos
 from quoting.enquiries.customers import Contact, contact_of
 from quoting.enquiries.models import Author, Enquiry, Message, Photo

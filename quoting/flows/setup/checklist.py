@@ -36,14 +36,14 @@ def checklist(config: Configuration) -> list[Step]:
         Step(
             reverse("owner:jobs"),
             _("List your jobs"),
-            _("Start from the list for bicycles, or from nothing."),
+            _("Start from your trade's pack, or from nothing."),
             bool(config.job),
         ),
         *_sorting(config),
         Step(
             reverse("owner:model"),
             _("Choose a model host"),
-            _("An AI understands your customers. Without one, drafts come from keywords alone."),
+            _("An AI reads your customers. Without one, the built-in reader prepares drafts."),
             bool(model_host.model_name(config)),
             is_optional=True,
         ),

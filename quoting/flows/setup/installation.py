@@ -1,21 +1,27 @@
 """Putting a workshop in place: from a file, or from a trade's starter."""
 
-import tomllib
 from pathlib import Path
+
+from django.utils.translation import gettext as _
 
 from quoting.agent.hosted.hosts import choose_host
 from quoting.audit.log import audited
+from quoting.catalogue.specifications.reader import fact_reader
+from quoting.trades.packs import Pack, job_as_known, pack_of, trades
 from quoting.workshop import editing, toml_format, versions
 from quoting.workshop.configuration import Configuration
+from quoting.workshop.errors import Refused
 from quoting.workshop.files import read_text
+from quoting.workshop.sections import NO_TRADE
 from quoting.workshop.words import category_key
 
-STARTERS = Path(__file__).parents[1] / "starters"
 MAX_MEGABYTES = 5
+_KINDS = ("category", "fit", "job")
 
 
 def read_workshop(path: Path) -> Configuration:
     config = toml_format.parse(read_text(path, MAX_MEGABYTES))
+    _check_names(config)
     if config.model.host or config.model.url:
         choose_host(config.model)  # refuse a bad host now, not at the first customer
     return config
@@ -32,20 +38,61 @@ def load_workshop(path: Path, actor: str) -> versions.Version:
         return versions.save(config, actor)
 
 
-def install_starter(trade: str, actor: str) -> None:
+def starters_for(config: Configuration) -> list[Pack]:
+    """The packs that have something to add to this workshop."""
+    pack = pack_of(config)
+    if pack is None:
+        return list(trades().values())
+    document = editing.document_of(config)
+    return [pack] if any(_lacking(document, pack, kind) for kind in _KINDS) else []
+
+
+def install_starter(trade: str, actor: str) -> versions.Version:
     """Add a trade's categories, fits and jobs, leaving alone any that the workshop has."""
-    starter = tomllib.loads((STARTERS / f"{trade}.toml").read_text(encoding="utf-8"))
+    pack, config = _pack(trade), versions.current().config
+    if (before := pack_of(config)) and before != pack and config.workshop.trade:
+        message = _("This workshop already has the pack “%s”, and a workshop has one trade.")
+        raise Refused(message % before.name)
 
     def add(document: editing.Document) -> None:
-        for kind in ("category", "fit", "job"):
-            items = editing.items(document, kind)
-            known = {category_key(editing.identity(kind, item)) for item in items}
-            items += [
-                item
-                for item in starter[kind]
-                if category_key(editing.identity(kind, item)) not in known
-            ]
+        document["workshop"]["trade"] = trade
+        for kind in _KINDS:
+            editing.items(document, kind).extend(_lacking(document, pack, kind))
         sending = document["sending"]
-        sending["hold_phrases"] = sending["hold_phrases"] or starter["hold_phrases"]
+        sending["hold_phrases"] = sending["hold_phrases"] or pack.starter["hold_phrases"]
 
-    editing.change(actor, add)
+    return editing.change(actor, add)
+
+
+def _lacking(document: editing.Document, pack: Pack, kind: str) -> list[editing.Document]:
+    def key(item: editing.Document) -> str:
+        return category_key(editing.identity(kind, item))
+
+    known = set(map(key, editing.items(document, kind)))
+    return [item for item in pack.starter[kind] if key(item) not in known]
+
+
+def _check_names(config: Configuration) -> None:
+    """A misspelt name would otherwise do nothing, unnoticed."""
+    if config.workshop.trade and config.workshop.trade != NO_TRADE:
+        _pack(config.workshop.trade)
+    for job in config.job:
+        for key in (key for key in job.includes or () if not job_as_known(key, config)):
+            message = _("The job “%(job)s” includes “%(other)s”, which is no job.")
+            raise Refused(message % {"job": job.key, "other": key})
+    reader = fact_reader(config)
+    for note, key, written in ((n, *fact) for n in config.part for fact in n.facts.items()):
+        if key not in reader.specifications:
+            message = _("Part “%(item)s”: “%(key)s” is not a specification. There are: %(known)s.")
+            known = ", ".join(reader.specifications)
+            raise Refused(message % {"item": note.item, "key": key, "known": known})
+        if written and not reader.typed(written, reader.specifications[key]):
+            message = _("Part “%(item)s”: “%(key)s” needs a number, or a range such as 25-32.")
+            raise Refused(message % {"item": note.item, "key": key})
+
+
+def _pack(trade: str) -> Pack:
+    if trade not in trades():
+        message = _("There is no pack for the trade “%(trade)s”. There are: %(known)s.")
+        raise Refused(message % {"trade": trade, "known": ", ".join(trades())})
+    return trades()[trade]

@@ -9,6 +9,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from quoting.catalogue.explain import causes_in_words
+from quoting.catalogue.readability import reading_of
 from quoting.catalogue.store import open_catalogue
 from quoting.pricing.money import round_half_up
 from quoting.pricing.parts import PartPrice
@@ -32,6 +33,8 @@ def page(request: HttpRequest, version: Version) -> HttpResponse:
     found = catalogue.search(query, 12)
     offer = next(iter(catalogue.offers([item]) if item else found), None)
     context: dict[str, object] = {"query": query, "found": found, "offer": offer}
+    if offer and offer.is_listed:
+        context["reading"] = reading_of(offer, catalogue)
     if offer and isinstance(offer.price, PartPrice):
         context |= {"bars": _bars(offer.price), "derivation": offer.derivation()}
     elif offer and offer.refusal:

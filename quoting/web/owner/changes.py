@@ -34,6 +34,9 @@ _NOTHING: tuple[object, ...] = (None, "", {})
 _WITHOUT_A_FIELD = {
     "paused": gettext_lazy("Paused"),
     "imported_parts": gettext_lazy("Imported parts"),
+    "trade": gettext_lazy("Trade"),
+    "kind": gettext_lazy("What it is"),
+    "units": gettext_lazy("Parts for this price"),
     "max_calls": gettext_lazy("Uses for one request"),
     "declared": gettext_lazy("Where it runs, for a host that has no preset"),
 } | NAMES

@@ -10,6 +10,7 @@ from quoting.flows.setup import installation
 from quoting.flows.setup.checklist import next_step
 from quoting.pricing.labour import price_job
 from quoting.pricing.presets import CUSTOMS_CODES
+from quoting.trades.packs import pack_of
 from quoting.web.owner.access import actor, owner_action, owner_page
 from quoting.web.owner.forms.items import ITEM_FORMS
 from quoting.web.owner.pages import saved
@@ -39,6 +40,8 @@ def jobs(request: HttpRequest, version: Version) -> HttpResponse:
             for job in config.job
         ],
         "next_step": next_step(config, request.path),
+        "pack": pack_of(config),
+        "starters": installation.starters_for(config),
     }
     return render(request, "owner/jobs.html", context)
 
@@ -90,5 +93,5 @@ def delete(request: HttpRequest, version: Version, kind: str) -> str:
 
 @owner_action
 def starter(request: HttpRequest, version: Version) -> None:
-    installation.install_starter("bicycles", actor(request))
+    installation.install_starter(request.POST.get("trade", ""), actor(request))
     messages.success(request, _("Added. The times are only suggestions: please check them."))

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from pydantic import ValidationError
 
 from quoting.audit.log import OPERATOR
+from quoting.flows import preparation
 from quoting.flows.evaluation import cases, running, scores, wording
 from quoting.flows.evaluation.scores import Result
 from quoting.flows.management.base import ChiffreurCommand, add_json_option
@@ -38,6 +39,7 @@ class Command(ChiffreurCommand):
         name = options["model"] or (host.model if host else "")
         results: list[Result] = []
         model = running.model_named(name, version.config)
+        preparation.train(version.config, self.stderr.write)
         if model:
             writing.take_in_hand_edits()
         for result in running.run(attempts, model, version, OPERATOR):

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from quoting.enquiries.customers import Contact, international
 from quoting.enquiries.models import Channel
-from quoting.flows import answering, intake
+from quoting.flows import answering, intake, preparation
 from quoting.flows.management.base import ChiffreurCommand, add_json_option
 from quoting.flows.memory import routine
 from quoting.flows.runs import model_host
@@ -33,6 +33,7 @@ class Command(ChiffreurCommand):
         phone = international(options["phone"], config.workshop.territory)
         contact = Contact(as_text(os.fsencode(options["name"]), "--name"), options["email"], phone)
         request = intake.NewRequest(_message(), contact, Channel.COUNTER, options["language"])
+        preparation.train(config, self.stderr.write)
         routine.catch_up(self.stderr.write)
         enquiry = intake.receive(request, wake_worker=False)
         answering.answer(enquiry.runs.get().pk)

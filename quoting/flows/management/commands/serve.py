@@ -4,7 +4,7 @@ from django.core.management import CommandParser, call_command
 from django.utils.translation import gettext as _
 
 from quoting.audit.log import OPERATOR, audited
-from quoting.flows import links
+from quoting.flows import links, preparation
 from quoting.flows.management.base import ChiffreurCommand
 from quoting.flows.post import accounts
 from quoting.flows.processes import periodic, readiness, scheduler, site_server, workers
@@ -48,10 +48,10 @@ class Command(ChiffreurCommand):
             links.remember_site(port)
         if options["demo"] and not demo.install_demo(OPERATOR):
             self.stdout.write(_("A workshop is already set up, so the demo was not installed."))
-        for step in (writing.open_memory, self._name_the_model):
+        for step in (writing.open_memory, self._name_the_model, self._train):
             try:
                 step()
-            except Refused as error:  # the site works without either, and is where they are mended
+            except Refused as error:  # the site works without these, and is where they are mended
                 self.stderr.write(str(error))
         self._announce()
         if options["only_site"]:
@@ -69,6 +69,9 @@ class Command(ChiffreurCommand):
             )
         elif version:
             self.stdout.write(_("No model is set: the built-in reader will prepare drafts."))
+
+    def _train(self) -> None:
+        preparation.for_the_workshop(lambda config: preparation.train(config, self.stderr.write))
 
     def _announce(self) -> None:
         self.stdout.write(_("Customers: %s") % links.link("customer:form"))

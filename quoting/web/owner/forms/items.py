@@ -3,10 +3,12 @@ from django.utils.translation import gettext_lazy as _
 
 from quoting.catalogue.models import PriceList
 from quoting.catalogue.store import open_catalogue
+from quoting.trades.packs import job_as_known
 from quoting.web import fields
 from quoting.web.fields import Line, Lines, Number, Switch, Whole
 from quoting.web.owner.forms.base import Group, ItemForm
-from quoting.workshop.editing import document_of
+from quoting.workshop import editing
+from quoting.workshop.editing import Document, document_of
 from quoting.workshop.words import category_key, fold
 
 MAX_CATALOGUE_CATEGORIES = 60
@@ -45,6 +47,7 @@ class JobForm(WithCategories):
         Group("", ("label", "minutes", "price", "inspect")),
         Group(_("Recognising it"), ("keywords", "max_quantity")),
         Group(_("Its parts"), ("needs",)),
+        Group(_("Not billing work twice"), ("includes", "one_for_all_parts"), is_folded=True),
     )
     rules = {"minutes": _("Give a time or a flat price, or tick that you must see the machine.")}
 
@@ -58,6 +61,24 @@ class JobForm(WithCategories):
     )
     max_quantity = Whole(_("Usual largest quantity"), initial=1)
     needs = fields.Categories(_("It needs one part from each of"), required=False)
+    includes = fields.Categories(_("Its price already covers"), required=False)
+    one_for_all_parts = Switch(_("Bill it once, however many parts it takes"))
+
+    def prepare(self) -> None:
+        super().prepare()
+        assert self.config
+        others = (job for job in self.config.job if job.key != self.identity)
+        self.offer("includes", ((job.key, job.label) for job in others))
+        known = job_as_known(self.identity, self.config)
+        self.initial["includes"] = list(known.includes or ()) if known else []
+        self.initial["one_for_all_parts"] = bool(known and known.one_for_all_parts)
+
+    def write(self, document: Document) -> None:
+        """These two follow the pack until the owner changes them, even to nothing."""
+        given = {name: self.cleaned_data.pop(name) for name in ("includes", "one_for_all_parts")}
+        super().write(document)
+        job = editing.item(document, "job", self.identity or self.new_key)
+        job.update({name: value for name, value in given.items() if name in self.changed_data})
 
 
 class CategoryForm(ItemForm):

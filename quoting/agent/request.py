@@ -1,0 +1,103 @@
+"""A customer's request, read once for its facts and once for its meaning."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from quoting.agent.second_opinion.opinion import Opinion
+from quoting.agent.second_opinion.store import classifier_for
+from quoting.catalogue.catalogue import Catalogue
+from quoting.catalogue.choosing import Level, Taste
+from quoting.catalogue.specifications.wanted import Said, Statements
+from quoting.trades.packs import pack_of
+from quoting.workshop.configuration import Configuration
+from quoting.workshop.words import category_key, words
+
+
+@dataclass(frozen=True, slots=True)
+class Conversation:
+    messages: Sequence[Said]
+    names: Sequence[str] = ()  # the customer's, masked wherever they appear
+    photos: int = 0
+    files: int = 0  # attachments that are no photos
+    recent_quote: str = ""  # its number, if the same customer has one
+    answers_staff: bool = False  # a « oui » may then agree to anything
+
+    @property
+    def text(self) -> str:
+        return "\n".join(said.text for said in self.messages)
+
+    @property
+    def rounds(self) -> int:
+        return sum(bool(said.in_answer_to) for said in self.messages)
+
+    @property
+    def asked(self) -> set[str]:
+        return {key for said in self.messages for key in said.in_answer_to}
+
+
+class Request:
+    def __init__(self, conversation: Conversation, catalogue: Catalogue) -> None:
+        self._conversation, self._catalogue = conversation, catalogue
+        self._words = _in_a_row(conversation.text)
+
+    @cached_property
+    def statements(self) -> Statements:
+        return Statements(self._conversation.messages, self._catalogue.labels)
+
+    @cached_property
+    def opinion(self) -> Opinion:
+        """Of the whole conversation. A later message that calls the work off counts by itself."""
+        read = classifier_for(self._catalogue.config).read
+        whole = read(self._conversation.text)
+        later = [read(said.text).flags["withdrawn"] for said in self._conversation.messages[1:]]
+        withdrawn = max([whole.flags["withdrawn"], *later])
+        return replace(whole, flags={**whole.flags, "withdrawn": withdrawn})
+
+    @property
+    def taste(self) -> Taste:
+        says = self.opinion.says
+        level: Level = "cheapest" if says("cheap") else "good" if says("good") else "ordinary"
+        return Taste(level, says("used"))
+
+    @cached_property
+    def unknown_categories(self) -> list[str]:
+        """The keys of the suppliers' own families that it names, of which no example speaks."""
+        catalogue = self._catalogue
+        classifier, listed = (
+            classifier_for(catalogue.config),
+            catalogue.shelf.lexicon.categories.keys(),
+        )
+        said = f" {category_key.__wrapped__(self._conversation.text)} "  # too personal to cache
+        return [
+            key
+            for key in sorted(listed - known_categories(catalogue.config))
+            if len(key) > 3
+            and f" {key} " in said
+            and not all(map(classifier.is_everyday, key.split()))
+        ]
+
+    def holds(self, quotation: str) -> bool:
+        """Whether these are the customer's own words, whatever their case and punctuation."""
+        return _in_a_row(quotation) in self._words
+
+
+def hold_phrases_in(conversation: Conversation, config: Configuration) -> list[str]:
+    """Each matches as the owner wrote it, in any case, with or without accents or a plural."""
+    said = _in_a_row(conversation.text)
+    return [
+        phrase
+        for phrase in config.sending.hold_phrases
+        if re.search("".join(f" {re.escape(word)}s?" for word in words(phrase)) + " ", said)
+    ]
+
+
+def known_categories(config: Configuration) -> set[str]:
+    pack = pack_of(config)
+    described = (each["name"] for each in (pack.starter["category"] if pack else ()))
+    return {*config.category_names, *map(category_key, described)}
+
+
+def _in_a_row(text: str) -> str:
+    return f" {' '.join(words(text))} "

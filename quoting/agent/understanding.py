@@ -1,0 +1,54 @@
+"""The quote that the second opinion and the usual parts make by themselves."""
+
+from typing import NamedTuple
+
+from quoting.agent.arguments import ChosenJob, ChosenPart
+from quoting.agent.brief import Brief
+from quoting.agent.second_opinion.opinion import SubjectOpinion
+from quoting.agent.shortlist import categories_of
+from quoting.catalogue.choosing import PartChoice
+from quoting.trades.examples import CATEGORY
+from quoting.trades.packs import job_as_known
+from quoting.workshop.sections import Job
+
+
+class Need(NamedTuple):
+    job: Job | None  # None for a part that is sold unfitted
+    quantity: int
+    parts: list[tuple[PartChoice, int]]  # each with how many of it
+
+    def entry(self, evidence: str = "") -> ChosenJob:
+        """With the usual parts, except where a question comes first."""
+        parts = [
+            ChosenPart(item=choice.usual.item, quantity=quantity)
+            for choice, quantity in self.parts
+            if choice.usual and not choice.unsettled
+        ]
+        key = self.job.key if self.job else None
+        return ChosenJob(job=key, quantity=self.quantity, evidence=evidence, parts=parts)
+
+
+def needs_of(brief: Brief) -> list[Need]:
+    """A job that the workshop lacks, and its pack knows, is among them."""
+    opinion, config = brief.request.opinion, brief.config
+    needs = {key: _need(key, opinion.subjects[key], brief) for key in opinion.asked()}
+    for need in list(needs.values()):
+        for key in (need.job.includes or ()) if need.job and need.job.key in config.jobs else ():
+            if key in needs and needs[key].job and needs[key].quantity <= need.quantity:
+                need.parts.extend(needs.pop(key).parts)
+    sold = [
+        Need(None, 1, [(brief.shortlist.choice(k), 1)]) for k in brief.request.unknown_categories
+    ]
+    order = {key: place for place, key in enumerate(config.jobs)}
+    return [*(needs[key] for key in sorted(needs, key=lambda k: order.get(k, len(order)))), *sold]
+
+
+def _need(subject: str, opinion: SubjectOpinion, brief: Brief) -> Need:
+    categories = categories_of(subject, brief.config)
+    supply = opinion.supply if categories else "fitted"
+    parts = [(brief.shortlist.choice(key), opinion.quantity) for key in categories]
+    if subject.startswith(CATEGORY) or supply == "part":
+        return Need(None, 1, parts)
+    job = job_as_known(subject, brief.config)
+    quantity = 1 if job and job.one_for_all_parts else opinion.quantity
+    return Need(job, quantity, [] if supply == "own" else parts)

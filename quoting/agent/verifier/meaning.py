@@ -1,0 +1,118 @@
+"""Does the second opinion read the same jobs, counts and supplies in the message?"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from quoting.agent.brief import Brief
+from quoting.agent.findings import Finding, finding, refusals
+from quoting.agent.second_opinion.opinion import MAX_COUNT, SubjectOpinion
+from quoting.agent.shortlist import categories_of
+from quoting.agent.verifier.entries import Entry
+from quoting.catalogue.offers import Offer
+from quoting.trades.examples import CATEGORY, Supply
+from quoting.trades.packs import job_as_known
+
+# What is quoted must be at least this likely, and what is left out at most the next.
+QUOTED, LEFT_OUT = 0.55, 0.4
+TOGETHER = 0.8  # for a job and one that it includes, which are easily taken for each other
+COUNT, SUPPLY = 0.6, 0.55
+SEVERAL_MACHINES, SEVERAL = 0.15, 0.7
+VAGUE = 0.5
+
+
+@dataclass
+class Claim:
+    """What the quote says of one subject."""
+
+    label: str
+    supply: Supply
+    quantity: int = 0
+    at_least: float = QUOTED  # how likely it must be
+
+
+def disagreements(entries: Sequence[Entry], brief: Brief) -> Iterator[Finding]:
+    opinion, claims = brief.request.opinion, _claims(entries, brief)
+    for subject, claim in claims.items():
+        yield from _against(claim, opinion.subjects.get(subject), _takes_a_part(subject, brief))
+    for subject in opinion.asked(LEFT_OUT):
+        if subject not in claims and not _is_included(subject, entries, brief):
+            yield from _left_out(subject, brief)
+    for key in brief.request.unknown_categories:
+        if CATEGORY + key not in claims:
+            yield from _left_out(CATEGORY + key, brief)
+
+    if opinion.says("vague", VAGUE) and "description" not in brief.conversation.asked:
+        yield finding("vague")
+    quantities = [claim.quantity for claim in claims.values()]
+    has_parts = any(entry.parts for entry in entries)  # each machine may take its own size
+    if opinion.says("machines", SEVERAL_MACHINES) and (has_parts or 1 in quantities):
+        yield finding("several_machines")
+    elif opinion.says("several", SEVERAL) and max(quantities) == 1:
+        yield finding("quantity_unlike_message", item=entries[0].label, quantity=1)
+
+
+def _claims(entries: Sequence[Entry], brief: Brief) -> dict[str, Claim]:
+    claims: dict[str, Claim] = {}
+    included = {key for entry in entries if entry.job for key in entry.job.includes or ()}
+    for job, quantity, parts in entries:
+        needed = categories_of(job.key, brief.config) if job else []
+        own = sum(count for offer, count in parts if offer.category_key in needed)
+        if job:
+            supply: Supply = "own" if needed and not own else "fitted"
+            claim = claims.setdefault(job.key, Claim(job.label, supply))
+            claim.quantity += own if job.one_for_all_parts and own else quantity
+            if supply != claim.supply:  # one with its part and one without
+                claims[f"{job.key} {supply}"] = Claim(job.label, supply, quantity)
+        for offer, count in parts:
+            if offer.category_key not in needed:
+                subject = _subject_of(offer, brief)
+                supply = "fitted" if subject in included else "part"
+                claims.setdefault(subject, Claim(offer.label, supply)).quantity += count
+    for job in (entry.job for entry in entries if entry.job):
+        if both := claims.keys() & (job.includes or ()):
+            for subject in (job.key, *both):
+                claims[subject].at_least = TOGETHER
+    return claims
+
+
+def _subject_of(offer: Offer, brief: Brief) -> str:
+    """The likeliest of the subjects that call for such a part."""
+    subjects = brief.request.opinion.subjects
+    calling = (s for s in subjects if offer.category_key in categories_of(s, brief.config))
+    return next(calling, CATEGORY + offer.category_key)
+
+
+def _takes_a_part(subject: str, brief: Brief) -> bool:
+    return not subject.startswith(CATEGORY) and bool(categories_of(subject, brief.config))
+
+
+def _against(claim: Claim, read: SubjectOpinion | None, takes_a_part: bool) -> Iterator[Finding]:
+    if read is None or read.asked < claim.at_least:
+        yield finding(
+            "named_not_asked" if read and read.is_named else "not_asked", item=claim.label
+        )
+        return
+    if claim.quantity >= MAX_COUNT or read.counts[claim.quantity] < COUNT:
+        yield finding("quantity_unlike_message", item=claim.label, quantity=claim.quantity)
+    if takes_a_part and read.supplies[claim.supply] < SUPPLY:
+        if claim.supply == "own":
+            yield finding("no_part", job=claim.label)
+        elif claim.supply == "fitted" and read.supplies["own"] > read.supplies["part"]:
+            yield finding("own_part")
+        else:
+            yield finding("fitting_unclear", item=claim.label)
+
+
+def _is_included(subject: str, entries: Sequence[Entry], brief: Brief) -> bool:
+    """Whether a quoted job covers it whole. One that needs a part is covered only by that part."""
+    read = brief.request.opinion.subjects[subject]
+    covering = sum(e.quantity for e in entries if e.job and subject in (e.job.includes or ()))
+    return covering >= read.quantity and (read.supply == "own" or not _takes_a_part(subject, brief))
+
+
+def _left_out(subject: str, brief: Brief) -> Iterator[Finding]:
+    job, categories = job_as_known(subject, brief.config), categories_of(subject, brief.config)
+    names = brief.catalogue.shelf.lexicon.categories | brief.config.category_names
+    yield finding("left_out", item=job.label if job else names.get(categories[0], categories[0]))
+    for key in categories:
+        yield from refusals(brief.shortlist.choice(key).refused)

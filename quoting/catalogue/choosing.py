@@ -1,0 +1,231 @@
+"""Choosing among all the parts of a category, as a mechanic would."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from decimal import Decimal
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from quoting.catalogue.catalogue import Catalogue
+from quoting.catalogue.offers import Offer
+from quoting.catalogue.specifications.index import CategoryIndex, Listed, grouped
+from quoting.catalogue.specifications.labels import Label
+from quoting.catalogue.specifications.suitability import Comparison, Issue, Objection
+from quoting.catalogue.specifications.wanted import Wanted
+from quoting.pricing.parts import PartPrice
+from quoting.workshop.words import category_key, singular
+
+Level = Literal["cheapest", "ordinary", "good"]
+
+# Where in the range of prices each level lies.
+SHARE_BELOW: dict[Level, float] = {"cheapest": 0, "ordinary": 0.35, "good": 0.7}
+# A premium part costs both this many times the median and this many euros more.
+PREMIUM_RATIO, PREMIUM_EUROS = 1.7, 4
+CHEAPEST_RATIO = Decimal("1.15")  # within this, a part is as good as the cheapest
+MAX_SHOWN = 5
+BATCH, MAX_PRICED = 6, 240
+
+_UNKNOWN_FIT = (Issue.NOT_STATED, Issue.NOT_ON_LABEL, Issue.AMBIGUOUS)
+
+
+class Taste(NamedTuple):
+    level: Level = "ordinary"
+    used: bool = False
+
+
+class Rank(NamedTuple):
+    """The lower, the better. The last is no doubt, and only breaks ties."""
+
+    is_another_thing: bool
+    is_a_box: bool
+    unknown_fits: int
+    has_other_condition: bool
+    unmet_wishes: int
+    unusual_facts: int
+    unconfirmed_hints: int
+
+
+class _Candidate(NamedTuple):
+    rank: Rank
+    listed: Listed
+    group: int
+
+
+class PartChoice:
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        category: str,
+        wanted: Wanted,
+        taste: Taste,
+        is_everyday: Callable[[str], bool],
+    ) -> None:
+        self._catalogue, self.category, self.taste = catalogue, category, taste
+        self.index = self._index()
+        listed = (group.facts for group in self.index.of_parts)
+        self.comparison = Comparison(wanted, category, catalogue.labels.facts, listed)
+        self.names = self._names(wanted, is_everyday)
+        candidates = sorted(self._candidates(), key=lambda each: each.rank)
+        self._best = [c for c in candidates if c.rank[:-1] == candidates[0].rank[:-1]]
+        self._prices = sorted(c.listed.price for c in self._best if c.listed.price < math.inf)
+        self.usual = self._at_level(taste.level)
+        # What the customer needs and the workshop cannot price.
+        self.refused = [] if self.usual else self._offers(self._best[:3])
+        self.offers = self._shown(candidates[len(self._best) :])
+
+    @property
+    def unsettled(self) -> list[str]:
+        """The required fits that the customer has not given, or has given two ways."""
+        stated = self.comparison.wanted.stated
+        objections = self.objections(self.usual) if self.usual else []
+        return [
+            key
+            for key in self.comparison.required
+            if key not in stated or (len(stated[key]) > 1 and (Issue.AMBIGUOUS, key) in objections)
+        ]
+
+    def label_of(self, offer: Offer) -> Label:
+        return self._catalogue.labels.read(offer.item, offer.label, offer.category)
+
+    def objections(self, offer: Offer) -> list[Objection]:
+        return self.comparison.objections(self.label_of(offer).facts)
+
+    def missing_names(self, offer: Offer) -> list[str]:
+        """The brand and model that the customer gives, and this label lacks."""
+        return [name for name in self.names if name not in self.label_of(offer).words]
+
+    def level_of(self, offer: Offer) -> Literal["right", "premium", "dear", "cheap", "unpreferred"]:
+        """How a part's price stands to the customer's taste, among the parts that suit as well."""
+        if not (self.usual and self._prices) or offer.item == self.usual.item:
+            return "right"
+        if self.taste.level == "cheapest":
+            is_close = _selling_price(offer) <= CHEAPEST_RATIO * _selling_price(self.usual)
+            return "right" if is_close else "dear"
+        if self.taste.level == "good" and _list_price(offer) < self._price_at(0.5):
+            return "cheap"
+        if self._is_preferred(offer.item):
+            return "right"
+        if self.taste.level == "ordinary" and self._is_preferred(self.usual.item):
+            return "unpreferred"
+        return "premium" if _list_price(offer) > self._premium_above(self.taste.level) else "right"
+
+    def _index(self) -> CategoryIndex:
+        catalogue = self._catalogue
+        stored = catalogue.shelf.index(self.category)
+        name = catalogue.config.category_names.get(self.category, self.category)
+        first, _, others = name.partition(" ")
+        answer = catalogue.shelf.consult(f"{first.removesuffix('s')} {others}".strip(), name)
+        live = [part for part in answer if category_key(part.row.category) == self.category]
+        catalogue.priced(live)  # so that none is asked for again by its reference
+        live_groups = grouped(live, self.category, catalogue.labels)
+        return CategoryIndex([*stored.groups, *live_groups]) if live else stored
+
+    def _names(self, wanted: Wanted, is_everyday: Callable[[str], bool]) -> list[str]:
+        """The customer's words that name a brand or a model of this category."""
+        patterns, on_labels = self._catalogue.labels.facts.patterns, self.index.words
+        names = [word for word in map(singular, wanted.makes) if word in on_labels]
+        for before, word in zip(("", *wanted.words), wanted.words, strict=False):
+            if word not in on_labels or word in patterns.machines or len(word) < 3:
+                continue
+            is_rare = len(word) > 3 and not word.isdigit() and not is_everyday(word)
+            # « Marathon Plus »
+            runs_on = before in names and any(
+                f" {before} " in part.words and f" {word} " in part.words
+                for group in self.index.groups
+                for part in group.parts
+            )
+            if word in patterns.brands or is_rare or runs_on:
+                names.append(word)
+        return list(dict.fromkeys(names))
+
+    def _candidates(self) -> Iterator[_Candidate]:
+        for number, group in enumerate(self.index.groups):
+            if group.kind in ("tool", "accessory") or self.comparison.rules_out(group.facts):
+                continue
+            issues = [each.issue for each in self.comparison.objections(group.facts)]
+            rank = Rank(
+                not self.index.is_the_part(group.kind),
+                group.is_a_box,
+                sum(map(issues.count, _UNKNOWN_FIT)),
+                group.used != self.taste.used,
+                issues.count(Issue.UNMET),
+                issues.count(Issue.UNUSUAL),
+                issues.count(Issue.UNCONFIRMED),
+            )
+            for listed in group.parts:
+                lacking = sum(f" {name} " not in listed.words for name in self.names)
+                own = rank._replace(unmet_wishes=rank.unmet_wishes + lacking) if lacking else rank
+                yield _Candidate(own, listed, number)
+
+    def _at_level(self, level: Level) -> Offer | None:
+        """The preferred part, else the one nearest to this level's price, that can be sold."""
+        target, limit = self._price_at(SHARE_BELOW[level]), self._premium_above(level)
+        floor = self._price_at(0.5) if level == "good" else 0
+
+        def order(each: _Candidate) -> tuple[bool, bool, int, float, str]:
+            price, item, _words = each.listed
+            is_preferred = level == "ordinary" and self._is_preferred(item)
+            hints = 0 if level == "cheapest" else each.rank.unconfirmed_hints
+            return not is_preferred, not floor <= price <= limit, hints, abs(price - target), item
+
+        ordered = sorted(self._best, key=order)
+        if level != "cheapest":
+            return next(self._sellable(ordered), None)
+        # Freight and mark-ups may reorder the suppliers, so each one's cheapest is priced.
+        suppliers = dict.fromkeys(_supplier(each) for each in ordered)
+        lists = ([each for each in ordered if _supplier(each) == key] for key in suppliers)
+        firsts = [offer for each in lists for offer in islice(self._sellable(each), 3)]
+        return min(firsts, key=_selling_price, default=None)
+
+    def _shown(self, others: list[_Candidate]) -> list[Offer]:
+        """The usual part, one cheaper and one better, then some of another description."""
+        if not self.comparison.wanted.stated.keys() >= set(self.unsettled):
+            # An answer comes first, so one example is enough.
+            return [self.usual] if self.usual else self.refused[:1]
+        shown = [self.usual, *map(self._at_level, SHARE_BELOW)] if self.usual else [*self.refused]
+        items = {offer.item for offer in shown if offer}
+        seen = {each.group for each in self._best if each.listed.item in items}
+        target = self._price_at(SHARE_BELOW[self.taste.level])
+        varied: dict[int, _Candidate] = {}
+        for each in sorted(
+            self._best if self.usual else [], key=lambda c: abs(c.listed.price - target)
+        ):
+            if each.group not in seen:
+                varied.setdefault(each.group, each)
+        shown += islice(self._sellable(list(varied.values())[:BATCH]), 2)
+        if len(self._best) < 3 or not self.usual:
+            nearest = sorted(others, key=lambda each: (each.rank, abs(each.listed.price - target)))
+            shown += islice(self._sellable(nearest[:BATCH]), 2)
+        return list({offer.item: offer for offer in shown if offer}.values())[:MAX_SHOWN]
+
+    def _sellable(self, candidates: list[_Candidate]) -> Iterator[Offer]:
+        """Pricing is the slow step, so it goes a few at a time."""
+        for start in range(0, min(len(candidates), MAX_PRICED), BATCH):
+            yield from (o for o in self._offers(candidates[start : start + BATCH]) if not o.refusal)
+
+    def _offers(self, candidates: Iterable[_Candidate]) -> list[Offer]:
+        return self._catalogue.offers([each.listed.item for each in candidates])
+
+    def _price_at(self, share: float) -> float:
+        return self._prices[round(share * (len(self._prices) - 1))] if self._prices else 0
+
+    def _premium_above(self, level: Level) -> float:
+        median = self._price_at(0.5)
+        return max(PREMIUM_RATIO * median, median + PREMIUM_EUROS) * (2 if level == "good" else 1)
+
+    def _is_preferred(self, item: str) -> bool:
+        return item in self._catalogue.config.preferred
+
+
+def _supplier(candidate: _Candidate) -> str:
+    return candidate.listed.item.partition(":")[0]
+
+
+def _selling_price(offer: Offer) -> Decimal:
+    assert isinstance(offer.price, PartPrice)
+    return offer.price.unit_price
+
+
+def _list_price(offer: Offer) -> float:
+    assert isinstance(offer.price, PartPrice)
+    return float((offer.price.part.price or 0) / offer.price.part.pack_size)

@@ -1,0 +1,30 @@
+"""Training the second opinion and reading the labels ahead of time, so that no request does."""
+
+from collections.abc import Callable
+
+from django.utils.translation import gettext as _
+
+from quoting.agent.second_opinion.store import is_trained, trained_file
+from quoting.catalogue.store import DatabaseShelf
+from quoting.workshop import cache, versions
+from quoting.workshop.configuration import Configuration
+
+
+def train(config: Configuration, tell: Callable[[str], object] = lambda news: None) -> None:
+    """Does nothing unless the jobs' words have changed."""
+    if not is_trained(config):
+        tell(_("Learning the workshop's jobs from its examples. This takes up to a minute."))
+        trained_file(config)
+
+
+def prepare(config: Configuration) -> None:
+    """Does whatever a change of jobs, fits or lists has outdated."""
+    shelf = DatabaseShelf(config)
+    categories = shelf.lexicon.categories.keys() & config.category_names
+    files = {trained_file(config), *(f for key in categories for f in shelf.index_files(key))}
+    cache.keep_only(files)
+
+
+def for_the_workshop(work: Callable[[Configuration], None]) -> None:
+    if version := versions.latest():
+        work(version.config)

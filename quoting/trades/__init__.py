@@ -1,0 +1,1 @@
+"""Trade packs: all that knows a trade is data under `packs/`, one folder each."""

@@ -1,1 +1,0 @@
-"""Measures how well requests are understood. Run `python -m tests.understanding --help`."""
