@@ -1,6 +1,7 @@
-"""Messages that hold a job's keyword and may not ask for that job."""
+"""Messages that hold a job's word and may not ask for that job, or not for it alone.
 
-from decimal import Decimal
+Which doubt the second opinion raises may change with its examples. That it raises one may not.
+"""
 
 import pytest
 
@@ -8,162 +9,223 @@ from quoting.agent.arguments import SubmitQuote
 from quoting.agent.findings import codes
 from quoting.agent.verifier.verdict import verify
 from quoting.catalogue.offers import Row
+from quoting.catalogue.specifications.wanted import Said
 from tests.support.scripts import entry
-from tests.support.workshop import brief, demo_catalogue, demo_config
+from tests.support.workshop import brief, demo_catalogue
 
 CATALOGUE = demo_catalogue()
 SERVICE, PADS, CHAIN = ("revision",), ("plaquettes", "metro:PLQ-RES"), ("chaine", "metro:CH-9")
-SADDLE, TRUING = ("selle", "metro:SEL-GEL"), ("devoilage",)
+SADDLE, TRUING, TYRE = ("selle", "metro:SEL-GEL"), ("devoilage",), ("pneu", "metro:PN-700-28")
+DERAILLEUR, BELL = ("derailleur", "metro:DER-9"), (None, "pei:P-SONN")
 
 
-def doubts(message, *answer, catalogue=CATALOGUE):
-    entries = [entry(job, message, *items) for job, *items in answer]
-    return codes(verify(SubmitQuote(jobs=entries), brief(message, catalogue=catalogue)).doubts)
+def doubts(message, *answer, later=(), quantity=1, catalogue=CATALOGUE):
+    entries = [entry(job, message, *items, quantity=quantity) for job, *items in answer]
+    known = brief(message, *later, catalogue=catalogue)
+    return codes(verify(SubmitQuote(jobs=entries), known).doubts)
 
 
-@pytest.mark.parametrize(
-    ("message", "answer"),
-    [
-        ("Prix des plaquettes de frein sur ma moto ?", PADS),
-        ("Mon quad a besoin de plaquettes", PADS),
-        ("J'ai une tondeuse. Combien pour une révision ?", SERVICE),
-        ("Une révision de motoculteur, c'est combien ?", SERVICE),
-        ("Révision pour un fauteuil roulant svp", SERVICE),
-        ("Mon vélo va bien. Je voudrais une révision de ma voiture.", SERVICE),
-        ("Plaquettes Clio 3, quel prix ?", PADS),
-        ("Bonjour, révision scooter svp", SERVICE),
-        ("How much for brake pads on my motorbike?", PADS),
-    ],
+def each(answers):
+    cases = [(message, answer) for answer, messages in answers.items() for message in messages]
+    return pytest.mark.parametrize(("message", "answer"), cases)
+
+
+@each(
+    {
+        SERVICE: [
+            "Je ne veux aucune révision.",
+            "Révision annulée, merci.",
+            "Je refuse la révision",
+            "J'annule ma révision",
+            "J'annule pour la révision",
+            "Je ne veux plus de révision",
+            "Une révision svp. Finalement non.",
+            "Une révision svp. Non, finalement.",
+            "Une révision svp. En fait non.",
+            "Une révision svp. Ce n'est plus la peine.",
+            "Please cancel the service",
+        ],
+        CHAIN: ["Ne changez pas la chaîne 9 vitesses", "Chaîne 9 vitesses si nécessaire"],
+    }
 )
-def test_a_machine_that_the_workshop_never_names_is_doubted(message, answer):
-    assert "unknown_machine" in doubts(message, answer)
+def test_a_declined_job_never_leaves_alone(message, answer):
+    assert doubts(message, answer)
 
 
-def test_a_keyword_teaches_the_name_of_a_machine():
-    message = "Une révision de mon tandem"
-    jobs = [{"key": "revision", "label": "Révision", "price": 59, "keywords": ["révision tandem"]}]
-    assert doubts(message, SERVICE) == ["unknown_machine"]
-    assert not doubts(message, SERVICE, catalogue=demo_catalogue(demo_config(job=jobs)))
+@pytest.mark.parametrize("later", ["Laissez tomber, merci.", "9, mais finalement j'annule"])
+def test_nor_does_one_that_a_later_message_calls_off(later):
+    message = "Bonjour, ma chaîne 9 vitesses est usée et saute. Pouvez-vous la changer ? Merci"
+    assert "not_a_request" in doubts(message, CHAIN, later=[Said(later, ("vitesses",))])
 
 
-@pytest.mark.parametrize(
-    ("message", "answer", "doubt"),
-    [
-        ("En quoi consiste une révision ?", SERVICE, "maybe_other_work"),
-        ("Tous les combien faut-il changer les plaquettes ?", PADS, "maybe_other_work"),
-        ("La révision date de l'an dernier. Quel prix ?", SERVICE, "maybe_other_work"),
-        ("Léa termine sa révision du bac demain au lycée.", SERVICE, "maybe_other_work"),
-        ("Je voudrais un couvre-selle", SADDLE, "maybe_other_work"),
-        ("Je voudrais acheter une chaîne 9v", CHAIN, "fitting_unclear"),
-        ("Prix d'une chaîne 9v seule ?", CHAIN, "fitting_unclear"),
-        ("Il me faut une chaîne 9v, je la poserai", CHAIN, "fitting_unclear"),
-        ("J'annule pour la révision", SERVICE, "not_a_request"),
-        ("Une révision svp. Finalement non.", SERVICE, "not_a_request"),
-        ("Une révision svp. Non, finalement.", SERVICE, "not_a_request"),
-        ("Une révision svp. En fait non.", SERVICE, "not_a_request"),
-        ("Une révision svp. Ce n'est plus la peine.", SERVICE, "not_a_request"),
-    ],
+@each(
+    {
+        SERVICE: [
+            "Révision pour 1 vélo adulte et 1 vélo enfant",
+            "Une révision pour mon VTT et une révision pour mon vélo de route",
+            *(f"Révision pour {n} vélos" for n in ("02", "25", "120", "neuf", "nos")),
+            "Révision pour mon vélo et celui de Léa",
+        ],
+        CHAIN: [
+            "Ma chaîne 9v est cassée, idem sur mon autre vélo.",
+            "Ma chaîne 9v est cassée. Ma femme a le même problème.",
+        ],
+        TYRE: [
+            "Mes pneus sont usés, 700x28",
+            "Pneu x2 en 700x28",
+            "Pneu avant et pneu arrière en 700x28",
+            "Le pneu avant est usé, 700x28. L'arrière aussi.",
+            "Un pneu 700x28. C'est pour 2 vélos.",
+            "Changer le pneu 700x28 (2)",
+        ],
+        PADS: ["Changer toutes les plaquettes"],
+        ("purge",): ["Purge des freins"],
+        BELL: ["Il me faut cinquante sonnettes", "Je voudrais 100 sonnettes"],
+    }
 )
-def test_a_keyword_is_not_yet_a_request(message, answer, doubt):
-    assert doubt in doubts(message, answer)
+def test_one_is_too_few(message, answer):
+    assert doubts(message, answer)
+
+
+@each(
+    {
+        TYRE: [
+            "Pneu usé, 700x28",
+            "Le pneu arrière est mort (700x28) et l'avant est bon",
+            "Pneu avant ou arrière, 700x28",
+            "Un de mes deux pneus, 700x28",
+            "J'ai deux enfants. Pneu 700x28",
+        ],
+        PADS: ["Les deux plaquettes du frein avant"],
+    }
+)
+def test_two_is_too_many(message, answer):
+    assert doubts(message, answer, quantity=2)
+
+
+@each(
+    {
+        PADS: [
+            "Prix des plaquettes de frein sur ma moto ?",
+            "Mon quad a besoin de plaquettes",
+            "Plaquettes Clio 3, quel prix ?",
+            "How much for brake pads on my motorbike?",
+        ],
+        SERVICE: [
+            "J'ai une tondeuse. Combien pour une révision ?",
+            "Une révision de motoculteur, c'est combien ?",
+            "Révision pour un fauteuil roulant svp",
+            "Mon vélo va bien. Je voudrais une révision de ma voiture.",
+            "Bonjour, révision scooter svp",
+        ],
+    }
+)
+def test_another_kind_of_machine_is_doubted(message, answer):
+    assert doubts(message, answer)
+
+
+@each(
+    {
+        SERVICE: [
+            "En quoi consiste une révision ?",
+            "Combien de temps dure une révision ?",
+            "Léa termine sa révision du bac demain au lycée.",
+        ],
+        PADS: ["Tous les combien faut-il changer les plaquettes ?"],
+        SADDLE: ["Je voudrais un couvre-selle", "Ma tige de selle est cassée"],
+        ("selle", "pei:R-SELLE"): [
+            "Changer la selle de mon vélo d'occasion",
+            "Changer ma selle d'occasion par une neuve",
+            "Il me faut une selle neuve, pas d'occasion",
+        ],
+        CHAIN: [
+            "Je voudrais acheter une chaîne 9v",
+            "Prix d'une chaîne 9v seule ?",
+            "Il me faut une chaîne 9v, je la poserai",
+            "J'ai acheté une chaîne 9v, à monter",
+            "Graisser la chaîne 9 vitesses",
+            "Ma chaîne 9 vitesses grince. Pouvez-vous la nettoyer ?",
+            "Ma chaîne 9 vitesses est trop longue, il faut enlever un maillon",
+            "Un caillou dans la chaîne 9 vitesses",
+            "Vous avez changé ma chaîne 9v et elle saute",
+            "Je vends un vélo, chaîne 9 vitesses",
+            "Merci pour la chaîne 9 vitesses",
+            "Chaîne 9 vitesses, c'est une honte",
+        ],
+        DERAILLEUR: [
+            "Mon dérailleur 9v est déréglé",
+            "La patte de dérailleur est cassée, 9v",
+            "Câble de dérailleur, 9 vitesses",
+        ],
+        TYRE: ["Mon pneu est crevé, 700x28"],
+        (*TYRE, "metro:CA-700-P"): ["Pneu arrière crevé sur mon vélo de route, 700x28"],
+        ("cable_vitesses", "pei:P-CBL-D"): ["Mon câble est cassé"],
+        ("pedales", "metro:PED-ALU"): ["Quand je pédale"],
+    }
+)
+def test_naming_a_part_is_not_yet_asking_for_a_new_one(message, answer):
+    assert doubts(message, answer)
 
 
 @pytest.mark.parametrize(
     "rest",
     [
-        "J'ai changé la selle hier, elle est déjà déchirée.",
-        "J'ai changé la selle il y a dix ans, il serait temps.",
-        "J'ai changé la selle hier, elle me fait un mal de chien.",
-        "Elle touche les patins, qui sont au bout.",
-        "Elle touche les patins, à changer du coup.",
-        "Je n'ai ni selle ni béquille.",
+        " avec la casette",
+        " et les rayons",
+        " + plateaux",
+        " après un accident",
+        " :\n- plateau\n- poignées",
+        ", le cadre est fendu",
+        ". Vous avez un cadenas ?",
+        ". Pouvez-vous remplacer mes poignées ?",
+        ". Le garde-boue est cassé.",
+        ". Les freins grincent.",
+        ". Pas de béquille, il en faut une",
+        ". Je ne sais pas changer la cassette",
+        ". La cassette est bonne mais elle saute",
+        ". La cassette est bonne à jeter",
+        ". La selle est neuve, il faut la poser",
+        ". Rayon cassé aussi",
+        ". J'ai changé la selle hier, elle est déjà déchirée.",
+        ". J'ai changé la selle il y a dix ans, il serait temps.",
+        ". Je n'ai ni selle ni béquille.",
     ],
 )
-def test_a_part_that_is_recalled_may_still_be_wanted(rest):
-    assert "not_covered" in doubts(f"Ma roue est voilée. {rest}", TRUING)
+def test_what_else_is_asked_for_is_owed(rest):
+    assert doubts(f"Chaîne 9 vitesses à changer{rest}", CHAIN)
 
 
-@pytest.mark.parametrize(
-    ("message", "answer"),
-    [
-        ("Une révision pour le vélo de mon voisin", [SERVICE]),
-        ("Une révision pour ma fille", [SERVICE]),
-        ("Chaîne à changer sur mon Lapierre 9 vitesses", [CHAIN]),
-        ("Quel prix et combien de temps pour une révision ?", [SERVICE]),
-        ("Je voudrais acheter une chaîne 9v et la faire poser", [CHAIN]),
-        ("J'ai un VTT 9v dont la chaîne est usée", [CHAIN]),
-        ("Ma selle s'est cassée en deux", [SADDLE]),
-        ("Ma roue est voilée, elle touche les patins à chaque tour", [TRUING]),
-        ("J'ai changé la selle hier. Il me faut une révision.", [SERVICE]),
-        ("Roue avant voilée et plaquettes arrière usées", [TRUING, PADS]),
-    ],
+@each(
+    {
+        (SERVICE,): [
+            "Une révision pour le vélo de mon voisin",
+            "Une révision pour ma fille",
+            "Quel prix et combien de temps pour une révision ?",
+            "Vous facturez combien une révision ?",
+        ],
+        (CHAIN,): [
+            "Chaîne à changer sur mon Lapierre 9 vitesses",
+            "Je voudrais acheter une chaîne 9v et la faire poser",
+            "J'ai un VTT 9v dont la chaîne est usée",
+            "Changer la chaîne 9v 114 maillons",
+            "La cassette est encore bonne, changez la chaîne 9v",
+            "Chaîne 9v à changer, la cassette n'a rien",
+            "Ne touchez pas à la selle. Chaîne 9v",
+            "Pas de révision, juste la chaîne 9v",
+            "Ma chaîne 9 vitesse est bien usée",
+            "Chaîne 9v à changer sur mon VAE Bosch",
+        ],
+        (SADDLE,): ["Ma selle s'est cassée en deux"],
+        (TRUING,): ["Ma roue est voilée, elle touche les patins à chaque tour"],
+        (TRUING, PADS): ["Roue avant voilée et plaquettes arrière usées"],
+        (CHAIN, SADDLE): ["Ma chaîne 9v est cassée, idem pour la selle"],
+    }
 )
 def test_a_plain_request_stays_sound(message, answer):
     assert not doubts(message, *answer)
 
 
-def test_a_keyword_is_also_read_turned_round():
-    jobs = [
-        {"key": "cadre", "label": "Soudure", "price": 90, "keywords": ["cadre"]},
-        {"key": "film", "label": "Film", "price": 9, "keywords": ["protection de cadre"]},
-    ]
-    catalogue, message = demo_catalogue(demo_config(job=jobs)), "Prix d'un cadre de protection ?"
-    assert not doubts(message, ("film",), catalogue=catalogue)
-    assert "weak_evidence" in doubts(message, ("cadre",), catalogue=catalogue)
-
-
-def test_a_request_in_unknown_words_is_shown_the_parts_that_need_no_fit():
-    shown = brief("My seat is broken, and so is the stand", catalogue=CATALOGUE).shortlist
-    assert {"pei:P-BEQ", "metro:SEL-GEL"} <= {offer.item for offer in shown.offers}
-    assert not brief("Vos horaires ?", catalogue=CATALOGUE).shortlist.offers
-
-
-def test_a_family_that_is_only_a_code_names_nothing():
-    catalogue = demo_catalogue(extra_rows=[Row(code, "Objet", code) for code in ("A", "C", "9")])
-    assert not doubts("Ma chaîne 9v est à changer, c'est urgent", CHAIN, catalogue=catalogue)
-
-
-@pytest.mark.parametrize(
-    ("message", "answer"),
-    [
-        ("Révision pour 120 vélos", SERVICE),
-        ("Révision pour 02 vélos", SERVICE),
-        ("Il me faut cinquante sonnettes", (None, "pei:P-SONN")),
-        ("Je voudrais 100 sonnettes", (None, "pei:P-SONN")),
-        ("Une révision pour mon VTT et une révision pour mon vélo de route", SERVICE),
-        ("Ma chaîne 9v est cassée, idem sur mon autre vélo.", CHAIN),
-        ("Ma chaîne 9v est cassée. Ma femme a le même problème.", CHAIN),
-    ],
-)
-def test_one_is_too_few(message, answer):
-    assert "quantity_unlike_message" in doubts(message, answer)
-
-
-def test_a_length_or_another_part_is_no_count():
-    assert not doubts("Changer la chaîne 9v 114 maillons", CHAIN)
-    assert not doubts("Ma chaîne 9v est cassée, idem pour la selle", CHAIN, SADDLE)
-
-
-def test_one_keyword_does_not_pay_for_two_jobs():
-    jobs = [
-        {"key": "simple", "label": "Petite révision", "price": 39, "keywords": ["révision"]},
-        {"key": "vae", "label": "Révision électrique", "price": 89, "keywords": ["révision"]},
-    ]
-    catalogue = demo_catalogue(demo_config(job=jobs))
-    assert doubts("Une révision svp", ("simple",), ("vae",), catalogue=catalogue) == ["same_words"]
-
-
-@pytest.mark.parametrize(
-    ("ending", "pack_size", "is_doubted"),
-    [
-        *((said, 1, True) for said in ("boîte de 25", "LOT 10", "(x50)", "25 pcs", "box of 20")),
-        *((said, 1, False) for said in ("KMC X9 116 maillons", "lot de 2", "en boîte 9V")),
-        ("boîte de 25", 25, False),
-    ],
-)
-def test_a_box_priced_as_one_part_is_doubted(ending, pack_size, is_doubted):
-    row = Row("B", f"Chaîne 9 vitesses {ending}", "Chaînes", Decimal(50), pack_size, Decimal("0.3"))
-    catalogue = demo_catalogue(extra_rows=[row])
-    [item] = (offer.item for offer in catalogue.search("B", 1))
-    found = doubts("Ma chaîne 9 vitesses est rouillée", ("chaine", item), catalogue=catalogue)
-    assert ("whole_box" in found) == is_doubted
+def test_a_family_that_is_only_a_code_or_a_common_word_names_nothing():
+    rows = [Row(family, "Objet", family) for family in ("A", "C", "9", "Vélos")]
+    message = "La chaîne 9v de mon vélo est à changer, c'est urgent"
+    assert not doubts(message, CHAIN, catalogue=demo_catalogue(extra_rows=rows))

@@ -1,70 +1,54 @@
 """A workshop's examples: its pack's, and the common ones filled in with its own words."""
 
 import random
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import chain, cycle, islice
+from itertools import cycle, islice
 
+from quoting.agent.second_opinion.own_words import OwnWords
 from quoting.agent.second_opinion.text import STEM_LETTERS
 from quoting.trades.examples import CATEGORY, FOREIGN, Ask, Example
-from quoting.trades.packs import COMMON, Pack, pack_of, trades
-from quoting.workshop.configuration import Configuration
-from quoting.workshop.sections import Job
+from quoting.trades.packs import COMMON, Pack, trades
 from quoting.workshop.words import category_key, singular, words
 
-Phrases = Mapping[str, Sequence[str]]  # by subject, the words that ask for it
+Phrases = Mapping[str, Sequence[str]]  # by subject
 
-# How many common examples are filled in for each subject, and for all together.
+# How many common examples are filled in for each added subject, and for all of them together.
 MOST_EACH, FEWEST_EACH, IN_ALL = 300, 40, 3000
+FOR_AN_ADDED_KEYWORD = 8  # of a job that the pack knows
 FROM_EACH_OTHER_TRADE = 1500
+_LINKS = ("sur ma", "de ma", "pour mon", ",", ".")
+_FILLERS = ("est", "de la", "a l'air", "qui est", "de mon")
 
 
-def own_phrases(config: Configuration) -> dict[str, list[str]]:
-    """All that the examples take from the configuration: the words that its pack lacks."""
-    pack = pack_of(config)
-    known = pack.jobs if pack else {}
-    telling = _telling_words([*config.job, *(j for k, j in known.items() if k not in config.jobs)])
-    phrases = {
-        job.key: [each for each in job.keywords if each not in known[job.key].keywords]
-        if job.key in known
-        else [*job.keywords, *telling[job.key]]
-        for job in config.job
-    }
-    described = [each["name"] for each in pack.starter["category"]] if pack else []
-    covered = {category_key(name) for name in chain(described, *(j.needs for j in config.job))}
-    for key, category in config.categories.items():
-        if key not in covered:
-            phrases[CATEGORY + key] = [category.name, key, *category.keywords]
-    return {subject: each for subject, each in phrases.items() if each}
-
-
-def examples_for(pack: Pack | None, own: Phrases) -> list[Example]:
+def examples_for(pack: Pack | None, own: OwnWords) -> list[Example]:
     known: Phrases = {key: job.keywords for key, job in pack.jobs.items()} if pack else {}
-    added = {subject: phrases for subject, phrases in own.items() if subject not in known}
+    added = {subject: phrases for subject, phrases in own.phrases.items() if subject not in known}
     # To a pack, an added job is work that the workshop does not do, or is another job.
     taken = [_stems(phrase) for phrases in added.values() for phrase in phrases]
+    taken += [] if pack else list(map(_stems, own.neutral))
     examples = [
         example
         for example in (_of_the_trade(pack) if pack else _of_other_trades())
         if not any(map(_stems(example.text).issuperset, taken))
     ]
-    filler = _Filler({**known, **own})
+
+    filler = _Filler({**own.phrases, **known}, own.neutral)
     for subject, phrases in known.items():
         examples += filler.filled(subject, phrases, len(filler.frames) // len(known))
-    for subject, phrases in own.items():
-        each = max(FEWEST_EACH, min(MOST_EACH, IN_ALL // len(own)))
-        examples += filler.filled(subject, phrases, each if subject in added else 6 * len(phrases))
-    return [*examples, *filler.without_a_job]
+    each = max(FEWEST_EACH, min(MOST_EACH, IN_ALL // (len(added) or 1)))
+    for subject, phrases in own.phrases.items():
+        count = each if subject in added else FOR_AN_ADDED_KEYWORD * len(phrases)
+        examples += filler.filled(subject, phrases, count)
+    return [*examples, *filler.without_a_job()]
 
 
 class _Filler:
     """Puts subjects' words into the common examples, whose jobs are `{a}` and `{b}`."""
 
-    def __init__(self, phrases: Phrases) -> None:
-        self._phrases, self._random = phrases, random.Random(0)
-        common = COMMON.examples()
-        self.without_a_job = [example for example in common if "{" not in example.text]
-        self.frames = [example for example in common if "{" in example.text]
+    def __init__(self, phrases: Phrases, neutral: Sequence[str]) -> None:
+        self._phrases, self._neutral, self._random = phrases, neutral, random.Random(0)
+        self._common = COMMON.examples()
+        self.frames = [example for example in self._common if "{" in example.text]
         self._random.shuffle(self.frames)
         self._next = cycle(self.frames)
 
@@ -76,34 +60,31 @@ class _Filler:
             if "{b}" in frame.text and not others:
                 continue
             other = self._random.choice(others) if others else subject
-            slots = {"a": subject, "b": other}
-            text = frame.text.replace("{a}", phrase)
-            yield Example(
-                text.replace("{b}", self._random.choice(self._phrases[other])),
-                {slots[slot]: ask for slot, ask in frame.asks.items()},
-                frozenset(slots[slot] for slot in frame.unwanted),
-                frame.flags,
-            )
+            text = frame.text.replace("{a}", self._loosened(phrase))
+            text = text.replace("{b}", self._random.choice(self._phrases[other]))
+            example = frame._replace(text=self._with_neutral_words(text))
+            yield _renamed(example, {"a": subject, "b": other}.__getitem__)
 
+    def without_a_job(self) -> Iterator[Example]:
+        for example in self._common:
+            if "{" not in example.text:
+                yield example._replace(text=self._with_neutral_words(example.text))
 
-def _telling_words(jobs: Sequence[Job]) -> dict[str, list[str]]:
-    """By job, the words of its categories and its label that no other job has.
+    def _loosened(self, phrase: str) -> str:
+        """Customers who mean « lame tordue » write « la lame est tordue »."""
+        first, *rest = phrase.split()
+        if not rest or self._random.random() < 0.5:
+            return phrase
+        ends = self._random.sample([first, rest[-1]], 2)
+        return f" {self._random.choice(_FILLERS)} ".join(ends)
 
-    Beside keywords, only a label's first such word counts: the last is often the machine.
-    """
-    common = {singular(word) for word in words(COMMON.read("examples.tsv"))}
-
-    def words_of(*texts: str) -> list[str]:
-        found = dict.fromkeys(map(singular, words(" ".join(texts))))
-        return [word for word in found if len(word) > 3 and word.isalpha()]
-
-    uses = Counter(word for job in jobs for word in words_of(job.label, *job.needs, *job.keywords))
-    telling = {}
-    for job in jobs:
-        of_label = [word for word in words_of(job.label) if uses[word] == 1 and word not in common]
-        of_parts = [word for word in words_of(*job.needs) if uses[word] == 1]
-        telling[job.key] = [*of_parts, *(of_label[:1] if job.keywords else [job.label, *of_label])]
-    return telling
+    def _with_neutral_words(self, text: str) -> str:
+        pieces = text.split(" ")
+        for word in self._random.sample(self._neutral, min(len(self._neutral), 2)):
+            if self._random.random() < 0.5:
+                place = self._random.choice((0, len(pieces)))
+                pieces.insert(place, f"{self._random.choice(_LINKS)} {word}")
+        return " ".join(pieces)
 
 
 def _of_the_trade(pack: Pack) -> list[Example]:

@@ -10,7 +10,8 @@ from pathlib import Path
 from django.utils.translation import gettext as _
 
 from quoting.agent.second_opinion.classifier import Classifier
-from quoting.agent.second_opinion.examples import examples_for, own_phrases
+from quoting.agent.second_opinion.examples import examples_for
+from quoting.agent.second_opinion.own_words import own_words
 from quoting.trades.packs import COMMON, pack_of, trades
 from quoting.workshop import cache
 from quoting.workshop.configuration import Configuration
@@ -33,7 +34,7 @@ def trained_file(config: Configuration) -> Path:
 
 def _train(config: Configuration) -> bytes:
     """In a process of its own, which gives its memory back and holds up no thread."""
-    examples = json.dumps(examples_for(pack_of(config), own_phrases(config)), default=sorted)
+    examples = json.dumps(examples_for(pack_of(config), own_words(config)), default=sorted)
     done = subprocess.run(
         [sys.executable, "-Pm", "quoting.agent.second_opinion.training"],
         input=examples.encode(),
@@ -54,7 +55,7 @@ def _file_name(config: Configuration) -> str:
         cache.code_digest(__package__),
         [each.read("examples.tsv") for each in (COMMON, *([pack] if pack else trades().values()))],
         pack and [job.keywords for job in pack.jobs.values()],
-        own_phrases(config),
+        own_words(config),
     )
     return f"second-opinion-{digest}.npz"
 

@@ -41,7 +41,7 @@ class Text:
             f"={tokens[place]}",
             *(f"={stem} {each}" for each in stems[place + 1 : place + 2]),
         ]
-        for other in range(place + 2, end if len(stem) > 2 else 0):
+        for other in range(place + 1, end if len(stem) > 2 else 0):
             if self.sentence[other] != self.sentence[place]:
                 break
             if len(stems[other]) > 2:

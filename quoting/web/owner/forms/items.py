@@ -70,7 +70,8 @@ class JobForm(WithCategories):
         others = (job for job in self.config.job if job.key != self.identity)
         self.offer("includes", ((job.key, job.label) for job in others))
         known = job_as_known(self.identity, self.config)
-        self.initial["includes"] = list(known.includes or ()) if known else []
+        included = (known.includes or ()) if known else ()
+        self.initial["includes"] = [key for key in included if key in self.config.jobs]
         self.initial["one_for_all_parts"] = bool(known and known.one_for_all_parts)
 
     def write(self, document: Document) -> None:
