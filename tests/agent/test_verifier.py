@@ -176,7 +176,10 @@ def test_a_part_that_does_not_fit_is_wrong(message, job, item):
 @pytest.mark.parametrize(
     ("said", "is_held"),
     [
-        *((said, True) for said in ("la FACTURE", "deux factures", "c'est gratuit ?", "deja casse")),
+        *(
+            (said, True)
+            for said in ("la FACTURE", "deux factures", "c'est gratuit ?", "deja casse")
+        ),
         *((said, False) for said in ("Vous facturez combien ?", "le flotteur", "déjà bien cassé")),
     ],
 )
