@@ -47,7 +47,9 @@ def _need(subject: str, opinion: SubjectOpinion, brief: Brief) -> Need:
     categories = categories_of(subject, brief.config)
     supply = opinion.supply if categories else "fitted"
     parts = [(brief.shortlist.choice(key), opinion.quantity) for key in categories]
-    if subject.startswith(CATEGORY) or supply == "part":
+    # A workshop that lacks the job may still sell its part. The verifier doubts the fitting.
+    is_only_sold = subject not in brief.config.jobs and any(c.usual or c.refused for c, _n in parts)
+    if subject.startswith(CATEGORY) or supply == "part" or (is_only_sold and supply != "own"):
         return Need(None, 1, parts)
     job = job_as_known(subject, brief.config)
     quantity = 1 if job and job.one_for_all_parts else opinion.quantity

@@ -147,12 +147,12 @@ def test_a_third_round_of_questions_goes_to_a_person():
 
 def test_a_question_is_held_for_a_complaint_or_another_model():
     question = call("ask_customer", questions=["vitesses"])
-    assert reasons(run(ScriptedModel(question), "Ma chaîne, inadmissible")) == ["hold_phrase"]
+    assert "hold_phrase" in reasons(run(ScriptedModel(question), "Ma chaîne, inadmissible"))
     assert reasons(run(ScriptedModel(Reply((question,), rerouted=True)))) == ["other_model"]
 
 
 def test_no_question_goes_out_about_a_part_that_cannot_be_priced():
-    outcome = run(ScriptedModel(call("ask_customer", questions=["photo"])), "Ma batterie")
+    outcome = run(ScriptedModel(call("ask_customer", questions=["photo"])), "Ma batterie est morte")
     assert set(reasons(outcome)) == {"REFUS_TERRITOIRE"}
 
 

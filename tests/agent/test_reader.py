@@ -55,8 +55,8 @@ def read(*messages, catalogue=CATALOGUE):
         ("plaquettes métalliques x2", "2×plaquettes 2×metro:PLQ-MET"),
         ("Une chaîne 10v, je la monte moi-même", "1×metro:CH-10"),
         ("Révision, sans changer la chaîne", "1×revision"),
-        ("Bonjour 🚲⛓️", "asked description"),
-        ("Une cassette 9 vitesses et une chaîne 10 vitesses", "handed_over"),
+        ("Bonjour, mon vélo a un souci 🚲⛓️", "asked description"),
+        ("Une cassette 9 vitesses et une chaîne 10 vitesses", "asked vitesses"),
     ],
 )
 def test_other_messages(message, expected):
@@ -93,7 +93,7 @@ def test_another_trade_needs_only_a_configuration():
 def test_a_name_that_runs_on_is_another_model(model):
     rows = [Row("E12", "Écran iPhone 12", "ECRANS", 50), Row("X", f"Écran {model}", "ECRANS", 9)]
     shop = catalogue_of(toml_format.parse(PHONES), local=rows)
-    assert read(f"Écran cassé, {model}", catalogue=shop) == "handed_over"
+    assert read(f"Écran cassé, {model}", catalogue=shop) == "1×ecran 1×local:X"
     assert read("Lékran iphon 12 a changer", catalogue=shop) == "1×ecran 1×local:E12"
 
 

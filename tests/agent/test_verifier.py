@@ -100,7 +100,7 @@ def test_an_optional_fit_must_not_be_contradicted():
         ),
         ("La chaîne 9 vitesses est encore bonne", [CHAIN], "named_not_asked"),
         ("Chaîne 9 vitesses à changer, et une révision", [CHAIN], "left_out"),
-        ("Chaîne 9 vitesses à changer. Il me faut une remorque", [CHAIN], "left_out"),
+        ("Chaîne 9 vitesses à changer. Il me faut une remorque", [CHAIN], "needs_a_person"),
         ("Chaîne 9 vitesses et un antivol", [CHAIN], "REFUS_TERRITOIRE"),
         ("Ma chaîne est usée", [chain()], "fit_not_stated"),
         ("Chaîne sur un vélo neuf, vitesses Shimano", [chain()], "fit_not_stated"),

@@ -11,6 +11,7 @@ from quoting.workshop.words import category_key
 from tests.support.trades import starter_config, usual_config
 
 TUBES, TYRES, CHAINS, PADS = "Chambres à air", "Pneus", "Chaînes", "Plaquettes"
+HANGERS = "Pattes de dérailleur"
 
 
 def on_label(label, category, config=None):
@@ -40,6 +41,10 @@ def stated(message, category, config=None):
         ("Pneu VTT 29x2,25", TYRES, {"roue": "700", "largeur": "57"}),
         ("PLAQUETTES B05S RESINE", PADS, {"frein": "shimano b"}),
         ("Plaquettes pour Formula Cura", PADS, {"frein": "formula"}),
+        ("Batterie lithium 36 V 400 Wh", "Batteries", {"energie": "400", "tension": "36"}),
+        ("Lame de tondeuse 46 cm", "Lames", {"mesure": "46cm"}),
+        ("PATTE ALU ADAPT. BTWIN D719", HANGERS, {"cadre": "decathlon", "patte": "719"}),
+        ("Derailleur hanger Orbea n°327 alu", HANGERS, {"cadre": "orbea", "patte": "327"}),
         ("SELLE ENFANT ROSE", "Selles", {"enfant": "oui", "couleur": "rose"}),
     ],
 )
@@ -71,6 +76,7 @@ def test_a_label_says_what_the_thing_is(label, category, kind, units):
         ("du 700 par 25", TYRES, {"roue": "700", "largeur": "25"}),
         ("il est écrit 37-622", TYRES, {"roue": "700", "largeur": "37"}),
         ("crevaison sur mon vtt 29", TUBES, {"roue": "700"}),
+        ("une patte n°327 pour mon Orbea", HANGERS, {"cadre": "orbea", "patte": "327"}),
         ("freins Shimano MT200", PADS, {"frein": "shimano b"}),
     ],
 )

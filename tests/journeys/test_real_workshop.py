@@ -18,7 +18,7 @@ QUOTED = """
 import json
 from quoting.quotes.models import Quote
 for quote in Quote.objects.all():
-    print(json.dumps([quote.enquiry.state, [line.item for line in quote.estimate.lines]]))
+    print(json.dumps([quote.enquiry.state, [line.item for line in quote.lines.all()]]))
 """
 
 
@@ -27,7 +27,7 @@ def takes_the_first_part_shown(request):
     return submit(entry("chaine", "la chaîne cassée", item))
 
 
-@pytest.mark.parametrize(("has_a_model", "state"), [(True, "quoted"), (False, "draft")])
+@pytest.mark.parametrize(("has_a_model", "state"), [(True, "quoted"), (False, "review")])
 def test_a_message_becomes_a_quote_with_an_ordinary_part_that_fits(
     installation, host, has_a_model, state
 ):

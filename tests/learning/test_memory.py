@@ -56,8 +56,8 @@ def test_the_daily_log_has_the_facts_once_and_none_of_the_customers_words(ask, o
 
 def test_the_owner_reads_words_where_the_log_holds_codes(ask, desk):
     ask(RACK)
-    ask(f"{RUSTY_CHAIN}, c'est une honte")
-    codes = ("no_weight", "REFUS_TERRITOIRE", "built_in_reader", "complaint")
+    ask(f"{RUSTY_CHAIN}, c'est une honte, je veux parler au gérant")
+    codes = ("no_weight", "REFUS_TERRITOIRE", "built_in_reader", "needs_a_person")
     assert all(code in logs() for code in codes)
     page = desk.get(f"{PAGE}jours/").text
     assert "pas de prix metro:PORTE-B\n  - il manque son poids" in page

@@ -12,7 +12,7 @@ from quoting.quotes.choices import Choice, Typed
 from quoting.quotes.selection import select
 
 CHAIN_AND_SADDLE = "Ma chaîne 9 vitesses est rouillée et ma selle est cassée"
-RACK = "Je voudrais un porte-bagages"
+RACK = "Je voudrais acheter un porte-bagages"
 
 
 def job(key, group=0, quantity=1, discount=0):

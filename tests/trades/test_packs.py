@@ -36,7 +36,9 @@ def test_a_workshop_that_names_no_trade_gets_the_pack_of_its_jobs_and_keeps_its_
         for job in trades()["bicycles"].starter["job"]
         if not job.get("inspect")
     ]
-    config = starter_config(job=jobs, workshop=usual_config().workshop.model_dump() | {"trade": ""})
+    config = starter_config(
+        job=jobs, workshop=usual_config().workshop.model_dump(exclude={"trade"})
+    )
     assert pack_of(config).key == "bicycles"
     spoke = job_as_known("rayon", config)
     assert (spoke.minutes, spoke.includes) == (99, ("devoilage",))

@@ -41,7 +41,7 @@ def test_a_correction_is_used_and_survives_the_next_import(desk, import_list, as
     import_list(10.5)
     assert not chains(desk).is_poorly_read
     assert desk.get(MUTE).context["reading"].is_corrected
-    lines = ask(RUSTY_CHAIN).quotes.get().estimate.lines
+    lines = ask(RUSTY_CHAIN).quotes.get().lines.all()
     assert [line.item for line in lines] == ["chaine", "metro:X"]
 
 

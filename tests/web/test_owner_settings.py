@@ -144,7 +144,7 @@ def test_the_history_names_every_setting_as_its_form_does():
 
 
 def test_what_was_added_together_shares_a_line_of_the_history(desk):
-    desk.post(f"{S}/prestations/velo/")
+    desk.post(f"{S}/prestations/metier/", {"trade": "bicycles"})
     lines = changes.of_version(2)
     [jobs] = [line.after for line in lines.shown if line.what == "Prestation · ajout"]
     assert "fond de jante" in jobs and "… (+" in jobs and not lines.more

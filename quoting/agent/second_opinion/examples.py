@@ -16,6 +16,8 @@ Phrases = Mapping[str, Sequence[str]]  # by subject
 MOST_EACH, FEWEST_EACH, IN_ALL = 300, 40, 3000
 FOR_AN_ADDED_KEYWORD = 8  # of a job that the pack knows
 FROM_EACH_OTHER_TRADE = 1500
+JOINED, SHORT = 1500, 60  # how many pairs, of examples of at most this many characters
+_JOINTS = (". ", ". ", ", ")
 _LINKS = ("sur ma", "de ma", "pour mon", ",", ".")
 _FILLERS = ("est", "de la", "a l'air", "qui est", "de mon")
 
@@ -39,7 +41,25 @@ def examples_for(pack: Pack | None, own: OwnWords) -> list[Example]:
     for subject, phrases in own.phrases.items():
         count = each if subject in added else FOR_AN_ADDED_KEYWORD * len(phrases)
         examples += filler.filled(subject, phrases, count)
+    examples += _joined(examples)
     return [*examples, *filler.without_a_job()]
+
+
+def _joined(examples: Sequence[Example]) -> list[Example]:
+    """Pairs of short examples as one message, since people ask for one job and decline another."""
+    chance = random.Random(0)
+    short = [each for each in examples if len(each.text) <= SHORT and "\n" not in each.text]
+    asking = [each for each in short if each.asks and not each.flags]
+    declining = [each for each in short if each.unwanted and each.flags == {"other"}]
+    joined = []
+    for number in range(min(JOINED, len(asking), 10 * len(declining))):
+        pair = [chance.choice(asking), chance.choice(declining if number % 2 else asking)]
+        chance.shuffle(pair)
+        one, other = pair
+        if {*one.asks, *one.unwanted}.isdisjoint({*other.asks, *other.unwanted}):
+            text = one.text.rstrip(".") + chance.choice(_JOINTS) + other.text
+            joined.append(Example(text, {**one.asks, **other.asks}, one.unwanted | other.unwanted))
+    return joined
 
 
 class _Filler:

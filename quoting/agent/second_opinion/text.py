@@ -10,7 +10,7 @@ STEM_LETTERS = 5
 PAIR_DISTANCE = 4
 NEARBY = 8
 
-_TOKEN = re.compile(r"\d+(?:(?: ?x ?|[.,/-])\d+)+[a-z]?|[a-z]+|\d+|[.!?\n]+|[,;:+()]")
+_TOKEN = re.compile(r"\d+(?:(?:x ?| x |[.,/-])\d+)+[a-z]?|[a-z]+|\d+|[.!?\n]+|[,;:+()]")
 _STARTS_A_CLAUSE = frozenset("et and mais but puis donc ainsi car parce +".split())
 
 # Front and rear together make two, which no sum of single words can say.
