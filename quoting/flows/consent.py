@@ -15,9 +15,9 @@ from quoting.enquiries.customers import is_plain_name
 from quoting.enquiries.models import Enquiry, Notified
 from quoting.flows import routing
 from quoting.flows.post import letters
-from quoting.quotes import orders, revisions
+from quoting.quotes import agreed, orders, revisions, withdrawal
 from quoting.quotes.models import Consent, Order, Quote, Standing
-from quoting.quotes.selection import select
+from quoting.quotes.selection import Selection, select
 from quoting.workshop import versions
 from quoting.workshop.errors import Refused
 
@@ -39,11 +39,15 @@ def accept(enquiry: Enquiry, answer: Answer, actor: str = CUSTOMER) -> Order:
         quote = _offered(enquiry, answer.revision)
         selection = select(quote, quote.all_lines, answer.groups, answer.second_hand)
         if order := getattr(quote, "order", None):
-            return _repeated(order, is_the_same=orders.selection_of(order).taken == selection.taken)
-        at = _dated(answer.at, quote.created_at)
+            accepted = orders.selection_of(order, orders.lines_of(order))
+            return _repeated(order, is_the_same=accepted.taken == selection.taken)
+        assert quote.issued_at
+        at = _dated(answer.at, quote.issued_at)
         if quote.has_expired(at.astimezone(versions.current().config.time_zone).date()):
             raise Refused(_("This quote has expired."))
-        if not selection.taken:
+        if not agreed.still_builds_on(quote, agreed.agreed_lines(enquiry)):
+            raise Refused(_("The order has changed since this quote. Please ask for a new one."))
+        if not _asks_for_something(selection):
             raise Refused(_("Choose at least one job, or decline the quote."))
         if selection.totals.gross != answer.total:
             raise Refused(_("Here is the total for this choice. Please check it and confirm."))
@@ -83,19 +87,19 @@ def withdraw(
     with audited():
         enquiry.refresh_from_db()
         order = enquiry.orders.filter(pk=order_id).first()
-        if order and order.standing == Standing.WITHDRAWN:
+        config = versions.current().config
+        if order and order.withdrawn_at and not withdrawal.right_to_withdraw(order, config).is_open:
             return
         if order is None or order.standing != Standing.IN_FORCE:
             raise states.changed_meanwhile()
-        if actor == CUSTOMER and not orders.withdrawal(order, versions.current().config).is_open:
+        is_open = withdrawal.right_to_withdraw(order, config).is_open
+        if not (is_open if actor == CUSTOMER else withdrawal.can_be_recorded(order)):
             raise Refused(_("The time to withdraw is over. Please contact the workshop."))
-        order.standing, order.withdrawn_at = Standing.WITHDRAWN, _dated(at, order.accepted_at)
-        order.withdrawn_by = name
-        order.save()
+        withdrawal.withdraw(order, _dated(at, order.accepted_at), name, config)
         # A later revision builds on that order, so it cannot be left open.
         revisions.fall_back_to(order.quote)
         routing.to_staff(enquiry, finding("withdrawn", number=order.quote.number))
-        facts = {"number": order.quote.number}
+        facts = {"number": order.quote.number, "owed": orders.selection_of(order).totals.gross}
         record("order.withdrawn", actor, facts, personal={"name": name}, enquiry_id=enquiry.pk)
         signature = name if is_plain_name(name) else ""
         letters.send("withdrawn", enquiry, actor, email, order=order, signature=signature)
@@ -104,11 +108,17 @@ def withdraw(
 def start_early(enquiry: Enquiry, actor: str = CUSTOMER) -> None:
     with audited():
         enquiry.refresh_from_db()
-        if enquiry.orders.filter(standing=Standing.IN_FORCE, starts_early=False).update(
-            starts_early=True
-        ):
+        if (order := orders.in_force(enquiry)) and orders.start_early(order):
             states.touch(enquiry)
             record("order.early_start_asked", actor, enquiry_id=enquiry.pk)
+
+
+def _asks_for_something(selection: Selection) -> bool:
+    """With every addition unticked, a supplement may be the order over again."""
+    change = agreed.supplement(selection)
+    if change and orders.in_force(selection.quote.enquiry):
+        return bool(selection.taken) and (change.needs_consent or change.difference != 0)
+    return bool(selection.taken)
 
 
 def _dated(at: datetime | None, earliest: datetime) -> datetime:
@@ -116,7 +126,7 @@ def _dated(at: datetime | None, earliest: datetime) -> datetime:
     now = timezone.now()
     if at and not earliest.replace(second=0, microsecond=0) <= at <= now:
         raise Refused(_("This time is in the future, or before what it answers."))
-    return at or now
+    return max(at, earliest) if at else now
 
 
 def _offered(enquiry: Enquiry, revision: int) -> Quote:

@@ -6,7 +6,8 @@ from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.store import open_catalogue
 from quoting.enquiries.models import Enquiry
 from quoting.flows.second_hand import alternative_to
-from quoting.quotes.choices import reprice
+from quoting.quotes.agreed import agreed_lines, price_revision
+from quoting.quotes.choices import choices_of
 from quoting.quotes.estimate import Estimate, Unpriceable
 from quoting.quotes.models import Quote
 from quoting.workshop.configuration import Configuration
@@ -18,7 +19,8 @@ def catalogue_for(enquiry: Enquiry, config: Configuration) -> Catalogue:
 
 def today(quote: Quote, catalogue: Catalogue) -> Estimate | Unpriceable:
     """Call it before taking the lock, since it may ask a live supplier."""
-    priced = reprice(quote, catalogue)
+    agreed = agreed_lines(quote.enquiry_id)
+    priced = price_revision(choices_of(quote), agreed, catalogue, quote.examined)
     return priced if isinstance(priced, Unpriceable) else with_second_hand(priced, catalogue)
 
 

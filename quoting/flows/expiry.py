@@ -27,7 +27,7 @@ def close_expired(config: Configuration) -> None:
                 routing.to_rest(enquiry)
 
 
-def renew(enquiry: Enquiry, revision: int) -> None:
+def renew(enquiry: Enquiry, revision: int, actor: str = CUSTOMER) -> None:
     """The same choices at today's prices. What staff supplied for the old price is not reused."""
     version = versions.current()
     if not _can_be_renewed(enquiry, revision, version.config):
@@ -39,7 +39,7 @@ def renew(enquiry: Enquiry, revision: int) -> None:
         if not _can_be_renewed(enquiry, revision, version.config):
             return
         enquiry.supplied = {}
-        record("quote.renewal_asked", CUSTOMER, {"number": quote.number}, enquiry_id=enquiry.pk)
+        record("quote.renewal_asked", actor, {"number": quote.number}, enquiry_id=enquiry.pk)
         if isinstance(today, Unpriceable):
             routing.to_staff(enquiry, finding("fresh_price"), *lost(today))
             return

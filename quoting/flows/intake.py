@@ -74,7 +74,11 @@ def receive(request: NewRequest, wake_worker: bool = True) -> Enquiry:
 
 
 def write(
-    enquiry: Enquiry, text: str, enclosures: Enclosures = NOTHING, for_staff: Sequence[Finding] = ()
+    enquiry: Enquiry,
+    text: str,
+    enclosures: Enclosures = NOTHING,
+    for_staff: Sequence[Finding] = (),
+    actor: str = CUSTOMER,
 ) -> Message:
     """An answer to the agent's questions resumes it. Anything else is for a person to read."""
     text = _checked(text)
@@ -84,7 +88,7 @@ def write(
         reasons = for_staff if is_agents else [*for_staff, finding("customer_wrote")]
         message = _store(enquiry, text, enclosures)
         facts = _route(enquiry, reasons, wake_worker=True)
-        _log("customer.answered", enquiry, CUSTOMER, text, enclosures, facts)
+        _log("customer.answered", enquiry, actor, text, enclosures, facts)
         return message
 
 
@@ -99,7 +103,9 @@ def write_as_another(
         return message
 
 
-def write_from_page(enquiry: Enquiry, text: str, photos: Sequence[bytes] = ()) -> None:
+def write_from_page(
+    enquiry: Enquiry, text: str, photos: Sequence[bytes] = (), actor: str = CUSTOMER
+) -> None:
     with audited():
         now = timezone.now()
         last = enquiry.shared().last()
@@ -110,16 +116,16 @@ def write_from_page(enquiry: Enquiry, text: str, photos: Sequence[bytes] = ()) -
         if theirs.filter(created_at__gt=now - timedelta(hours=1)).count() >= MESSAGES_PER_HOUR:
             message = _("We accept %d messages an hour on one request. Please try again later.")
             raise TooManyRequests(message % MESSAGES_PER_HOUR)
-        write(enquiry, text, Enclosures(photos))
+        write(enquiry, text, Enclosures(photos), actor=actor)
 
 
-def ask_for_a_person(enquiry: Enquiry) -> None:
+def ask_for_a_person(enquiry: Enquiry, actor: str = CUSTOMER) -> None:
     with audited():
         enquiry.refresh_from_db()
         if not wants_a_person(enquiry):
             enquiry.taken_over = True
             routing.to_staff(enquiry, finding("wants_a_person"))
-            record("customer.asked_for_a_person", CUSTOMER, enquiry_id=enquiry.pk)
+            record("customer.asked_for_a_person", actor, enquiry_id=enquiry.pk)
 
 
 def wants_a_person(enquiry: Enquiry) -> bool:

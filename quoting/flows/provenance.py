@@ -17,6 +17,8 @@ class Provenance(NamedTuple):
 
 
 def provenance(line: Line) -> Provenance:
+    if line.agreed:
+        return provenance(line.agreed)
     quote = line.quote
     entries = list(Entry.objects.filter(enquiry_id=quote.enquiry_id).select_related("personal"))
     facts = {entry.number: json.loads(entry.facts) for entry in entries}

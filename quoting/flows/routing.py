@@ -72,12 +72,10 @@ def _resting_state(enquiry: Enquiry) -> State:
     quote, order = revisions.current(enquiry), orders.in_force(enquiry)
     if quote is None:
         return State.SET_ASIDE if enquiry.closing_note else State.ASKED
-    is_answered = quote.declined_at or hasattr(quote, "order")
-    is_open = not (is_answered or quote.has_expired(versions.current().config.today()))
     if order and order.collected_on:
         return State.DONE
     if order and order.ready_at:
         return State.READY
-    if is_open:
+    if quote.awaits_an_answer(versions.current().config.today()):
         return State.QUOTED
     return State.ACCEPTED if order else State.DECLINED

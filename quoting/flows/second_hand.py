@@ -13,7 +13,7 @@ from quoting.workshop.words import category_key
 
 
 def alternative_to(line: PricedLine, catalogue: Catalogue) -> PricedLine | None:
-    if line.kind != "part" or line.used or not line.derivation["category"]:
+    if line.kind != "part" or line.used or line.agreed_id or not line.derivation["category"]:
         return None
     category, policy = category_key(line.derivation["category"]), catalogue.config.policy
     new = catalogue.labels.read(line.item, line.label, category)

@@ -5,8 +5,10 @@ from quoting.enquiries.models import Enquiry, Message, State
 from quoting.flows import routing
 from quoting.flows.links import link
 from quoting.flows.post import letters
-from quoting.quotes import revisions
+from quoting.quotes import orders, revisions
+from quoting.quotes.agreed import supplement
 from quoting.quotes.models import Quote
+from quoting.quotes.selection import select
 from quoting.workshop.versions import Version
 
 
@@ -15,8 +17,19 @@ def send_quote(enquiry: Enquiry, quote: Quote, version: Version, actor: str) -> 
     revisions.issue(quote, version, actor, link("customer:enquiry", enquiry.token))
     search.index(enquiry, quote.number)
     enquiry.closing_note = ""
-    states.move(enquiry, State.QUOTED)
-    letters.send("quote", enquiry, actor, quote=quote)
+    if applies_at_once(quote) and (earlier := orders.in_force(enquiry)):
+        order = orders.reduce(earlier, quote, actor)
+        routing.to_rest(enquiry)
+        letters.send("reduced", enquiry, actor, quote=quote, order=order)
+    else:
+        states.move(enquiry, State.QUOTED)
+        letters.send("quote", enquiry, actor, quote=quote)
+
+
+def applies_at_once(quote: Quote) -> bool:
+    """True of a revision that at most lowers the price of an order in force."""
+    change = supplement(select(quote, quote.all_lines))
+    return bool(change and not change.needs_consent and orders.in_force(quote.enquiry))
 
 
 def send_question(enquiry: Enquiry, message: Message, actor: str) -> None:

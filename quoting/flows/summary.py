@@ -72,7 +72,7 @@ def open_questions(enquiry: Enquiry) -> list[Question]:
     last = enquiry.shared().last()
     if last is None or not last.questions or enquiry.state == State.SET_ASIDE:
         return []
-    is_overtaken = enquiry.quotes.filter(status=Status.ISSUED, created_at__gt=last.created_at)
+    is_overtaken = enquiry.quotes.filter(status=Status.ISSUED, issued_at__gte=last.created_at)
     return [] if is_overtaken else list(last.questions)
 
 

@@ -8,7 +8,7 @@ from typing import cast
 from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.offers import Offer
 from quoting.quotes.estimate import Estimate, Kind, PricedLine, Unpriceable, job_line, part_line
-from quoting.quotes.models import Quote
+from quoting.quotes.models import OrderLine, Quote
 
 MAX_LINES = 100
 
@@ -31,6 +31,7 @@ class Choice:
     quantity: Decimal
     discount_percent: Decimal = Decimal(0)
     typed: Typed | None = None
+    agreed: OrderLine | None = None  # whose price it keeps; see agreed.py
 
 
 def choices_of(quote: Quote) -> list[Choice]:
@@ -51,7 +52,9 @@ def choices_of(quote: Quote) -> list[Choice]:
 
 def price_choice(choice: Choice, catalogue: Catalogue) -> PricedLine | Offer | None:
     """The line; or the refused offer; or None for a job that can no longer be priced."""
-    if typed := choice.typed:
+    if choice.agreed:
+        line = _as_agreed(choice, choice.agreed)
+    elif typed := choice.typed:
         line = PricedLine(
             group=choice.group,
             kind="free",
@@ -97,6 +100,19 @@ def price_choices(
     return Estimate(lines, catalogue.config.policy, examined)
 
 
-def reprice(quote: Quote, catalogue: Catalogue) -> Estimate | Unpriceable:
-    """A draft may wait for days, and a quote may expire."""
-    return price_choices(choices_of(quote), catalogue, quote.examined)
+def _as_agreed(choice: Choice, agreed: OrderLine) -> PricedLine:
+    sold = agreed.sold
+    is_awaited = choice.kind != "job" and not agreed.finished_at
+    return PricedLine(
+        group=choice.group,
+        kind=choice.kind,
+        item=sold.item,
+        label=sold.label,
+        quantity=choice.quantity,
+        unit_price=sold.unit_price,
+        derivation=sold.derivation,
+        landed_cost=sold.landed_cost,
+        used=sold.used,
+        lead_days=agreed.line.quote.lead_days if is_awaited else 0,
+        agreed_id=agreed.line_id,
+    )

@@ -14,7 +14,8 @@ from django.utils.translation import ngettext
 from quoting.enquiries.customers import readable_phone
 from quoting.pricing.totals import Totals
 from quoting.quotes import conditions, logo
-from quoting.quotes.models import Line, Quote
+from quoting.quotes.agreed import supplement
+from quoting.quotes.models import Line, Quote, Status
 from quoting.quotes.selection import Selection, groups_of, select
 from quoting.workshop.figures import euros, figure, long_date, percent
 
@@ -41,6 +42,7 @@ def compose(quote: Quote, link: str = "", replaced: Quote | None = None) -> Docu
             "unit": unit if quote.vat_percent else "",
             "groups": [list(map(_line, group)) for group in groups_of(lines).values()],
             **summed(whole),
+            "supplement": changes(whole),
             "unseen": "" if quote.examined else conditions.unseen(),
             "summary": " ".join(text for _heading, text in conditions.essentials(whole)),
             "conditions": [*conditions.essentials(whole), *conditions.small_print(quote)],
@@ -68,6 +70,37 @@ def summed(selection: Selection) -> Document:
     if deposit := selection.deposit:
         after.append([_("Deposit on ordering"), euros(deposit)])
     return worded(totals, selection.quote.vat_percent) | {"extras": after}
+
+
+def changes(selection: Selection) -> Document | None:
+    """What a revision that is still to be answered does to the order, in the active language."""
+    if not (found := supplement(selection)):
+        return None
+    sums = [[_("Already agreed"), euros(found.agreed)]]
+    if found.difference or found.adds_work:
+        name = _("In addition") if found.difference >= 0 else _("Less")
+        sums.append([name, euros(abs(found.difference))])
+    removed = ", ".join(
+        label if quantity == 1 else f"{figure(quantity.normalize())} × {label}"
+        for label, quantity in found.removed
+    )
+    explanation = selection.quote.explanation
+    return {
+        "sums": sums,
+        "removed": removed and _("No longer part of the order: %s.") % removed,
+        "why": explanation.text if explanation else "",
+    }
+
+
+def superseded(quote: Quote) -> str:
+    """Why this devis is no longer the one to read, if it is not."""
+    with translation.override(quote.enquiry.language):
+        if quote.status == Status.CANCELLED:
+            return _("This quote has been cancelled.")
+        if quote.status == Status.REPLACED:
+            later = quote.enquiry.quotes.exclude(sequence=None).filter(revision__gt=quote.revision)
+            return _("This quote has been replaced by quote %s.") % later[0].number
+    return ""
 
 
 def worded(totals: Totals, vat: Decimal) -> Document:
@@ -99,6 +132,8 @@ def _legal(terms: dict[str, str]) -> list[str]:
 
 def _line(line: Line) -> Document:
     notes = [_("second-hand")] if line.used else []
+    if line.agreed_id:
+        notes.append(_("already agreed"))
     if line.discount_percent:
         notes.append(_("%s discount") % percent(line.discount_percent.normalize()))
     alternative = ""

@@ -9,9 +9,11 @@ from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.offers import Offer
 from quoting.pricing.derivation import Derivation, derive
 from quoting.pricing.labour import price_job
+from quoting.pricing.money import Basis
 from quoting.pricing.refusals import Refusal
 from quoting.pricing.terms import Policy
 from quoting.pricing.totals import Totals, add_up, line_amount
+from quoting.quotes.models import Quote
 from quoting.workshop.sections import Job
 
 Kind = Literal["job", "part", "free"]
@@ -31,17 +33,26 @@ class PricedLine:
     lead_days: int | None = 0
     discount_percent: Decimal = Decimal(0)
     alternative: "PricedLine | None" = None  # second-hand
+    agreed_id: int | None = None  # the ordered line that it repeats
 
     @property
     def amount(self) -> Decimal:
         return line_amount(self.unit_price, self.quantity, self.discount_percent)
 
 
+class Tax(NamedTuple):
+    """All that the totals need of a policy."""
+
+    basis: Basis
+    vat_percent: Decimal
+
+
 @dataclass(frozen=True, slots=True)
 class Estimate:
     lines: Sequence[PricedLine]
-    policy: Policy
+    policy: Policy | Tax
     examined: bool = False  # someone has seen the equipment
+    builds_on: Quote | None = None  # the revision that was ordered
 
     @property
     def totals(self) -> Totals:

@@ -1,17 +1,20 @@
 """Accepted quotes, for the invoicing tool. docs/api.md gives the format."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from datetime import date
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
-from django.db.models import Prefetch
+from django.db.models import Exists, OuterRef, Prefetch
 from django.utils import timezone
 
 from quoting.audit.spreadsheet import as_csv
 from quoting.enquiries.customers import readable_phone
-from quoting.pricing.money import plain
-from quoting.quotes.models import Order, OrderLine, Standing
+from quoting.pricing.money import plain, round_half_up
+from quoting.quotes.models import LineState, Order, OrderLine
+from quoting.quotes.orders import selection_of
 
 Record = dict[str, Any]
 ORDER_COLUMNS = (
@@ -23,19 +26,23 @@ LINE_COLUMNS = (
     "amount",
 )
 TOTAL_COLUMNS = ("net", "vat", "gross", "bonus", "deposit")
+HISTORY_COLUMNS = ("standing", "replaces")
 
 
 def records(since: date | None, until: date | None, after: int = 0) -> Iterator[Record]:
-    """Orders in force: one that was replaced, withdrawn or cancelled is not to be invoiced."""
-    orders = Order.objects.filter(standing=Standing.IN_FORCE, pk__gt=after)
+    """What is to be invoiced: orders in force, and the work owed on those that ended early."""
+    standing = OrderLine.objects.exclude(state=LineState.ENDED)
+    orders = Order.objects.filter(Exists(standing.filter(order=OuterRef("pk"))), pk__gt=after)
     if since:
         orders = orders.filter(accepted_at__date__gte=since)
     if until:
         orders = orders.filter(accepted_at__date__lte=until)
-    lines = Prefetch("lines", OrderLine.objects.select_related("line__alternative"))
-    orders = orders.select_related("quote", "enquiry__customer").prefetch_related(lines)
-    for order in orders.defer("quote__document", "quote__terms").iterator(chunk_size=200):
+    lines = Prefetch("lines", standing.select_related("line__alternative"))
+    orders = orders.select_related("quote__builds_on", "enquiry__customer").prefetch_related(lines)
+    unread = ("quote__document", "quote__builds_on__document", "quote__builds_on__terms")
+    for order in orders.defer(*unread).iterator(chunk_size=200):
         quote, customer = order.quote, order.enquiry.customer
+        due = selection_of(order, order.lines.all())
         yield {
             "id": order.pk,
             "number": quote.number,
@@ -46,7 +53,11 @@ def records(since: date | None, until: date | None, after: int = 0) -> Iterator[
             "basis": quote.basis,
             "vat_percent": Decimal(plain(quote.vat_percent)),
             "lines": list(map(_line, order.lines.all())),
-            **{name: getattr(order, name) for name in TOTAL_COLUMNS},
+            **asdict(due.totals),
+            "bonus": round_half_up(Fraction(due.bonus)),
+            "deposit": order.deposit,
+            "standing": order.standing,
+            "replaces": quote.builds_on and quote.builds_on.number,
         }
 
 
@@ -57,11 +68,12 @@ def as_table(orders: Iterator[Record]) -> Iterator[bytes]:
             *(_dialled(order[name]) if name == "phone" else order[name] for name in ORDER_COLUMNS),
             *(line[name] for name in LINE_COLUMNS),
             *(None if place else order[name] for name in TOTAL_COLUMNS),
+            *(order[name] for name in HISTORY_COLUMNS),
         ]
         for order in orders
         for place, line in enumerate(order["lines"])
     )
-    return as_csv((*ORDER_COLUMNS, *LINE_COLUMNS, *TOTAL_COLUMNS), rows)
+    return as_csv((*ORDER_COLUMNS, *LINE_COLUMNS, *TOTAL_COLUMNS, *HISTORY_COLUMNS), rows)
 
 
 def _dialled(phone: str) -> str:

@@ -8,8 +8,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from quoting.audit.log import AGENT
-from quoting.enquiries.models import Enquiry
+from quoting.enquiries.models import Enquiry, Message
 from quoting.pricing.totals import Totals
+from quoting.workshop.models import User
 
 
 def money(**options: Any) -> "models.DecimalField[Decimal, Decimal]":
@@ -49,6 +50,9 @@ class Quote(Totalled):
     # The model that proposed them; empty when the built-in reader or a person did.
     model = models.CharField(max_length=300, blank=True)
     correction = models.JSONField(default=dict)  # see corrections.py
+    # For a supplement: the revision that was ordered, and staff's word to the customer on why.
+    builds_on = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    explanation = models.ForeignKey(Message, models.SET_NULL, null=True, related_name="+")
 
     basis = models.CharField(max_length=5)
     vat_percent = models.DecimalField(max_digits=9, decimal_places=6)
@@ -60,6 +64,7 @@ class Quote(Totalled):
     sequence = models.PositiveIntegerField(null=True)
     year = models.PositiveIntegerField(null=True)
     issued_on = models.DateField(null=True, db_index=True)
+    issued_at = models.DateTimeField(null=True)
     valid_until = models.DateField(null=True)
     issued_by = models.CharField(max_length=40, blank=True)
     document = models.JSONField(default=dict)  # every word of the page and the PDF, from issue on
@@ -88,6 +93,9 @@ class Quote(Totalled):
     def has_expired(self, day: date) -> bool:
         return self.valid_until is not None and self.valid_until < day
 
+    def awaits_an_answer(self, day: date) -> bool:
+        return not (self.declined_at or hasattr(self, "order") or self.has_expired(day))
+
 
 class Priced(models.Model):
     item = models.CharField(max_length=130)
@@ -108,6 +116,8 @@ class Line(Priced):
     kind = models.CharField(max_length=10)
     quantity = models.DecimalField(max_digits=9, decimal_places=3)
     discount_percent = models.DecimalField(max_digits=5, decimal_places=2, default=Decimal(0))
+    # The ordered line of an earlier revision that this one repeats, at its price.
+    agreed = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
 
     class Meta:
         ordering = ["pk"]
@@ -146,7 +156,7 @@ class Standing(models.TextChoices):
 
 
 class Order(Totalled):
-    """The customer's yes to one revision, or to a part of it."""
+    """The customer's yes to one revision, or to a part of it. Its totals are as accepted."""
 
     enquiry = models.ForeignKey(Enquiry, models.PROTECT, related_name="orders")
     quote = models.OneToOneField(Quote, models.PROTECT, related_name="order")
@@ -172,10 +182,20 @@ class Order(Totalled):
         indexes = [models.Index(fields=["standing", "collected_on"])]
 
 
+class LineState(models.TextChoices):
+    AGREED = "agreed"
+    OWED = "owed"  # finished before the order was withdrawn or cancelled
+    ENDED = "ended"  # not to be done or paid, or taken over by a later order
+
+
 class OrderLine(models.Model):
     order = models.ForeignKey(Order, models.CASCADE, related_name="lines")
     line = models.OneToOneField(Line, models.PROTECT, related_name="+")
     second_hand = models.BooleanField()
+    state = models.CharField(max_length=10, choices=LineState, default=LineState.AGREED)
+    # The yes that first covered it, which sets its time to withdraw.
+    agreed_in = models.ForeignKey(Order, models.CASCADE, related_name="+")
+    finished_at = models.DateTimeField(null=True)
     to_order = models.DecimalField(max_digits=9, decimal_places=3)  # from the supplier, still
 
     class Meta:
@@ -184,3 +204,14 @@ class OrderLine(models.Model):
     @property
     def sold(self) -> Priced:
         return self.line.alternative if self.second_hand else self.line
+
+
+class UnsavedLines(models.Model):
+    """The editor as one person left it, until they save or discard it."""
+
+    enquiry = models.ForeignKey(Enquiry, models.CASCADE, related_name="unsaved_lines")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    fields = models.TextField()  # the form's, URL-encoded
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["enquiry", "user"], name="one_unsaved_edit")]

@@ -1,26 +1,18 @@
-"""The customer's yes, and how long they may take it back. Write inside `audited()`."""
+"""An order's life: placed, finished, then perhaps ended early. Write inside `audited()`."""
 
 from collections import defaultdict
+from collections.abc import Collection, Iterable
 from dataclasses import asdict
-from datetime import date, datetime, timedelta
+from datetime import datetime
 from decimal import Decimal
-from typing import NamedTuple
 
 from django.db.models import QuerySet
 
 from quoting.audit.log import record
 from quoting.enquiries.models import Enquiry
-from quoting.pricing.territories import TERRITORIES
-from quoting.quotes.models import Consent, Order, OrderLine, Standing
-from quoting.quotes.selection import Selection, Taken
-from quoting.workshop.configuration import Configuration
-
-WITHDRAWAL = timedelta(days=14)
-
-
-class Withdrawal(NamedTuple):
-    is_open: bool
-    until: date | None = None  # unknown until parts have been handed over
+from quoting.quotes.agreed import agreed_lines
+from quoting.quotes.models import Consent, LineState, Order, OrderLine, Quote, Standing
+from quoting.quotes.selection import Selection, Taken, select
 
 
 def in_force(enquiry: Enquiry) -> Order | None:
@@ -28,85 +20,129 @@ def in_force(enquiry: Enquiry) -> Order | None:
 
 
 def lines_of(order: Order) -> QuerySet[OrderLine]:
-    return order.lines.select_related("line__alternative")
+    return order.lines.select_related("line__alternative", "agreed_in")
 
 
-def selection_of(order: Order) -> Selection:
-    return Selection(order.quote, [Taken(each.line, each.second_hand) for each in lines_of(order)])
+def standing_lines(order: Order) -> QuerySet[OrderLine]:
+    return lines_of(order).exclude(state=LineState.ENDED)
+
+
+def selection_of(order: Order, lines: Iterable[OrderLine] | None = None) -> Selection:
+    """Of these lines; by default, of those that are still to be done or paid for."""
+    lines = standing_lines(order) if lines is None else lines
+    return Selection(order.quote, [Taken(each.line, each.second_hand) for each in lines])
 
 
 def place(
     selection: Selection, consent: Consent, starts_early: bool, at: datetime, actor: str
 ) -> Order:
-    """It takes the place of an order on an earlier revision, and keeps what was done for that."""
-    quote, ready_at = selection.quote, None
-    bought: dict[str, Decimal] = defaultdict(Decimal)
-    if earlier := in_force(quote.enquiry):
-        for old in lines_of(earlier):
-            bought[old.sold.item] += old.line.quantity - (0 if earlier.ready_at else old.to_order)
-        before, now = _work(selection_of(earlier)), _work(selection)
-        if all(quantity <= before[name] for name, quantity in now.items()):  # such as a discount
-            ready_at, starts_early = earlier.ready_at, starts_early or earlier.starts_early
-        Order.objects.filter(pk=earlier.pk).update(standing=Standing.REPLACED)
-    amounts = asdict(selection.totals) | {"bonus": selection.bonus, "deposit": selection.deposit}
-    order = Order.objects.create(
-        enquiry=quote.enquiry,
-        quote=quote,
-        consent=consent,
-        recorded_by=actor,
-        accepted_at=at,
-        starts_early=starts_early,
-        ready_at=ready_at,
-        **amounts,
-    )
-    for each in selection.taken:
-        wanted = each.line.quantity if each.line.kind == "part" else Decimal(0)
-        covered = min(wanted, bought[each.sold.item])
-        bought[each.sold.item] -= covered
-        order.lines.create(line=each.line, second_hand=each.second_hand, to_order=wanted - covered)
-    facts = {"number": quote.number, "consent": consent, "starts_early": starts_early, **amounts}
-    facts["at"] = at
-    facts["items"] = [each.sold.item for each in selection.taken]
-    record("quote.accepted", actor, facts, enquiry_id=quote.enquiry_id)
+    answer = Order(consent=consent, recorded_by=actor, accepted_at=at, starts_early=starts_early)
+    order = _store(answer, selection)
+    if starts_early:
+        start_early(order)
+    facts = {"consent": consent, "starts_early": starts_early, "at": at, **_for_the_log(selection)}
+    record("quote.accepted", actor, facts, enquiry_id=order.enquiry_id)
     return order
 
 
-def withdrawal(order: Order, config: Configuration) -> Withdrawal:
-    """Goods start the 14 days on delivery, and a service on the order (L221-18)."""
-    if order.standing != Standing.IN_FORCE or order.consent == Consent.COUNTER:
-        return Withdrawal(False)
-    has_goods = order.lines.exclude(line__kind="job").exists()
-    start = order.collected_on if has_goods else _day_of(order, config)
-    if start is None:
-        return Withdrawal(True)
-    until = _last_day(start, config)
-    is_performed = not has_goods and order.starts_early and order.ready_at is not None
-    return Withdrawal(config.today() <= until and not is_performed, until)
+def reduce(earlier: Order, quote: Quote, actor: str) -> Order:
+    """Moves the order to a revision of the same work at no higher price. That needs no new yes."""
+    selection = select(quote, quote.all_lines)
+    answer = ("consent", "recorded_by", "accepted_at", "starts_early")
+    order = _store(Order(**{name: getattr(earlier, name) for name in answer}), selection)
+    record("order.reduced", actor, _for_the_log(selection), enquiry_id=order.enquiry_id)
+    return order
 
 
-def waits_until(order: Order, config: Configuration) -> date | None:
-    """The last day on which work must not start, if that is not past."""
-    if order.starts_early or order.consent == Consent.COUNTER:
-        return None
-    until = _last_day(_day_of(order, config), config)
-    return until if config.today() <= until else None
+def start_early(order: Order) -> bool:
+    """For all the work that is still to do. Returns whether any of it was waiting."""
+    agreements = standing_lines(order).filter(finished_at=None).values("agreed_in")
+    return bool(
+        Order.objects.filter(pk__in=agreements, starts_early=False).update(starts_early=True)
+    )
 
 
-def _work(selection: Selection) -> dict[str, Decimal]:
-    quantities: dict[str, Decimal] = defaultdict(Decimal)
+def finish(order: Order, at: datetime) -> None:
+    standing_lines(order).filter(finished_at=None).update(finished_at=at)
+    order.ready_at = order.ready_at or at
+    order.save()
+
+
+def end(order: Order, how: Standing, lines: Collection[OrderLine], owed: Collection[int]) -> None:
+    """Ends these lines, but for the ids that are `owed`. The order lasts while it has others."""
+    ending = order.lines.filter(pk__in=[each.pk for each in lines])
+    ending.filter(pk__in=owed).update(state=LineState.OWED)
+    ending.exclude(pk__in=owed).update(state=LineState.ENDED)
+    if others := order.lines.filter(state=LineState.AGREED):
+        order.ready_at = _ready_at(others)
+    else:
+        order.standing = how
+    order.save()
+
+
+def cancel(order: Order, actor: str) -> None:
+    """By the workshop. What it has finished is still owed."""
+    lines = list(standing_lines(order))
+    end(order, Standing.CANCELLED, lines, [each.pk for each in lines if each.finished_at])
+    record("order.cancelled", actor, {"number": order.quote.number}, enquiry_id=order.enquiry_id)
+
+
+def parts_to_return(order: Order) -> QuerySet[OrderLine]:
+    """Those of an order that has ended are owed until the workshop has them back."""
+    return order.lines.filter(state=LineState.OWED, line__kind="part")
+
+
+def _store(order: Order, selection: Selection) -> Order:
+    """It takes the place of any earlier order, whose lines pass on what was agreed and done."""
+    quote = selection.quote
+    earlier = {each.line_id: each for each in agreed_lines(quote.enquiry_id)}
+    spare = _bought(quote.enquiry)
+    OrderLine.objects.filter(line__in=earlier).update(state=LineState.ENDED)
+    quote.enquiry.orders.filter(standing=Standing.IN_FORCE).update(standing=Standing.REPLACED)
+
+    lines = []
     for each in selection.taken:
-        quantities[each.sold.item or each.sold.label] += each.line.quantity
-    return quantities
+        old = earlier.get(each.line.agreed_id or 0)
+        wanted = each.line.quantity if each.line.kind == "part" else Decimal(0)
+        line = OrderLine(order=order, line=each.line, second_hand=each.second_hand, to_order=wanted)
+        line.agreed_in, line.finished_at = (
+            (old.agreed_in, old.finished_at) if old else (order, None)
+        )
+        lines.append(line)
+    for line in sorted(lines, key=lambda each: not each.finished_at):  # those used theirs up
+        covered = min(line.to_order, spare[line.sold.item])
+        spare[line.sold.item] -= covered
+        line.to_order -= covered
+
+    order.enquiry, order.quote, order.ready_at = quote.enquiry, quote, _ready_at(lines)
+    for name, amount in _amounts(selection).items():
+        setattr(order, name, amount)
+    order.save()
+    OrderLine.objects.bulk_create(lines)
+    return order
 
 
-def _day_of(order: Order, config: Configuration) -> date:
-    return order.accepted_at.astimezone(config.time_zone).date()
+def _bought(enquiry: Enquiry) -> dict[str, Decimal]:
+    """By item, the most that any of its orders had in hand, even one that has ended since."""
+    most: dict[str, Decimal] = defaultdict(Decimal)
+    for order in enquiry.orders.all():
+        in_hand: dict[str, Decimal] = defaultdict(Decimal)
+        for each in lines_of(order):
+            item = each.sold.item
+            in_hand[item] += each.line.quantity - (0 if each.finished_at else each.to_order)
+            most[item] = max(most[item], in_hand[item])
+    return most
 
 
-def _last_day(start: date, config: Configuration) -> date:
-    """A period that would end on a weekend or a holiday runs to the next working day (L221-19)."""
-    import holidays  # slow to load, and most processes never need it
+def _ready_at(lines: Iterable[OrderLine]) -> datetime | None:
+    times = [each.finished_at for each in lines]
+    return max(filter(None, times)) if all(times) else None
 
-    territory = config.workshop.territory
-    calendar = holidays.country_holidays(territory if territory in TERRITORIES else "FR")
-    return calendar.get_nth_working_day(start + WITHDRAWAL - timedelta(days=1), 1)
+
+def _amounts(selection: Selection) -> dict[str, Decimal]:
+    return asdict(selection.totals) | {"bonus": selection.bonus, "deposit": selection.deposit}
+
+
+def _for_the_log(selection: Selection) -> dict[str, object]:
+    items = [each.sold.item for each in selection.taken]
+    return {"number": selection.quote.number, "items": items, **_amounts(selection)}

@@ -10,7 +10,7 @@ from django.template.loader import get_template
 
 from quoting.audit.log import AGENT, audited
 from quoting.enquiries.customers import is_plain_name
-from quoting.quotes.document import Document, document_of
+from quoting.quotes.document import Document, document_of, superseded
 from quoting.quotes.models import Logo, Pdf, Quote
 
 _one_at_a_time = threading.Lock()  # the compiler is kept for its fonts and caches
@@ -28,6 +28,12 @@ def pdf_of(quote: Quote) -> bytes:
                 return content  # it has been erased, perhaps while it was being printed
             stored = Pdf.objects.get_or_create(quote=quote, defaults={"content": content})[0]
     return bytes(stored.content)
+
+
+def pdf_to_show(quote: Quote) -> bytes:
+    """One that is no longer offered says so on every page. The stored copy stays as it was."""
+    stamp = superseded(quote)
+    return render(document_of(quote) | {"stamp": stamp}) if stamp else pdf_of(quote)
 
 
 def pdf_to_mail(quote: Quote) -> bytes:

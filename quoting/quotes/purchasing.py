@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from quoting.audit.log import audited, record
 from quoting.catalogue.models import Part
-from quoting.quotes.models import OrderLine, Standing
+from quoting.quotes.models import LineState, OrderLine, Standing
 
 
 @dataclass
@@ -67,5 +67,5 @@ def mark_ordered(line_ids: Collection[int], actor: str) -> None:
 
 def _outstanding() -> QuerySet[OrderLine]:
     return OrderLine.objects.filter(
-        to_order__gt=0, order__standing=Standing.IN_FORCE, order__ready_at=None
+        to_order__gt=0, order__standing=Standing.IN_FORCE, state=LineState.AGREED, finished_at=None
     )

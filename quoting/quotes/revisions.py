@@ -4,6 +4,8 @@ from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
 
+from django.utils import timezone
+
 from quoting import sql
 from quoting.audit.log import record
 from quoting.enquiries.models import Enquiry
@@ -14,12 +16,16 @@ from quoting.workshop.configuration import Configuration
 from quoting.workshop.versions import Version
 
 _PRIVATE_TERMS = {"hourly_rate", "markup_percent"}
+_AGREED_TERMS = ("offer", "payment_terms", "price_basis", "vat_registered", "vat_exempt_wording")
 _PRICED = ("item", "label", "used", "unit_price", "amount", "landed_cost", "derivation")
+_OF_A_LINE = ("group", "kind", "quantity", "discount_percent", "agreed_id")
 
 
-def terms_of(config: Configuration) -> dict[str, object]:
-    identity = config.workshop.model_dump(mode="json", exclude=_PRIVATE_TERMS)
-    return identity | {"offer": config.offer.model_dump(mode="json", by_alias=True)}
+def terms_of(config: Configuration, ordered: Quote | None) -> dict[str, object]:
+    """Today's, except for those on money that the customer has already agreed to."""
+    terms = config.workshop.model_dump(mode="json", exclude=_PRIVATE_TERMS)
+    terms["offer"] = config.offer.model_dump(mode="json", by_alias=True)
+    return terms | {name: ordered.terms[name] for name in _AGREED_TERMS if ordered}
 
 
 def current(enquiry: Enquiry) -> Quote | None:
@@ -51,13 +57,13 @@ def draft(
         vat_percent=estimate.policy.vat_percent,
         lead_days=estimate.lead_days,
         examined=estimate.examined,
-        terms=terms_of(version.config),
+        builds_on=estimate.builds_on,
+        terms=terms_of(version.config, estimate.builds_on),
         **totals,
         **origin,
     )
     rows = Line.objects.bulk_create(
-        Line(quote=quote, **_fields(line, "group", "kind", "quantity", "discount_percent"))
-        for line in estimate.lines
+        Line(quote=quote, **_fields(line, *_OF_A_LINE)) for line in estimate.lines
     )
     for row, line in zip(rows, estimate.lines, strict=True):
         if line.alternative:
@@ -67,6 +73,8 @@ def draft(
     quote.all_lines = rows
     lines = [_for_the_log(line) for line in estimate.lines]
     facts = {"revision": quote.revision, "lines": lines, "totals": totals}
+    if estimate.builds_on:
+        facts["tax"] = {"basis": quote.basis, "vat_percent": quote.vat_percent}
     record("quote.drafted", actor, facts, enquiry_id=enquiry.pk, config_version=version.number)
     return quote
 
@@ -81,14 +89,16 @@ def reads_the_same(quote: Quote, estimate: Estimate, config: Configuration) -> b
 
     def read(line: Line | PricedLine) -> tuple[object, ...]:
         other = getattr(line, "alternative", None)
-        return line.label, line.used, line.unit_price, other and (other.label, other.unit_price)
+        offered = other and (other.label, other.unit_price)
+        return line.label, line.used, line.unit_price, line.agreed_id, offered
 
     return (
         list(map(read, quote.all_lines)) == list(map(read, estimate.lines))
         and quote.totals == estimate.totals
         and quote.vat_percent == estimate.policy.vat_percent
         and quote.lead_days == estimate.lead_days
-        and quote.terms == terms_of(config)
+        and quote.builds_on == estimate.builds_on
+        and quote.terms == terms_of(config, estimate.builds_on)
     )
 
 
@@ -113,7 +123,7 @@ def issue(quote: Quote, version: Version, actor: str, link: str) -> None:
         Quote.objects.filter(pk=replaced.pk).update(status=Status.REPLACED)
     quote.status, quote.issued_by = Status.ISSUED, actor
     quote.year, quote.sequence = numbering.following(today.year)
-    quote.issued_on = today
+    quote.issued_on, quote.issued_at = today, timezone.now()
     quote.valid_until = today + timedelta(days=quote.terms["validity_days"])
     quote.document = document.compose(quote, link, replaced)
     sql.save(quote)
@@ -130,6 +140,8 @@ def _for_the_log(line: PricedLine) -> dict[str, Any]:
     facts = {"item": line.item, "quantity": line.quantity, "derivation": line.derivation}
     if line.discount_percent:
         facts["discount_percent"] = line.discount_percent
+    if line.agreed_id:
+        facts["agreed"] = True
     if line.alternative:
         facts["alternative"] = _for_the_log(line.alternative)
     return facts

@@ -67,7 +67,9 @@ def select(
     groups: Collection[int] | None = None,
     second_hand: Collection[int] = (),
 ) -> Selection:
-    """These groups, or all of them; `second_hand` holds the ids of lines to replace."""
+    """These groups and those already agreed, or all. `second_hand` holds ids of lines."""
+    if groups is not None:
+        groups = {*groups, *(line.group for line in lines if line.agreed_id)}
     taken = [
         Taken(line, line.pk in second_hand and hasattr(line, "alternative"))
         for line in lines

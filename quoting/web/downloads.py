@@ -6,7 +6,7 @@ from django.http import HttpResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from quoting.quotes.models import Quote
-from quoting.quotes.pdf import file_name, pdf_of
+from quoting.quotes.pdf import file_name, pdf_to_show
 
 
 def table(content: Iterable[bytes], name: str) -> StreamingHttpResponse:
@@ -15,7 +15,7 @@ def table(content: Iterable[bytes], name: str) -> StreamingHttpResponse:
 
 def pdf(quote: Quote) -> HttpResponse:
     headers = saved_as(file_name(quote), as_attachment=False)
-    return HttpResponse(pdf_of(quote), "application/pdf", headers=headers)
+    return HttpResponse(pdf_to_show(quote), "application/pdf", headers=headers)
 
 
 def untrusted(content: bytes | memoryview, name: str) -> HttpResponse:

@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.cache import add_never_cache_headers
 
 from quoting.web.site import View
@@ -35,6 +36,19 @@ def never_stored(get_response: View) -> View:
         response = get_response(request)
         if "Cache-Control" not in response:
             add_never_cache_headers(response)
+        return response
+
+    return middleware
+
+
+def session_ended(get_response: View) -> View:
+    """htmx would follow the redirect, and put the sign-in page inside the page that is open."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        leads_to = response.get("Location", "").partition("?")[0]
+        if "HX-Request" in request.headers and leads_to == reverse("login"):
+            return HttpResponse(status=401)
         return response
 
     return middleware

@@ -9,7 +9,7 @@ from django import forms
 from django.http import QueryDict
 
 from quoting.flows.consent import Answer
-from quoting.quotes.document import summed
+from quoting.quotes.document import changes, summed
 from quoting.quotes.models import Consent, Line, Quote
 from quoting.quotes.selection import Selection, groups_of, select
 
@@ -26,6 +26,7 @@ class Group(NamedTuple):
     includes: list[str]  # the labels of its other lines
     gross: Decimal  # if it is taken alone
     is_taken: bool
+    is_agreed: bool  # so it cannot be unticked
     swaps: list[Swap]
 
 
@@ -58,7 +59,8 @@ class SelectionForm(forms.Form):
         shown = [group.gross for group in ticked]
         shown += [swap.difference for group in ticked for swap in group.swaps if swap.is_taken]
         gross = self.selection.totals.gross
-        return summed(self.selection) | {"exact": str(gross), "rounding": abs(gross - sum(shown))}
+        more = {"exact": str(gross), "rounding": abs(gross - sum(shown))}
+        return summed(self.selection) | more | {"supplement": changes(self.selection)}
 
     @cached_property
     def options(self) -> list[Group]:
@@ -74,6 +76,7 @@ class SelectionForm(forms.Form):
                 [line.label for line in lines[1:]],
                 gross(lines),
                 lines[0].pk in taken,
+                any(line.agreed_id for line in lines),
                 [
                     Swap(line, taken.get(line.pk, False), gross(lines, line.pk) - gross(lines))
                     for line in lines

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from quoting.enquiries.models import Enquiry
 from quoting.flows import expiry
 from quoting.flows.post.accounts import can_send
-from quoting.quotes import orders, revisions
+from quoting.quotes import orders, revisions, withdrawal
 from quoting.quotes.document import document_of, summed
 from quoting.quotes.models import Standing
 from quoting.web.selection import SelectionForm
@@ -31,12 +31,13 @@ def standing(
             context |= {"has_expired": True, "is_renewing": expiry.is_renewing(enquiry)}
         if is_open and (for_staff or "has_expired" not in context):
             context["selection"] = SelectionForm(request.POST or None, quote)
-    order = enquiry.orders.select_related("quote").last()
-    if order and order.standing == Standing.WITHDRAWN:
-        context["withdrawn"] = order
-    elif order and order.standing == Standing.IN_FORCE:
+    if order := enquiry.orders.select_related("quote").last():
         selection = orders.selection_of(order)
-        context |= {"order": order, "taken": selection.taken, "order_sums": summed(selection)}
-        context["withdrawal"] = orders.withdrawal(order, config)
-        context["waits_until"] = orders.waits_until(order, config)
+        context |= {"last_order": order, "taken": selection.taken, "order_sums": summed(selection)}
+        context["withdrawn"] = order if order.withdrawn_at else None
+        context["parts_to_return"] = orders.parts_to_return(order).exists()
+        context["order" if order.standing == Standing.IN_FORCE else "ended"] = order
+        context["withdrawal"] = withdrawal.right_to_withdraw(order, config)
+        context["can_record_withdrawal"] = for_staff and withdrawal.can_be_recorded(order)
+        context["waits_until"] = withdrawal.waits_until(order, config)
     return context

@@ -14,6 +14,7 @@
 #set page(
   paper: "a4",
   margin: (x: 18mm, top: 16mm, bottom: 22mm),
+  header: if "stamp" in devis { align(center, text(weight: "bold", fill: rgb("a12a22"), upper(devis.stamp))) },
   footer: context {
     set text(size: 8pt, fill: muted)
     line(length: 100%, stroke: rule)
@@ -63,6 +64,14 @@
     text(size: 22pt, weight: "bold", fill: accent, devis.total.at(1)),
   )))),
 )
+
+#let supplement = devis.at("supplement", default: none)
+#if supplement != none {
+  block(width: 100%, fill: tint, radius: 2mm, inset: 4mm, {
+    strong(supplement.sums.map(pair => pair.join(" ")).join("  ·  "))
+    for words in (supplement.why, supplement.removed) { if words != "" { parbreak() + words } }
+  })
+}
 
 #v(3mm)
 #table(

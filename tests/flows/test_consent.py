@@ -12,7 +12,7 @@ from quoting.flows.desk import decisions, queue, refusals, repairs
 from quoting.flows.evaluation import spot_checks
 from quoting.flows.post import notices
 from quoting.pricing.terms import Supplied
-from quoting.quotes import orders, purchasing, revisions
+from quoting.quotes import orders, purchasing, revisions, withdrawal
 from quoting.quotes.models import Consent
 from quoting.workshop.errors import Refused
 from tests.support.pages import config
@@ -171,8 +171,8 @@ def test_the_time_to_withdraw_from_a_service(quoted, ordered, last_day):
         enquiry = quoted("Une révision complète")
         order = accept(enquiry)
     with at(last_day, 23, 59):
-        assert orders.withdrawal(order, config()) == (True, last_day)
-        assert orders.waits_until(order, config()) == last_day
+        assert withdrawal.right_to_withdraw(order, config()) == (True, last_day)
+        assert withdrawal.waits_until(order, config()) == last_day
     with at(last_day + timedelta(days=1)), pytest.raises(Refused, match="is over"):
         consent.withdraw(enquiry, order.pk, "Zoé")
 
@@ -181,9 +181,11 @@ def test_with_parts_the_time_runs_from_collection(quoted, owner):
     enquiry = quoted()
     accept(enquiry, starts_early=True)
     with at(date(2031, 3, 4)):
-        assert orders.withdrawal(orders.in_force(enquiry), config()) == (True, None)
+        assert withdrawal.right_to_withdraw(orders.in_force(enquiry), config()) == (True, None)
         repairs.mark_collected(enquiry, owner)
-        assert orders.withdrawal(orders.in_force(enquiry), config()).until == date(2031, 3, 18)
+        assert withdrawal.right_to_withdraw(orders.in_force(enquiry), config()).until == date(
+            2031, 3, 18
+        )
 
 
 def test_no_withdrawal_at_the_counter_or_from_finished_work_started_on_request(quoted, owner):
@@ -193,7 +195,7 @@ def test_no_withdrawal_at_the_counter_or_from_finished_work_started_on_request(q
     accept(finished, starts_early=True)
     repairs.mark_ready(finished, owner)
     for enquiry in (at_the_counter, finished):
-        assert not orders.withdrawal(orders.in_force(enquiry), config()).is_open
+        assert not withdrawal.right_to_withdraw(orders.in_force(enquiry), config()).is_open
 
 
 def test_withdrawing_gives_one_dated_receipt_and_stops_the_work(quoted):
@@ -222,18 +224,6 @@ def test_one_reminder_and_only_to_those_who_have_not_answered(quoted, configure)
         assert counts == [sent, 0, 0]
 
 
-def test_collecting_closes_any_revision(quoted, owner):
-    enquiry = quoted()
-    order = accept(enquiry)
-    late = answer_to(revise(enquiry, owner, job("revision")))
-    write(enquiry, owner, job("purge"))
-    repairs.mark_collected(enquiry, owner)
-    assert (enquiry.state, revisions.pending(enquiry)) == ("done", None)
-    with pytest.raises(Refused):
-        consent.accept(enquiry, late)
-    assert orders.in_force(enquiry) == order and revisions.current(enquiry) == order.quote
-
-
 def test_a_revision_that_adds_no_work_keeps_the_repair_ready(quoted, owner):
     enquiry = quoted()
     accept(enquiry)
@@ -241,7 +231,7 @@ def test_a_revision_that_adds_no_work_keeps_the_repair_ready(quoted, owner):
     repairs.mark_ready(enquiry, owner)
     revise(enquiry, owner, job("chaine", discount=50), part("metro:CH-9"))
     assert list(queue.find(owner, "accepted")) == [enquiry]
-    assert accept(enquiry).starts_early and enquiry.state == "ready"
+    assert enquiry.state == "ready"
     revise(enquiry, owner, job("chaine"), part("metro:CH-9"), job("purge", 1))
     assert not accept(enquiry).starts_early and enquiry.state == "accepted"
     assert not purchasing.needs()

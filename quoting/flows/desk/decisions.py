@@ -1,5 +1,6 @@
 """What staff decide of the agent's work, and how they close a request."""
 
+from collections.abc import Sequence
 from enum import Enum, auto
 
 from django.utils.translation import gettext as _
@@ -8,7 +9,7 @@ from quoting.agent.findings import codes, lost, restored
 from quoting.audit.log import AGENT
 from quoting.catalogue.store import is_still_in_force
 from quoting.enquiries import states
-from quoting.enquiries.models import Channel, Enquiry, State
+from quoting.enquiries.models import Author, Channel, Enquiry, Message, State
 from quoting.flows import estimates, routing, sending
 from quoting.flows.desk.claims import acting, log
 from quoting.flows.desk.masks import masker
@@ -28,8 +29,18 @@ class Release(Enum):
     UNPRICEABLE = auto()
 
 
-def release_quote(enquiry: Enquiry, revision: int, user: User, loss_reason: str = "") -> Release:
-    """Send a draft, unless today's prices and rules would make it say something else."""
+def release_quote(
+    enquiry: Enquiry,
+    revision: int,
+    user: User,
+    loss_reason: str = "",
+    explanation: str = "",
+    photos: Sequence[bytes] = (),
+) -> Release:
+    """Send a draft, unless today's prices and rules would make it say something else.
+
+    The explanation and the photos tell the customer why their order changes.
+    """
     if enquiry.channel == Channel.TRIAL:
         raise Refused(_("This is a trial: nothing is sent."))
     drafts = enquiry.quotes.filter(revision=revision, status=Status.DRAFT)
@@ -56,6 +67,8 @@ def release_quote(enquiry: Enquiry, revision: int, user: User, loss_reason: str 
         kind = "draft.approved" if quote.author == AGENT else "draft.released"
         log(kind, enquiry, user, revision=revision, despite=codes(restored(enquiry.findings)))
         journal.note_review(enquiry, quote, masker(enquiry))
+        if explanation or photos:
+            quote.explanation = _explain(enquiry, explanation, photos, user)
         sending.send_quote(enquiry, quote, version, user.actor)
         return Release.SENT
 
@@ -111,6 +124,14 @@ def reject_drafts(enquiry: Enquiry, user: User) -> None:
     if draft and draft.author == AGENT and enquiry.channel != Channel.TRIAL:
         log("draft.rejected", enquiry, user, revision=draft.revision)
     routing.drop_drafts(enquiry)
+
+
+def _explain(enquiry: Enquiry, text: str, photos: Sequence[bytes], user: User) -> Message:
+    message = enquiry.messages.create(author=Author.STAFF, by=user, text=text)
+    for jpeg in photos:
+        message.photos.create(jpeg=jpeg)
+    log("staff.replied", enquiry, user, text=text, questions=[], photos=len(photos))
+    return message
 
 
 def _allow_a_loss(quote: Quote, losses: list[str], reason: str, user: User) -> None:

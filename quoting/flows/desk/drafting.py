@@ -17,10 +17,10 @@ from quoting.flows.desk import claims, refusals
 from quoting.flows.desk.progress import work_so_far
 from quoting.pricing.derivation import as_json
 from quoting.pricing.terms import Supplied
-from quoting.quotes import corrections, orders, revisions
-from quoting.quotes.choices import MAX_LINES, Choice, choices_of, price_choices
+from quoting.quotes import agreed, corrections, orders, revisions
+from quoting.quotes.choices import MAX_LINES, Choice, Typed, choices_of
 from quoting.quotes.estimate import Unpriceable
-from quoting.quotes.models import Quote, Status
+from quoting.quotes.models import Line, Quote, Standing, Status
 from quoting.workshop import versions
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.errors import Refused
@@ -35,20 +35,25 @@ class Edit:
     choices: Sequence[Choice]
     examined: bool = False
     landed_costs: Mapping[str, Decimal] = field(default_factory=dict)  # by item, for this once
+    based_on: int | None = None  # the latest revision when the editor was opened; 0 for none
 
 
 def starting_point(enquiry: Enquiry, config: Configuration) -> Edit:
     """The latest lines, as the customer took them if they have; or what the agent had found."""
     costs = {i: s.landed_cost for i, s in enquiry.supplied_facts.items() if s.landed_cost}
-    quote = _base(enquiry)
+    quote, latest = _base(enquiry), latest_revision(enquiry)
     if quote is None:
-        return Edit(_found_by_the_agent(enquiry, config), landed_costs=costs)
+        return Edit(_found_by_the_agent(enquiry, config), False, costs, latest)
     choices = choices_of(quote)
     if order := getattr(quote, "order", None):
-        by_line = dict(zip(quote.lines.all(), choices, strict=True))
-        taken = orders.selection_of(order).taken
-        choices = [replace(by_line[each.line], item=each.sold.item) for each in taken]
-    return Edit(choices, quote.examined, costs)
+        is_in_force = order.standing == Standing.IN_FORCE
+        lines = orders.standing_lines(order) if is_in_force else orders.lines_of(order)
+        choices = [replace(agreed.as_choice(each), agreed=None) for each in lines]
+    return Edit(choices, quote.examined, costs, latest)
+
+
+def latest_revision(enquiry: Enquiry) -> int:
+    return enquiry.quotes.count()
 
 
 def catalogue_with(edit: Edit, enquiry: Enquiry, config: Configuration, user: User) -> Catalogue:
@@ -65,9 +70,12 @@ def save(enquiry: Enquiry, edit: Edit, user: User) -> Quote:
         raise Refused(_("The quote holds no job and no part."))
     if len(edit.choices) > MAX_LINES:
         raise Refused(_("A quote has at most %d lines.") % MAX_LINES)
+    if edit.based_on not in (None, latest_revision(enquiry)):
+        raise Refused(_("Other lines have been saved since you opened this page."))
     version = versions.current()
     catalogue = catalogue_with(edit, enquiry, version.config, user)
-    priced = price_choices(edit.choices, catalogue, edit.examined)
+    choices = with_known_costs(edit.choices, enquiry, user)
+    priced = agreed.price_revision(choices, agreed.agreed_lines(enquiry), catalogue, edit.examined)
     if isinstance(priced, Unpriceable):
         raise Refused(str(lost(priced)[0]))
     if priced.totals.gross > MAX_TOTAL:
@@ -90,6 +98,7 @@ def save(enquiry: Enquiry, edit: Edit, user: User) -> Quote:
         claims.take_over(enquiry, user)
         enquiry.supplied |= {item: as_json(given) for item, given in newly_given.items()}
         routing.drop_drafts(enquiry)
+        enquiry.unsaved_lines.filter(user=user).delete()
         author = base.author if base and not changes else user.actor
         origin = {"author": author, "model": base.model if base else "", "correction": changes}
         quote = revisions.draft(enquiry, estimate, version, user.actor, **origin)
@@ -98,6 +107,29 @@ def save(enquiry: Enquiry, edit: Edit, user: User) -> Quote:
             enquiry.findings = stored(about_the_request(restored(enquiry.findings)))
         routing.to_staff(enquiry, finding("staff_draft"))
         return quote
+
+
+def with_known_costs(choices: Sequence[Choice], enquiry: Enquiry, user: User) -> list[Choice]:
+    """A free line keeps the cost that it was given, even if renamed. Only an owner can lower it.
+
+    Anything else would be a way round the rule on selling under cost.
+    """
+    lines = Line.objects.filter(quote__enquiry=enquiry, kind="free").exclude(landed_cost=None)
+    known = dict(lines.values_list("label", "landed_cost"))
+    labels = {choice.typed.label for choice in choices if choice.typed}
+    latest = list(Line.objects.filter(quote=enquiry.quotes.last(), kind="free"))
+    renamed = (line.landed_cost for line in latest if line.label not in labels)
+    old_labels = {line.label for line in latest}
+
+    def with_its_cost(typed: Typed) -> Typed:
+        cost = known.get(typed.label)
+        if cost is None and typed.cost is None and typed.label not in old_labels:
+            cost = next(renamed, None)
+        if cost is None or (typed.cost is not None and (user.is_owner or typed.cost >= cost)):
+            return typed
+        return replace(typed, cost=cost)
+
+    return [replace(each, typed=each.typed and with_its_cost(each.typed)) for each in choices]
 
 
 def group_for(category: str, choices: Sequence[Choice], config: Configuration) -> int | None:

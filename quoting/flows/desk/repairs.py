@@ -1,8 +1,9 @@
 """After the yes: the repair is ready, then collected."""
 
-from datetime import datetime
+from datetime import date, datetime
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from quoting.enquiries import states
 from quoting.enquiries.models import Enquiry, State
@@ -10,8 +11,9 @@ from quoting.flows import consent, routing
 from quoting.flows.desk.claims import acting, log
 from quoting.flows.post import letters
 from quoting.quotes import orders, revisions
-from quoting.quotes.models import Standing, Status
+from quoting.quotes.models import LineState, Status
 from quoting.workshop import versions
+from quoting.workshop.errors import Refused
 from quoting.workshop.models import User
 
 _ANSWERED_BY_A_CONSENT = {"customer_wrote", "may_be_consent"}
@@ -46,8 +48,7 @@ def mark_ready(enquiry: Enquiry, user: User) -> None:
         order = orders.in_force(enquiry)
         if order is None or order.ready_at:
             raise states.changed_meanwhile()
-        order.ready_at = timezone.now()
-        order.save()
+        orders.finish(order, timezone.now())
         routing.rest_unless_waiting(enquiry)
         log("repair.ready", enquiry, user, number=order.quote.number)
         letters.send("ready", enquiry, user.actor, order=order)
@@ -60,10 +61,17 @@ def cancel_order(enquiry: Enquiry, user: User) -> None:
         if order is None or order.collected_on or not enquiry.erased_at:
             raise states.changed_meanwhile()
         enquiry.quotes.filter(status=Status.ISSUED).update(status=Status.CANCELLED)
-        order.standing = Standing.CANCELLED
-        order.save()
+        orders.cancel(order, user.actor)
         states.move(enquiry, State.SET_ASIDE)
-        log("order.cancelled", enquiry, user, number=order.quote.number)
+
+
+def record_parts_returned(enquiry: Enquiry, order_id: int, user: User) -> None:
+    with acting(enquiry, user, even_if_erased=True):
+        order = enquiry.orders.filter(pk=order_id).first()
+        if not (order and orders.parts_to_return(order).update(state=LineState.ENDED)):
+            raise states.changed_meanwhile()
+        states.touch(enquiry)
+        log("order.parts_returned", enquiry, user, number=order.quote.number)
 
 
 def mark_collected(enquiry: Enquiry, user: User) -> None:
@@ -71,9 +79,9 @@ def mark_collected(enquiry: Enquiry, user: User) -> None:
         order = orders.in_force(enquiry)
         if order is None or order.collected_on:
             raise states.changed_meanwhile()
-        order.ready_at = order.ready_at or timezone.now()
         order.collected_on = versions.current().config.today()
-        order.save()
+        _refuse_if_a_revision_is_open(enquiry, order.collected_on)
+        orders.finish(order, timezone.now())
         routing.drop_drafts(enquiry)
         revisions.fall_back_to(order.quote)
         enquiry.findings = [f for f in enquiry.findings if f["code"] not in _ABOUT_A_REVISION]
@@ -82,3 +90,12 @@ def mark_collected(enquiry: Enquiry, user: User) -> None:
         else:
             routing.to_rest(enquiry)
         log("repair.collected", enquiry, user, number=order.quote.number)
+
+
+def _refuse_if_a_revision_is_open(enquiry: Enquiry, today: date) -> None:
+    """Nothing can be revised after collection, so it would be lost."""
+    if revisions.pending(enquiry):
+        raise Refused(_("A draft revises this order. Send it or drop it first."))
+    if (quote := revisions.current(enquiry)) and quote.awaits_an_answer(today):
+        message = _("Quote %s still awaits the customer's answer. Record their yes or no first.")
+        raise Refused(message % quote.number)

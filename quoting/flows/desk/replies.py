@@ -17,7 +17,8 @@ from quoting.flows.desk.decisions import reject_drafts
 from quoting.flows.desk.masks import masker
 from quoting.flows.post import letters
 from quoting.learning import journal
-from quoting.quotes.models import Standing, Status
+from quoting.quotes import orders
+from quoting.quotes.models import Status
 from quoting.workshop import versions
 from quoting.workshop.errors import Refused
 from quoting.workshop.models import User
@@ -50,17 +51,19 @@ def reply(
 def decline_work(enquiry: Enquiry, text: str, user: User) -> None:
     """The workshop will not do it: any quote or order falls, and the customer is told why."""
     with acting(enquiry, user):
-        if enquiry.orders.filter(collected_on__isnull=False, standing=Standing.IN_FORCE).exists():
+        order = orders.in_force(enquiry)
+        if order and order.collected_on:
             raise states.changed_meanwhile()
         take_over(enquiry, user)
         reject_drafts(enquiry, user)
         enquiry.quotes.filter(status=Status.ISSUED).update(status=Status.CANCELLED)
-        enquiry.orders.filter(standing=Standing.IN_FORCE).update(standing=Standing.CANCELLED)
+        if order:
+            orders.cancel(order, user.actor)
         message = enquiry.messages.create(author=Author.STAFF, by=user, text=text)
         enquiry.closing_note = text
         states.move(enquiry, State.SET_ASIDE)
         log("work.declined", enquiry, user, text=text)
-        letters.send("declined", enquiry, user.actor, message=message)
+        letters.send("declined", enquiry, user.actor, message=message, order=order)
 
 
 def add_note(enquiry: Enquiry, text: str, user: User) -> None:

@@ -119,7 +119,7 @@ def _replay(now: _Rules, changed: _Rules) -> Replay:
 
 
 def _of_quote(quote: Quote, now: _Rules, changed: _Rules, live: set[str]) -> Iterator[Effect]:
-    choices = _without_live_suppliers(quote, live)
+    choices = _choices_that_can_move(quote, live)
     before, after = (
         price_choices(choices, r.catalogue(quote.enquiry), False) for r in (now, changed)
     )
@@ -172,11 +172,12 @@ def _freed(now: _Rules, changed: _Rules, live: set[str]) -> Iterator[Effect]:
                 yield Effect(enquiry.pk, "", note=note)
 
 
-def _without_live_suppliers(quote: Quote, live: set[str]) -> list[Choice]:
-    """Their parts keep the quoted price, since asking them again would be a call outside."""
+def _choices_that_can_move(quote: Quote, live: set[str]) -> list[Choice]:
+    """An agreed line keeps its price. So does a live supplier's part, to make no call outside."""
     choices = []
     for choice, line in zip(choices_of(quote), quote.lines.all(), strict=True):
         is_live = choice.kind == "part" and choice.item.partition(":")[0] in live
         as_quoted = Typed("", line.unit_price, None, "")
-        choices.append(replace(choice, kind="free", typed=as_quoted) if is_live else choice)
+        is_fixed = is_live or line.agreed_id
+        choices.append(replace(choice, kind="free", typed=as_quoted) if is_fixed else choice)
     return choices

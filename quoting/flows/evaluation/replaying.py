@@ -6,7 +6,7 @@ is applied anew, so that a logged figure which they do not give shows up.
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import date
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ from quoting.catalogue.store import DatabaseShelf
 from quoting.pricing.derivation import from_json
 from quoting.pricing.refusals import Cause
 from quoting.quotes.choices import Choice, Typed, price_choices
-from quoting.quotes.estimate import Estimate
+from quoting.quotes.estimate import Estimate, Tax
 from quoting.workshop import versions
 from quoting.workshop.configuration import Configuration
 
@@ -62,6 +62,8 @@ def replay(enquiry: int | None = None) -> Iterator[Replayed]:
         totals = {name: Decimal(amount) for name, amount in facts["totals"].items()}
         config = versions.numbered(entry.config_version or 0).config
         again = _price(lines, config, entry.at.astimezone(config.time_zone).date())
+        if again and (tax := facts.get("tax")):  # a supplement keeps its order's
+            again = replace(again, policy=Tax(tax["basis"], Decimal(tax["vat_percent"])))
         logged = {"unit_prices": prices, **totals}
         yield Replayed(entry.enquiry_id, facts["revision"], logged, _figures(again))
 
@@ -73,7 +75,7 @@ def _figures(estimate: Estimate | None) -> dict[str, Any] | None:
 
 
 def _price(lines: list[Logged], config: Configuration, day: date) -> Estimate | None:
-    parts = [line for line in lines if "goods" in line["derivation"]]
+    parts = [line for line in lines if "goods" in line["derivation"] and "agreed" not in line]
     supplied = {
         line["item"]: from_json(line["derivation"]["supplied"])
         for line in parts
@@ -88,8 +90,8 @@ def _price(lines: list[Logged], config: Configuration, day: date) -> Estimate | 
 def _choice(place: int, line: Logged) -> Choice:
     facts = line["derivation"]
     amounts = Decimal(line["quantity"]), Decimal(line.get("discount_percent", 0))
-    if "typed_by" in facts:
-        typed = Typed("", Decimal(facts["unit_price"]), None, facts["typed_by"])
+    if "typed_by" in facts or "agreed" in line:  # that price is replayed with its own revision
+        typed = Typed("", Decimal(facts["unit_price"]), None, "")
         return Choice(place, "free", "", *amounts, typed)
     return Choice(place, "part" if "goods" in facts else "job", line["item"], *amounts)
 

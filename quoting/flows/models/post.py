@@ -25,6 +25,7 @@ LETTER_KINDS = {
     "quote": _("Quote"),
     "reminder": _("Reminder"),
     "accepted": _("Order confirmation"),
+    "reduced": _("Lower price"),
     "withdrawn": _("Receipt for a withdrawal"),
     "ready": _("Repair ready"),
     "notice": _("Notice to staff"),

@@ -65,6 +65,7 @@ def erase_enquiry(enquiry: Enquiry, actor: str) -> None:
     )
     enquiry.messages.all().delete()
     enquiry.notes.all().delete()
+    enquiry.unsaved_lines.all().delete()
     Submission.objects.filter(enquiry=enquiry).delete()
     spot_checks.to_grade().filter(quote__enquiry=enquiry).delete()
     erase_quotes(enquiry)

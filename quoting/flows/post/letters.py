@@ -24,6 +24,7 @@ from quoting.flows.processes import leases
 from quoting.mail.addresses import in_ascii
 from quoting.quotes import orders
 from quoting.quotes.document import document_of, summed
+from quoting.quotes.withdrawal import waits_until
 from quoting.workshop import versions
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.models import Role, User
@@ -36,6 +37,7 @@ SUBJECTS = {
     "quote": _("Your quote %(number)s"),
     "reminder": _("Your quote %(number)s"),
     "accepted": _("Your order on quote %(number)s"),
+    "reduced": _("Your order on quote %(number)s"),
     "withdrawn": _("Receipt for your withdrawal from quote %(number)s"),
     "ready": _("Your repair is ready"),
 }
@@ -43,6 +45,7 @@ SUBJECTS = {
 PERISHABLE = ("received", "question", "reminder")
 OUTDATES = {
     "quote": ("quote",),
+    "reduced": ("quote",),
     "declined": ("quote", "accepted", "ready"),
     "withdrawn": ("ready",),
 }
@@ -56,7 +59,8 @@ def send(kind: str, enquiry: Enquiry, actor: str, to: str = "", **about: Any) ->
         outdated = (*PERISHABLE, *OUTDATES.get(kind, ()))
         unsent(enquiry).filter(kind__in=outdated).update(delivery=Delivery.CANCELLED, due_at=None)
     config, quote = versions.current().config, about.get("quote")
-    number = (quote or about["order"].quote).number if quote or "order" in about else ""
+    concerned = quote or (about["order"].quote if about.get("order") else None)
+    number = concerned.number if concerned else ""
     is_automatic = actor in (AGENT, CUSTOMER, SYSTEM)
     with translation.override(enquiry.language):
         # Some clients split a thread whenever its subject changes.
@@ -83,7 +87,8 @@ def text(kind: str, enquiry: Enquiry, config: Configuration, by_agent: bool, **a
         if order := about.get("order"):
             selection = orders.selection_of(order)
             about |= {"taken": selection.taken, "sums": summed(selection)}
-            about["waits_until"] = orders.waits_until(order, config)
+            about["parts_to_return"] = orders.parts_to_return(order).exists()
+            about["waits_until"] = waits_until(order, config)
         page = link("customer:enquiry", enquiry.token)
         context = {"workshop": config.workshop, "link": page, "by_agent": by_agent, **about}
         return render_to_string(f"mail/{kind}.txt", context).strip()

@@ -9,11 +9,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from quoting.audit.log import CUSTOMER
 from quoting.enquiries.models import Enquiry
 from quoting.flows import consent, expiry, intake
-from quoting.quotes import orders
 from quoting.quotes.models import Consent
+from quoting.quotes.withdrawal import right_to_withdraw
 from quoting.web.customer import page
 from quoting.web.customer.forms import WithdrawalForm
 from quoting.web.selection import SelectionForm
@@ -45,29 +44,27 @@ def accept(request: HttpRequest, enquiry: Enquiry, revision: int) -> None:
     form = SelectionForm(request.POST, page.issued(enquiry, revision))
     if not form.is_valid():
         raise Refused(_("Please check your choice and confirm."))
-    # Staff can open this page too, and the record must say whose hand it was.
-    actor = getattr(request.user, "actor", CUSTOMER)
-    consent.accept(enquiry, form.answer(Consent.ONLINE), actor)
+    consent.accept(enquiry, form.answer(Consent.ONLINE), page.actor(request))
 
 
 @clicked
 def start_early(request: HttpRequest, enquiry: Enquiry) -> None:
-    consent.start_early(enquiry)
+    consent.start_early(enquiry, page.actor(request))
 
 
 @clicked
 def decline(request: HttpRequest, enquiry: Enquiry, revision: int) -> None:
-    consent.decline(enquiry, revision)
+    consent.decline(enquiry, revision, page.actor(request))
 
 
 @clicked
 def renew(request: HttpRequest, enquiry: Enquiry, revision: int) -> None:
-    expiry.renew(enquiry, revision)
+    expiry.renew(enquiry, revision, page.actor(request))
 
 
 @clicked
 def ask_for_a_person(request: HttpRequest, enquiry: Enquiry) -> None:
-    intake.ask_for_a_person(enquiry)
+    intake.ask_for_a_person(enquiry, page.actor(request))
 
 
 @login_not_required
@@ -80,10 +77,10 @@ def withdraw(request: HttpRequest, token: str, pk: int) -> HttpResponse:
     form = WithdrawalForm(request.POST if "clicked" in request.POST else None, initial=initial)
     if form.is_valid():
         try:
-            consent.withdraw(enquiry, order.pk, **form.cleaned_data)
+            consent.withdraw(enquiry, order.pk, actor=page.actor(request), **form.cleaned_data)
         except Refused as error:
             return page.show(request, page.enquiry_of(token), problem=error)
-    elif orders.withdrawal(order, versions.current().config).is_open:
+    elif right_to_withdraw(order, versions.current().config).is_open:
         context = {"enquiry": enquiry, "order": order, "form": form}
         return render(request, "customer/withdraw.html", context)
     return redirect("customer:enquiry", token)

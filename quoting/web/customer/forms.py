@@ -121,8 +121,9 @@ class AnswerForm(forms.Form):
         open_questions = " ".join(q["text"] for q in questions if not q["choices"])
         label = gettext("Anything to add?") if questions else gettext("Your message")
         self.fields["message"] = MessageField(rows=3, label=open_questions or label, required=False)
-        self.fields["message"].widget.attrs["hx-preserve"] = "true"  # while the page updates
         self.fields["photos"] = PhotosField()
+        for name in ("message", "photos"):
+            self.fields[name].widget.attrs["hx-preserve"] = "true"  # while the page updates
 
     def clean(self) -> None:
         if not self.errors and not any(self.cleaned_data.values()):

@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django_htmx.http import HttpResponseClientRefresh
 
+from quoting.audit.log import CUSTOMER
 from quoting.enquiries.models import Enquiry, with_enclosures
 from quoting.enquiries.states import WAITING_FOR_STAFF
 from quoting.flows import intake
@@ -42,6 +43,11 @@ def unless_erased(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespon
     return page
 
 
+def actor(request: HttpRequest) -> str:
+    """Staff can open the customer's pages too, and the log must say who acted."""
+    return str(getattr(request.user, "actor", CUSTOMER))
+
+
 def answer_form(enquiry: Enquiry, *sent: Any) -> AnswerForm:
     return AnswerForm(*sent, questions=open_questions(enquiry))
 
@@ -64,7 +70,7 @@ def show(request: HttpRequest, enquiry: Enquiry, **more: Any) -> HttpResponse:
     }
     quote = context.get("quote")
     context["quote_is_latest"] = quote and all(
-        message.created_at <= quote.created_at for message in conversation
+        message.created_at <= quote.issued_at for message in conversation
     )
     is_poll = bool(getattr(request, "htmx", False))
     return render(request, "customer/_status.html" if is_poll else "customer/enquiry.html", context)

@@ -7,6 +7,7 @@ urlpatterns = [
     path("", views.form, name="form"),
     path("logo/<int:pk>.jpg", views.logo, name="logo"),
     path("demande/<slug:token>/", views.enquiry, name="enquiry"),
+    path("demande/<slug:token>/photos/<int:pk>.jpg", views.photo, name="photo"),
     path("demande/<slug:token>/personne/", answers.ask_for_a_person, name="person"),
     path("demande/<slug:token>/devis/<int:revision>.pdf", views.pdf, name="pdf"),
     path("demande/<slug:token>/devis/<int:revision>/total/", views.total, name="total"),

@@ -3,8 +3,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import get_language
 from django.views.decorators.cache import cache_control, never_cache
+from django_htmx.http import retarget
 
-from quoting.enquiries.models import Channel
+from quoting.enquiries.models import Author, Channel, Enquiry, Photo
 from quoting.flows import intake
 from quoting.flows.runs import model_host
 from quoting.quotes.models import Logo
@@ -44,14 +45,12 @@ def form(request: HttpRequest) -> HttpResponse:
 def enquiry(request: HttpRequest, token: str) -> HttpResponse:
     enquiry = page.enquiry_of(token)
     if request.method != "POST":
-        is_as_seen = (
-            request.GET.get("seen") == str(enquiry.changes) and "HX-Request" in request.headers
-        )
-        return HttpResponse(status=204) if is_as_seen else page.show(request, enquiry)
+        return _news(request, enquiry) or page.show(request, enquiry)
     answer = page.answer_form(enquiry, request.POST, request.FILES)
     if answer.is_valid():
         try:
-            intake.write_from_page(enquiry, answer.text, answer.cleaned_data["photos"])
+            photos = answer.cleaned_data["photos"]
+            intake.write_from_page(enquiry, answer.text, photos, page.actor(request))
             return redirect("customer:enquiry", token)
         except Refused as error:
             answer.add_error(None, str(error))
@@ -74,9 +73,30 @@ def total(request: HttpRequest, token: str, revision: int) -> HttpResponse:
 
 
 @login_not_required
+@never_cache
+@page.unless_erased
+def photo(request: HttpRequest, token: str, pk: int) -> HttpResponse:
+    """Only the workshop's: whoever holds the link need not be whoever sent the customer's."""
+    messages = page.enquiry_of(token).shared().filter(author=Author.STAFF)
+    found = get_object_or_404(Photo, message__in=messages, pk=pk)
+    return HttpResponse(found.jpeg, content_type="image/jpeg")
+
+
+@login_not_required
 @cache_control(max_age=365 * 24 * 3600, immutable=True)
 def logo(request: HttpRequest, pk: int) -> HttpResponse:
     return HttpResponse(get_object_or_404(Logo, pk=pk).jpeg, content_type="image/jpeg")
+
+
+def _news(request: HttpRequest, enquiry: Enquiry) -> HttpResponse | None:
+    """The answer to a poll, unless that is the page itself."""
+    if "HX-Request" not in request.headers:
+        return None
+    if request.GET.get("seen") == str(enquiry.changes):
+        return HttpResponse(status=204)
+    if request.GET.get("answering"):  # a quote never changes under the customer's finger
+        return retarget(render(request, "customer/_news.html", {"enquiry": enquiry}), "#news")
+    return None
 
 
 def _form_page(
@@ -100,4 +120,5 @@ def _new_request(request: HttpRequest, form: RequestForm) -> intake.NewRequest:
         enclosures=intake.Enclosures(typed["photos"]),
         origin=origin(request),
         nonce=typed["nonce"],
+        actor=page.actor(request),
     )

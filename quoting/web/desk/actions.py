@@ -47,7 +47,9 @@ def decision(form_name: str = "") -> Callable[[Callable[..., Any]], Callable[...
                 return redirect("desk:enquiry", pk)
             try:
                 if form_name:
-                    form = forms.bound(form_name, request.POST, versions.current().config)
+                    form = forms.bound(
+                        form_name, versions.current().config, request.POST, request.FILES
+                    )
                     typed[form_name] = named["form"] = form
                     _require_valid(form)
                 return redirect(act(request, enquiry, **named) or "desk:enquiry", pk)
@@ -101,13 +103,11 @@ def settle(request: HttpRequest, enquiry: Enquiry) -> None:
 
 @decision("release_form")
 def release_quote(request: HttpRequest, enquiry: Enquiry, revision: int, form: BaseForm) -> None:
-    reason = form.cleaned_data["loss_reason"]
-    result = decisions.release_quote(enquiry, revision, signed_in(request), reason)
+    result = decisions.release_quote(enquiry, revision, signed_in(request), **form.cleaned_data)
     if result is Release.SENT:
         _published(request, enquiry, _("The quote is now on the customer's page."))
     elif result is Release.REPRICED:
-        notice = _("Not sent: prices or terms have changed. Please read the updated draft.")
-        messages.warning(request, notice)
+        raise Refused(_("Not sent: prices or terms have changed. Please read the updated draft."))
     else:
         messages.warning(request, _("Not sent: part of this draft can no longer be priced."))
 
@@ -191,6 +191,11 @@ def mark_collected(request: HttpRequest, enquiry: Enquiry) -> None:
 @decision()
 def cancel_order(request: HttpRequest, enquiry: Enquiry) -> None:
     repairs.cancel_order(enquiry, signed_in(request))
+
+
+@decision()
+def record_parts_returned(request: HttpRequest, enquiry: Enquiry, order: int) -> None:
+    repairs.record_parts_returned(enquiry, order, signed_in(request))
 
 
 @decision()

@@ -11,11 +11,13 @@ from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.explain import causes_in_words
 from quoting.catalogue.offers import Offer
 from quoting.enquiries.models import Enquiry
-from quoting.flows.desk import drafting, suggestions
+from quoting.flows.desk import drafting, suggestions, unsaved
+from quoting.quotes import agreed
 from quoting.quotes.choices import Choice, price_choice
 from quoting.quotes.document import worded
 from quoting.quotes.estimate import Estimate, PricedLine
 from quoting.quotes.margin import margin
+from quoting.quotes.models import OrderLine
 from quoting.web.desk import rows, screen
 from quoting.web.desk.actions import as_seen
 from quoting.web.site import signed_in
@@ -27,43 +29,57 @@ from quoting.workshop.models import User
 class Row(NamedTuple):
     form: rows.RowForm
     label: str
-    line: PricedLine | None
+    lines: list[PricedLine]  # what is already agreed of it, and what is new
     problem: str
     asks_cost: bool  # a part that only a person's landed cost can price
+    agreed: OrderLine | None
 
 
 @never_cache
 def page(request: HttpRequest, pk: int) -> HttpResponse:
     enquiry, user, config = as_seen(request, pk), signed_in(request), versions.current().config
+    # htmx sends the button that has the focus, even though nobody has pressed it.
+    pressed = () if "HX-Request" in request.headers else request.POST
+    if "discard" in pressed:
+        unsaved.keep(enquiry, user, "")
+        return redirect("desk:editor", pk)
+    start, context = drafting.starting_point(enquiry, config), dict[str, Any]()
     if request.method == "POST":
         data = request.POST.copy()
+    elif left := unsaved.of(enquiry, user):
+        data, context["is_resumed"] = QueryDict(left, mutable=True), True
     else:
-        data = rows.as_data(drafting.starting_point(enquiry, config))
-    context: dict[str, Any] = {}
-    # htmx sends the button that has the focus, even though nobody has pressed it.
-    pressed = () if "HX-Request" in request.headers else data
+        data = rows.as_data(start)
+
     if "remove" in pressed:
         rows.remove(data, str(data["remove"]))
     elif "add" in pressed:
         context["added"] = _add(data, enquiry, user)
+    elif "replace" in pressed:
+        data["based_on"] = str(data["replace"])
     sheet = rows.SheetForm(data)
-    if "save" in pressed:
+    if "save" in pressed or "replace" in pressed:
         try:
             if not sheet.is_complete():
                 raise Refused(_("Please see the fields marked in red."))
             drafting.save(enquiry, sheet.edit(user.actor), user)
             return redirect("desk:enquiry", pk)
         except Refused as error:
-            enquiry = screen.enquiry_of(pk)
-            context["problem"] = error
+            enquiry, context["problem"] = screen.enquiry_of(pk), error
+    if request.method == "POST":
+        is_untouched = sheet.is_like(rows.SheetForm(rows.as_data(start)))
+        unsaved.keep(enquiry, user, "" if is_untouched else rows.encoded(data))
 
-    catalogue = drafting.catalogue_with(sheet.edit(user.actor), enquiry, config, user)
+    edit = sheet.edit(user.actor)
+    if edit.based_on not in (None, start.based_on):
+        context["theirs"] = enquiry.quotes.last()
+    catalogue = drafting.catalogue_with(edit, enquiry, config, user)
     query, part = str(data.get("q", ""))[:200], request.headers.get("HX-Target", "")
     context |= {"enquiry": enquiry, "sheet": sheet, "query": query, "policy": config.policy}
     if part != "figures":
         context["found"] = suggestions.find(query, catalogue)
     if part != "found":
-        context |= _priced(sheet, catalogue, user)
+        context |= _priced(sheet, enquiry, catalogue, user)
     partial = {"figures": "desk/_editor_figures.html", "found": "desk/_editor_found.html"}
     return render(request, partial.get(part, "desk/editor.html"), context)
 
@@ -86,20 +102,29 @@ def _add(data: QueryDict, enquiry: Enquiry, user: User) -> int:
     )
 
 
-def _priced(sheet: rows.SheetForm, catalogue: Catalogue, user: User) -> dict[str, Any]:
-    choices = sheet.choices(user.actor)
-    shown = [_row(form, choices.get(form.key), catalogue) for form in sheet.rows]
-    lines, policy = [row.line for row in shown if row.line], catalogue.config.policy
+def _priced(
+    sheet: rows.SheetForm, enquiry: Enquiry, catalogue: Catalogue, user: User
+) -> dict[str, Any]:
+    typed, ordered = sheet.choices(user.actor), agreed.agreed_lines(enquiry)
+    costed = drafting.with_known_costs(list(typed.values()), enquiry, user)
+    choices = agreed.with_agreed(costed, ordered)
+    by_key = dict(zip(typed, choices, strict=False))
+    shown = [_row(form, by_key.get(form.key, []), catalogue) for form in sheet.rows]
+    finished = (price_choice(each, catalogue) for [each] in choices[len(typed) :])
+    kept = [line for line in finished if isinstance(line, PricedLine)]
+    lines = [*(line for row in shown for line in row.lines), *kept]
+    tax = agreed.tax_of(ordered[0].line.quote if ordered else catalogue.config.policy)
     return {
         "rows": shown,
+        "kept": kept,
         "heads": [row for row in shown if row.form["kind"].value() != "part" and row.label],
-        "is_complete": len(lines) == len(shown) and sheet.is_valid(),
-        "sums": worded(Estimate(lines, policy).totals, policy.vat_percent),
-        "margin": margin(lines, policy.vat_percent, policy.basis),
+        "is_complete": all(row.lines for row in shown) and sheet.is_valid(),
+        "sums": worded(Estimate(lines, tax).totals, tax.vat_percent),
+        "margin": margin(lines, tax.vat_percent, tax.basis),
     }
 
 
-def _row(form: rows.RowForm, choice: Choice | None, catalogue: Catalogue) -> Row:
+def _row(form: rows.RowForm, choices: list[Choice], catalogue: Catalogue) -> Row:
     kind, item = form["kind"].value(), form["item"].value() or ""
     label, asks_cost, problem = form["label"].value() or "", False, ""
     if kind == "part":
@@ -108,14 +133,17 @@ def _row(form: rows.RowForm, choice: Choice | None, catalogue: Catalogue) -> Row
         asks_cost = offer.is_listed and bool(offer.refusal or form["cost"].value())
     elif kind == "job":
         label = job.label if (job := catalogue.config.jobs.get(item)) else item
-    priced = choice and price_choice(choice, catalogue)
-    if choice is None:
+    priced = [price_choice(choice, catalogue) for choice in choices]
+    if not choices:
         field, errors = next(iter(form.errors.items()))
         problem = f"{form[field].label} — {errors[0]}"
         if form.has_error(field, "required"):
             problem = _("To fill in: %s.") % str(form[field].label).lower()
-    elif isinstance(priced, Offer) and priced.refusal:
-        problem = _("No price: %(causes)s.") % {"causes": causes_in_words(priced.refusal.causes)}
-    elif priced is None:
+    elif isinstance(last := priced[-1], Offer) and last.refusal:
+        problem = _("No price: %(causes)s.") % {"causes": causes_in_words(last.refusal.causes)}
+    elif last is None:
         problem = _("The job “%(job)s” can no longer be priced.") % {"job": label}
-    return Row(form, label, priced if isinstance(priced, PricedLine) else None, problem, asks_cost)
+    lines = [] if problem else [line for line in priced if isinstance(line, PricedLine)]
+    if ordered := (choices[0].agreed if choices else None):
+        label, asks_cost = ordered.sold.label, asks_cost and len(choices) > 1
+    return Row(form, label, lines, problem, asks_cost, ordered)

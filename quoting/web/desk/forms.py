@@ -11,7 +11,7 @@ from quoting.enquiries.models import Channel, Enquiry
 from quoting.flows.desk import dossier, reasons
 from quoting.flows.intake import NewRequest
 from quoting.quotes.models import Consent
-from quoting.web.customer.forms import ContactForm
+from quoting.web.customer.forms import ContactForm, PhotosField
 from quoting.web.fields import Day, Line, MessageField, Moment, NonceField, Switch
 from quoting.workshop.configuration import Configuration
 
@@ -116,6 +116,8 @@ class ReleaseForm(forms.Form):
     all_optional = True
 
     loss_reason = Line(_("Why sell under cost?"), max_length=300)
+    explanation = Line(_("Why, as the customer will read it"), rows=2, max_length=600)
+    photos = PhotosField()
 
 
 class ConsentForm(forms.Form):
@@ -141,17 +143,19 @@ _PLAIN: dict[str, type[forms.Form]] = {
 }
 
 
-def bound(name: str, data: QueryDict | None, config: Configuration) -> forms.Form:
+def bound(
+    name: str, config: Configuration, data: QueryDict | None = None, files: Any = None
+) -> forms.Form:
     if name == "reply_form":
         return ReplyForm(data, config)
     if name == "contact_form":
         return ContactForm(data, territory=config.workshop.territory)
-    return _PLAIN[name](data)
+    return _PLAIN[name](data, files)
 
 
 def blank(enquiry: Enquiry, config: Configuration) -> dict[str, forms.Form]:
     """Every form of a request's screen, by the name that its template uses."""
-    found = {name: bound(name, None, config) for name in ("reply_form", "contact_form", *_PLAIN)}
+    found = {name: bound(name, config) for name in ("reply_form", "contact_form", *_PLAIN)}
     found["contact_form"].initial = vars(enquiry.customer)
     found["reply_form"].initial = {"keep_in_queue": dossier.outlasts_a_reply(enquiry)}
     if written := dossier.unanswered_since(enquiry):

@@ -1,4 +1,4 @@
-"""The line editor's rows. All its state is in the form, so nothing is stored until it is saved."""
+"""The line editor's rows. All its state is in the form."""
 
 from dataclasses import replace
 from decimal import Decimal
@@ -6,10 +6,10 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 
 from quoting.flows.desk.drafting import Edit
-from quoting.pricing.money import plain
 from quoting.quotes.choices import MAX_LINES, Choice, Typed
 from quoting.web.fields import Line, Number, Switch
 
@@ -52,7 +52,8 @@ class RowForm(forms.Form):
 class SheetForm(forms.Form):
     all_optional = True
 
-    discount = _discount(_("Discount on every line (%)"))
+    discount = _discount(_("Discount on every line that has none (%)"))
+    based_on = forms.IntegerField(required=False, widget=forms.HiddenInput)
     examined = Switch(_("We have examined the equipment"))
 
     def __init__(self, data: QueryDict) -> None:
@@ -61,6 +62,9 @@ class SheetForm(forms.Form):
 
     def is_complete(self) -> bool:
         return all([self.is_valid(), *(row.is_valid() for row in self.rows)])
+
+    def is_like(self, other: "SheetForm") -> bool:
+        return self.is_complete() and self.edit("") == other.edit("")
 
     def choices(self, actor: str) -> dict[int, Choice]:
         """By key, of the rows that can be read."""
@@ -83,7 +87,10 @@ class SheetForm(forms.Form):
             for row in self.rows
             if row.is_valid() and row.cleaned_data["kind"] == "part" and row.cleaned_data["cost"]
         }
-        return Edit(list(self.choices(actor).values()), bool(self["examined"].value()), costs)
+        choices = list(self.choices(actor).values())
+        return Edit(
+            choices, bool(self["examined"].value()), costs, self.cleaned_data.get("based_on")
+        )
 
 
 def keys(data: QueryDict) -> list[int]:
@@ -92,15 +99,19 @@ def keys(data: QueryDict) -> list[int]:
     return list(dict.fromkeys(found))[: MAX_LINES + 1]
 
 
+def encoded(data: QueryDict) -> str:
+    """Without what belongs to one click or one showing of the page."""
+    lasting = {"rows", *SheetForm.base_fields}
+    return urlencode([pair for pair in data.lists() if pair[0] in lasting or "-" in pair[0]], True)
+
+
 def as_data(edit: Edit) -> QueryDict:
     data = QueryDict(mutable=True)
-    discounts = {choice.discount_percent for choice in edit.choices}
-    shared = discounts.pop() if len(discounts) == 1 else ZERO
-    data.update({"discount": plain(shared) if shared else "", "examined": "on" * edit.examined})
+    data.update({"examined": "on" * edit.examined, "based_on": str(edit.based_on)})
     groups: dict[int, int] = {}
     for choice in edit.choices:
         values: dict[str, Any] = {"quantity": choice.quantity}
-        if choice.discount_percent != shared:
+        if choice.discount_percent:
             values["discount"] = choice.discount_percent
         if typed := choice.typed:
             values |= {"label": typed.label, "unit_price": typed.unit_price, "cost": typed.cost}

@@ -11,12 +11,13 @@ from django_htmx.http import HttpResponseClientRefresh
 from quoting.audit.search import search
 from quoting.enquiries.models import Enquiry, State
 from quoting.enquiries.states import WAITING_FOR_STAFF
+from quoting.flows import sending
 from quoting.flows.desk import dossier, reasons, refusals
 from quoting.flows.desk.progress import work_so_far
 from quoting.flows.evaluation import replaying
 from quoting.flows.personal import contracts
 from quoting.quotes import orders, revisions
-from quoting.quotes.document import summed
+from quoting.quotes.document import changes, summed
 from quoting.quotes.margin import margin
 from quoting.quotes.models import Quote
 from quoting.quotes.selection import select
@@ -56,6 +57,7 @@ def show(request: HttpRequest, enquiry: Enquiry, **typed: Any) -> HttpResponse:
         "can": dossier.moves(enquiry, user),
         "next_to_do": dossier.next_to_do(enquiry, user),
         "history": dossier.history(enquiry),
+        "has_unsaved_lines": enquiry.unsaved_lines.filter(user=user).exists(),
         "draft": revisions.pending(enquiry),
         "earlier": enquiry.quotes.filter(status__in=("replaced", "cancelled")).defer("document"),
         "reasons": reasons.left_to_say(enquiry, [gap.offer.item for gap in gaps]),
@@ -117,9 +119,12 @@ def _erased(request: HttpRequest, enquiry: Enquiry) -> HttpResponse:
 
 def _sheet(quote: Quote) -> dict[str, Any]:
     lines = quote.all_lines
+    whole = select(quote, lines)
     return {
         "quote": quote,
         "lines": lines,
-        "sums": summed(select(quote, lines)),
+        "sums": summed(whole),
+        "supplement": quote.document.get("supplement") if quote.number else changes(whole),
+        "applies_at_once": not quote.number and sending.applies_at_once(quote),
         "margin": margin(lines, quote.vat_percent, quote.basis),
     }

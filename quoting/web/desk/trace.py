@@ -37,6 +37,8 @@ TITLES = {
     "quote.reminded": _("Reminder sent"),
     "quote.renewal_asked": _("Fresh price asked for"),
     "order.withdrawn": _("The customer withdrew"),
+    "order.reduced": _("Order's price lowered"),
+    "order.parts_returned": _("Parts taken back"),
     "order.early_start_asked": _("Early start asked for"),
     "parts.ordered": _("Parts ordered"),
     "repair.ready": _("Repair ready"),

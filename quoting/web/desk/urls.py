@@ -18,6 +18,7 @@ _enquiry = [
     path("devis/<int:revision>/accepte/", actions.record_consent, name="accepted"),
     path("devis/<int:revision>/refuse/", actions.record_refusal, name="refused"),
     path("commande/<int:order>/retractation/", actions.record_withdrawal, name="withdrawn"),
+    path("commande/<int:order>/retour/", actions.record_parts_returned, name="returned"),
     path("question/<int:message>/envoyer/", actions.release_question, name="ask"),
     path("renvoyer/", actions.mail_the_quote, name="mail_quote"),
     path("repondre/", actions.reply, name="reply"),

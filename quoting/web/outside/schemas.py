@@ -86,6 +86,10 @@ class Order(BaseModel):
     gross: str
     bonus: str
     deposit: str = Field(description="What was asked, not what was paid")
+    standing: Literal["in_force", "withdrawn", "cancelled"] = Field(
+        description="An order that has ended holds only the finished work that is owed"
+    )
+    replaces: str | None = Field(description="The number of the order whose lines it takes over")
 
 
 class Orders(BaseModel):

@@ -42,3 +42,49 @@ document.addEventListener("invalid", ({ target }) => target.closest("details")?.
 
 // After a refused form, go to its first fault: on a phone it is often below the screen.
 document.querySelector('[aria-invalid="true"]:not(.unchecked *)')?.focus();
+
+// Signing in again in another tab renews the CSRF token, which this page's forms then need.
+function renewTokens() {
+  const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+  for (const field of token ? document.getElementsByName("csrfmiddlewaretoken") : []) field.value = token;
+}
+document.addEventListener("submit", renewTokens, true);
+document.addEventListener("htmx:confirm", renewTokens);
+
+// When an update fails, say why and hide the figures, which are out of date. Then try it again.
+const failed = new Map();
+document.addEventListener("htmx:afterRequest", ({ detail: { xhr, requestConfig: request } }) => {
+  if (xhr.status && xhr.status !== 401 && xhr.status < 500) failed.delete(request.elt);
+});
+for (const failure of ["htmx:sendError", "htmx:responseError"]) {
+  document.addEventListener(failure, ({ detail: { xhr, requestConfig: request } }) => {
+    if (xhr.status && xhr.status !== 401 && xhr.status < 500) return;
+    failed.set(request.elt, { ...request, isSignedOut: xhr.status === 401 });
+    showFailures();
+  });
+}
+document.addEventListener("htmx:afterRequest", showFailures);
+
+function showFailures() {
+  for (const element of failed.keys()) if (!element.isConnected) failed.delete(element);
+  const isSignedOut = [...failed.values()].some((request) => request.isSignedOut);
+  document.getElementById("signed-out").hidden = !isSignedOut;
+  document.getElementById("offline").hidden = isSignedOut || !failed.size;
+  for (const figures of document.querySelectorAll("[data-live]")) {
+    figures.classList.toggle("outdated", [...failed.values()].some(({ target }) => target.matches("[data-live]")));
+  }
+}
+
+setInterval(() => {
+  for (const [source, { verb, path }] of failed) {
+    // A poll comes round by itself, and a button may have done its work before the cut.
+    if (/input|change/.test(source.getAttribute("hx-trigger"))) htmx.ajax(verb, path, { source }).catch(() => {});
+  }
+}, 2000);
+
+// What was typed or chosen outlives an update of the page, and so stays in sight.
+document.addEventListener("htmx:afterSettle", () => {
+  for (const field of document.querySelectorAll("[hx-preserve]")) {
+    if (field.value) field.closest("details")?.setAttribute("open", "");
+  }
+});

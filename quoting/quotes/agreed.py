@@ -1,0 +1,127 @@
+"""What the customer has agreed to, and what a later revision may do with it.
+
+An agreed line keeps its price, and can only be discounted. Anything more is a supplement at
+today's prices. Finished work stays on the order.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+from typing import NamedTuple, cast
+
+from django.utils.translation import gettext as _
+
+from quoting.catalogue.catalogue import Catalogue
+from quoting.enquiries.models import Enquiry
+from quoting.pricing.money import Basis
+from quoting.pricing.terms import Policy
+from quoting.quotes.choices import Choice, Typed, price_choices
+from quoting.quotes.estimate import Estimate, Kind, Tax, Unpriceable
+from quoting.quotes.models import LineState, OrderLine, Quote
+from quoting.quotes.selection import Selection, Taken
+from quoting.workshop.errors import Refused
+
+
+class Supplement(NamedTuple):
+    """How a revision differs from the order. Amounts include VAT."""
+
+    agreed: Decimal
+    difference: Decimal
+    removed: list[tuple[str, Decimal]]  # labels and quantities
+    adds_work: bool
+
+    @property
+    def needs_consent(self) -> bool:
+        return self.adds_work or bool(self.removed)
+
+
+def agreed_lines(enquiry: Enquiry | int) -> list[OrderLine]:
+    """Those that are to be done or paid for. They all belong to the latest order."""
+    lines = OrderLine.objects.filter(order__enquiry=enquiry).exclude(state=LineState.ENDED)
+    return list(lines.select_related("line__alternative", "line__quote", "agreed_in"))
+
+
+def as_selection(lines: Sequence[OrderLine]) -> Selection:
+    return Selection(lines[0].line.quote, [Taken(each.line, each.second_hand) for each in lines])
+
+
+def as_choice(agreed: OrderLine) -> Choice:
+    line, typed = agreed.line, None
+    if line.kind == "free":
+        typed = Typed(line.label, line.unit_price, line.landed_cost, line.derivation["typed_by"])
+    amounts = line.quantity, line.discount_percent
+    return Choice(line.group, cast(Kind, line.kind), agreed.sold.item, *amounts, typed, agreed)
+
+
+def with_agreed(choices: Sequence[Choice], agreed: Sequence[OrderLine]) -> list[list[Choice]]:
+    """For each choice, what is already agreed of it and what is new; then finished work left out.
+
+    It matches by content, so that no form has to be trusted with what was agreed.
+    """
+    left, results = list(map(as_choice, agreed)), []
+    unused_group = 1 + max((choice.group for choice in (*choices, *left)), default=0)
+    for choice in choices:
+        old = next((each for each in left if _identity(each) == _identity(choice)), None)
+        if old is None:
+            results.append([choice])
+            continue
+        left.remove(old)
+        kept = replace(
+            old,
+            group=choice.group,
+            quantity=old.quantity if _is_finished(old) else min(old.quantity, choice.quantity),
+            discount_percent=max(old.discount_percent, choice.discount_percent),
+        )
+        more = replace(
+            choice, group=unused_group + choice.group, quantity=choice.quantity - old.quantity
+        )
+        results.append([kept, more] if more.quantity > 0 else [kept])
+    finished = (each for each in left if _is_finished(each))
+    return [*results, *([replace(each, group=2 * unused_group + each.group)] for each in finished)]
+
+
+def price_revision(
+    choices: Sequence[Choice], agreed: Sequence[OrderLine], catalogue: Catalogue, examined: bool
+) -> Estimate | Unpriceable:
+    whole = [choice for each in with_agreed(choices, agreed) for choice in each]
+    priced = price_choices(whole, catalogue, examined)
+    if not agreed or isinstance(priced, Unpriceable):
+        return priced
+    earlier = agreed[0].line.quote
+    if tax_of(earlier) != tax_of(priced.policy) and not all(each.agreed for each in whole):
+        raise Refused(
+            _("Your VAT settings have changed since this order. Enter a new request for more work.")
+        )
+    return replace(priced, policy=tax_of(earlier), builds_on=earlier)
+
+
+def tax_of(source: Quote | Policy | Tax) -> Tax:
+    return Tax(cast(Basis, source.basis), source.vat_percent)
+
+
+def supplement(selection: Selection) -> Supplement | None:
+    """For a revision that is still to be answered. None if it builds on no order."""
+    quote = selection.quote
+    if not (quote.builds_on_id and (agreed := agreed_lines(quote.enquiry_id))):
+        return None
+    kept = {each.line.agreed_id: each.line.quantity for each in selection.taken}
+    lost = ((each.sold.label, each.line.quantity - kept.get(each.line_id, 0)) for each in agreed)
+    before = as_selection(agreed).totals.gross
+    removed = [(label, quantity) for label, quantity in lost if quantity]
+    return Supplement(before, selection.totals.gross - before, removed, None in kept)
+
+
+def still_builds_on(quote: Quote, agreed: Sequence[OrderLine]) -> bool:
+    """False once work that it removes has been finished, or a line that it keeps has ended."""
+    kept = {line.agreed_id: line.quantity for line in quote.all_lines if line.agreed_id}
+    return kept.keys() <= {each.line_id for each in agreed} and all(
+        kept.get(each.line_id) == each.line.quantity for each in agreed if each.finished_at
+    )
+
+
+def _identity(choice: Choice) -> tuple[object, ...]:
+    return choice.kind, choice.item, choice.typed and (choice.typed.label, choice.typed.unit_price)
+
+
+def _is_finished(choice: Choice) -> bool:
+    return bool(choice.agreed and choice.agreed.finished_at)

@@ -1,0 +1,95 @@
+"""The customer's right to take back a yes. Each yes has its own period, for its own lines."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+
+from quoting.pricing.territories import TERRITORIES
+from quoting.quotes import orders
+from quoting.quotes.models import Consent, LineState, Order, OrderLine, Standing
+from quoting.workshop.configuration import Configuration
+
+PERIOD = timedelta(days=14)
+
+
+class Right(NamedTuple):
+    is_open: bool
+    until: date | None = None  # unknown until parts have been handed over
+
+
+def right_to_withdraw(order: Order, config: Configuration) -> Right:
+    rights = [_right(order, each, config.today(), config) for each in _at_a_distance(order)]
+    if not rights:
+        return Right(False)
+    ends = [right.until for right in rights]
+    until = max(filter(None, ends)) if all(ends) else None
+    return Right(any(right.is_open for right in rights), until)
+
+
+def can_be_recorded(order: Order) -> bool:
+    """By staff, who may allow it after its time."""
+    return bool(_at_a_distance(order))
+
+
+def waits_until(order: Order, config: Configuration) -> date | None:
+    """The last day on which some of the work must not start, if that is not past."""
+    to_do = (lines[0] for lines in _at_a_distance(order) if not lines[0].finished_at)
+    days = (_wait(line.agreed_in, config) for line in to_do)
+    return max((day for day in days if day and config.today() <= day), default=None)
+
+
+def withdraw(order: Order, at: datetime, name: str, config: Configuration) -> None:
+    """From each yes whose period was open; if none was, from all that were given at a distance."""
+    agreements, day = _at_a_distance(order), _day_of(at, config)
+    still_open = [each for each in agreements if _right(order, each, day, config).is_open]
+    lines = [line for each in still_open or agreements for line in each]
+    order.withdrawn_at, order.withdrawn_by = at, name
+    owed = [line.pk for line in lines if _is_owed(line, config)]
+    orders.end(order, Standing.WITHDRAWN, lines, owed)
+
+
+def _at_a_distance(order: Order) -> list[list[OrderLine]]:
+    """The lines of each yes that was not given at the counter."""
+    by_agreement = defaultdict[int, list[OrderLine]](list)
+    for line in orders.lines_of(order).filter(state=LineState.AGREED):
+        if line.agreed_in.consent != Consent.COUNTER:
+            by_agreement[line.agreed_in_id].append(line)
+    return list(by_agreement.values())
+
+
+def _right(order: Order, lines: Sequence[OrderLine], day: date, config: Configuration) -> Right:
+    """Goods start the 14 days on delivery, and a service on the order (L221-18)."""
+    agreement, has_goods = lines[0].agreed_in, any(each.line.kind != "job" for each in lines)
+    start = order.collected_on if has_goods else _day_of(agreement.accepted_at, config)
+    if start is None:
+        return Right(True)
+    until = _last_day(start, config)
+    is_performed = not has_goods and agreement.starts_early and bool(lines[0].finished_at)
+    return Right(day <= until and not is_performed, until)
+
+
+def _is_owed(line: OrderLine, config: Configuration) -> bool:
+    """Finished work is, unless the workshop should have waited (L221-25). So is a fitted part."""
+    if not line.finished_at:
+        return False
+    wait = _wait(line.agreed_in, config)
+    return line.line.kind == "part" or wait is None or _day_of(line.finished_at, config) > wait
+
+
+def _wait(agreement: Order, config: Configuration) -> date | None:
+    start = _day_of(agreement.accepted_at, config)
+    return None if agreement.starts_early else _last_day(start, config)
+
+
+def _day_of(moment: datetime, config: Configuration) -> date:
+    return moment.astimezone(config.time_zone).date()
+
+
+def _last_day(start: date, config: Configuration) -> date:
+    """A period that would end on a weekend or a holiday runs to the next working day (L221-19)."""
+    import holidays  # slow to load, and most processes never need it
+
+    territory = config.workshop.territory
+    calendar = holidays.country_holidays(territory if territory in TERRITORIES else "FR")
+    return calendar.get_nth_working_day(start + PERIOD - timedelta(days=1), 1)

@@ -1,0 +1,91 @@
+"""Nobody's lines are overwritten or lost, and the log says whose hand it was."""
+
+import pytest
+
+from quoting.audit.models import Entry
+from quoting.flows.desk import claims
+from quoting.quotes import revisions
+from tests.support.quotes import accept, job, write
+from tests.support.scripts import RUSTY_CHAIN
+
+
+def editor(enquiry):
+    return f"/atelier/demandes/{enquiry.pk}/lignes/"
+
+
+def press(client, page, **button):
+    """Posts the editor as it stands on this page."""
+    sent = dict(page.context["sheet"].data.lists()) | {"seen": page.context["enquiry"].changes}
+    buttons = ("add", "save", "replace", "discard")
+    fields = {name: values for name, values in sent.items() if name not in buttons}
+    return client.post(page.request["PATH_INFO"], fields | button)
+
+
+def drafted(enquiry):
+    return [(line.item, line.discount_percent) for line in revisions.pending(enquiry).lines.all()]
+
+
+def shown(page):
+    return [row.lines[0].item for row in page.context["rows"]]
+
+
+def test_a_discount_does_not_spread_to_lines_added_later(ask, owner, desk):
+    enquiry = ask("Une révision complète")
+    write(enquiry, owner, job("revision", discount=50))
+    press(desk, press(desk, desk.get(editor(enquiry)), add="job:purge"), save="yes")
+    assert drafted(enquiry) == [("revision", 50), ("purge", 0)]
+
+
+def test_a_colleagues_lines_are_shown_and_replaced_only_on_purpose(ask, mechanic, desk):
+    enquiry = ask("Une révision complète")
+    page = press(desk, desk.get(editor(enquiry)), add="job:purge")
+    write(enquiry, mechanic, job("devoilage"))
+    claims.release(enquiry, mechanic)
+    for _click in range(2):
+        page = press(desk, page, save="yes")
+        assert "Dévoilage" in page.text.partition('role="alert">\n')[2]
+        assert drafted(enquiry) == [("devoilage", 0)]
+    press(desk, page, replace=page.context["theirs"].revision)
+    assert drafted(enquiry) == [("revision", 0), ("purge", 0)]
+
+
+def test_unsaved_lines_wait_for_their_author_until_discarded(ask, desk, bench):
+    enquiry = ask("Une révision complète")
+    press(desk, desk.get(editor(enquiry)), add="job:purge")
+    assert shown(bench.get(editor(enquiry))) == ["revision"]
+    assert shown(page := desk.get(editor(enquiry))) == ["revision", "purge"]
+    press(desk, page, discard="yes")
+    assert shown(desk.get(editor(enquiry))) == ["revision"]
+
+
+@pytest.mark.parametrize("button", [{}, {"save": "yes"}])
+def test_an_editor_that_is_untouched_or_saved_leaves_nothing_behind(ask, desk, button):
+    enquiry = ask(RUSTY_CHAIN)
+    press(desk, desk.get(editor(enquiry)), **button)
+    assert not enquiry.unsaved_lines.exists()
+
+
+def test_the_editor_shows_agreed_prices(quoted, desk, configure):
+    accept(enquiry := quoted())
+    configure(workshop={"hourly_rate": 60})
+    assert "33,15" in desk.get(editor(enquiry)).context["sums"]["total"][1]
+
+
+def test_an_update_after_the_session_has_ended_is_no_sign_in_page(demo, client):
+    assert client.get("/atelier/", headers={"HX-Request": "true"}).status_code == 401
+
+
+def test_what_staff_do_on_the_customers_page_is_logged_as_theirs(quoted, desk, owner):
+    enquiry = quoted()
+    page, before = f"/demande/{enquiry.token}/", Entry.objects.count()
+    desk.post(f"{page}devis/1/refuser/", {"clicked": "yes"})
+    order = accept(enquiry)
+    for path in ("commencer/", "personne/", "", f"commande/{order.pk}/renoncer/"):
+        desk.post(page + path, {"clicked": "yes", "name": "Zoé", "message": "Bonjour"})
+    assert {e.kind for e in Entry.objects.filter(number__gt=before, actor=owner.actor)} == {
+        "quote.declined",
+        "order.early_start_asked",
+        "customer.asked_for_a_person",
+        "customer.answered",
+        "order.withdrawn",
+    }
