@@ -26,6 +26,7 @@ DOUBTS = {
     "named_not_asked": _("The customer speaks of “%(item)s”, but may not be asking for it."),
     "left_out": _("The customer may also be asking for “%(item)s”."),
     "vague": _("The message may not say which work is wanted."),
+    "may_be_declined": _("The customer may be declining or cancelling some of this work."),
     "several_machines": _("The request may be for several machines."),
     "quantity_unlike_message": _("%(quantity)s × “%(item)s” may not be the customer's count."),
     "fitting_unclear": _("It is not clear whether the workshop is to fit “%(item)s”."),

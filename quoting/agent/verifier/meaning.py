@@ -13,11 +13,12 @@ from quoting.trades.examples import CATEGORY, Supply
 from quoting.trades.packs import job_as_known
 
 # What is quoted must be at least this likely, and what is left out at most the next.
-QUOTED, LEFT_OUT = 0.55, 0.4
+QUOTED, LEFT_OUT = 0.65, 0.4
 TOGETHER = 0.8  # for a job and one that it includes, which are easily taken for each other
 COUNT, SUPPLY = 0.6, 0.55
-SEVERAL_MACHINES, SEVERAL = 0.15, 0.7
+SEVERAL_MACHINES, SEVERAL = 0.12, 0.7
 VAGUE = 0.5
+DECLINED = 0.04  # far below the others, since plain requests are almost all lower still
 
 
 @dataclass
@@ -41,6 +42,8 @@ def disagreements(entries: Sequence[Entry], brief: Brief) -> Iterator[Finding]:
         if CATEGORY + key not in claims:
             yield from _left_out(CATEGORY + key, brief)
 
+    if opinion.says("withdrawn", DECLINED):
+        yield finding("may_be_declined")
     if opinion.says("vague", VAGUE) and "description" not in brief.conversation.asked:
         yield finding("vague")
     quantities = [claim.quantity for claim in claims.values()]
