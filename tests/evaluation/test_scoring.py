@@ -140,6 +140,8 @@ def test_a_run_from_the_page_shows_progress_then_what_broke(desk, model):
         evaluations.work(number)
     page = desk.get(url)
     assert "<progress" not in page.text and page.context["changes"][0][1] == ["b"]
+    from_the_first = desk.get(f"{PAGE}essais/{Evaluation.objects.first().pk}/?against={number}")
+    assert from_the_first.context["changes"] == page.context["changes"]
 
 
 def test_the_pages_tell_a_case_by_its_labels(desk, model):

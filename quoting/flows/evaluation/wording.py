@@ -10,8 +10,8 @@ from quoting.flows.evaluation.scores import Result
 from quoting.workshop.figures import euros, figure
 
 CHANGES = {
-    "broken": gettext_lazy("Passed before, and fail now"),
-    "fixed": gettext_lazy("Failed before, and pass now"),
+    "broken": gettext_lazy("Passed before, and fail after"),
+    "fixed": gettext_lazy("Failed before, and pass after"),
     "failing_otherwise": gettext_lazy("Still fail, in another way"),
     "not_in_both": gettext_lazy("In one run only"),
 }

@@ -64,7 +64,8 @@ def run(request: HttpRequest, version: Version, pk: int) -> HttpResponse:
     asked = number_asked(request, "against")
     other = others.filter(pk=asked) if asked else others.filter(pk__lt=pk)
     if against := other.first():
-        changes = scores.compare(evaluations.results_of(against), results)._asdict()
+        pair = context["compared"] = sorted((against, evaluation), key=lambda each: each.pk)
+        changes = scores.compare(*map(evaluations.results_of, pair))._asdict()
         context["changes"] = [(wording.CHANGES[kind], names) for kind, names in changes.items()]
     teller, said = Teller(version.config), {case.id: case for case in library.stored()}
     failed = {result.id: result for result in results if not result.passed}.values()
