@@ -10,7 +10,7 @@ from quoting.catalogue.specifications.labels import LabelReader, label_reader
 from quoting.catalogue.specifications.phrases import synonyms_of
 from quoting.pricing.parts import PartPrice, price_at_cost, price_part
 from quoting.pricing.refusals import Cause, Refusal, RefusalCode
-from quoting.pricing.terms import PartFacts, Supplied
+from quoting.pricing.terms import PartFacts, Supplied, SupplierTerms
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.words import category_key
 
@@ -66,17 +66,23 @@ class Catalogue:
             levy_percent=note.levy_percent if note else None,
         )
 
+    def terms(self, part: Stocked) -> SupplierTerms:
+        return self.config.supplier_terms[part.supplier]
+
     def price(self, part: Stocked) -> PartPrice | Refusal:
-        terms = self.config.supplier_terms[part.supplier]
-        return price_part(self.facts(part), terms, self.config.policy, self.day)
+        return price_part(self.facts(part), self.terms(part), self.config.policy, self.day)
 
     def _offer(self, part: Stocked) -> Offer:
         price, supplied = self.price(part), None
         lead_days = self.config.suppliers[part.supplier].lead_days
-        if isinstance(price, Refusal) and part.item in self.supplied:
+        given = self.supplied.get(part.item)
+        if given and isinstance(price, Refusal):
             if price.code == RefusalCode.STOCK:  # it will have to come from somewhere else
                 lead_days = None
-            price, supplied = self._completed(part, self.supplied[part.item])
+            price, supplied = self._completed(part, given)
+        elif given and given.has_freight and not self.terms(part).has_freight:
+            # A part that is no import needs no freight figure, but one that was given is a cost.
+            price, supplied = self._completed(part, replace(given, landed_cost=None))
         offer = self._offers[part.item] = Offer(
             item=part.item,
             price=price,
@@ -91,7 +97,7 @@ class Catalogue:
 
     def _completed(self, part: Stocked, given: Supplied) -> tuple[PartPrice | Refusal, Supplied]:
         """The price with a person's facts, and those of them that it rests on."""
-        facts, terms = self.facts(part), self.config.supplier_terms[part.supplier]
+        facts, terms = self.facts(part), self.terms(part)
         if given.landed_cost:
             price = price_at_cost(given.landed_cost, facts, terms, self.config.policy, self.day)
             return price, Supplied(given.by, landed_cost=given.landed_cost)

@@ -68,3 +68,7 @@ class Supplied:
     freight_percent: Decimal | None = None
     freight_per_kg: Decimal | None = None
     landed_cost: Decimal | None = None
+
+    @property
+    def has_freight(self) -> bool:
+        return self.freight_percent is not None or self.freight_per_kg is not None

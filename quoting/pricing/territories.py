@@ -3,6 +3,14 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
+# Goods move among these with no import: the member states, Monaco, and the codes of the Union and
+# of the euro area. What lies outside its customs or VAT territory has a code of its own, and is
+# left out: the overseas departments, the Canary Islands (IC), Åland (AX), Ceuta and Melilla (EA).
+EUROPEAN_UNION = frozenset({
+    "AT", "BE", "BG", "CY", "CZ", "DE", "DK", "EE", "ES", "FI", "FR", "GR", "HR", "HU", "IE",
+    "IT", "LT", "LU", "LV", "MT", "NL", "PL", "PT", "RO", "SE", "SI", "SK", "MC", "EU", "EZ",
+})  # fmt: skip
+
 
 @dataclass(frozen=True, slots=True)
 class Territory:
@@ -13,6 +21,8 @@ class Territory:
     customs_union: tuple[str, ...] = ()
 
     def imports_from(self, origin: str) -> bool:
+        if self.code in EUROPEAN_UNION and origin in EUROPEAN_UNION:
+            return False
         return origin != self.code and origin not in self.customs_union
 
 

@@ -21,6 +21,9 @@ from quoting.pricing.money import plain
 from quoting.pricing.territories import TERRITORIES
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.files import MEGABYTE
+from quoting.workshop.words import fold
+
+_NOT_COUNTRIES = {"EU", "EZ", "QO", "UN", "XA", "XB", "ZZ"}  # Babel lists them among the countries
 
 
 class Number(forms.DecimalField):
@@ -162,10 +165,15 @@ class Spreadsheet(forms.FileField):
             raise forms.ValidationError(str(self.help_text))
 
 
-def places(config: Configuration) -> list[tuple[str, str]]:
-    """The workshop's own territory first, then the presets, then every country."""
-    own = config.policy.territory
+def places(config: Configuration) -> list[tuple[str, list[tuple[str, str]]]]:
+    """Where parts can ship from, grouped by whether they are then imports; the presets first."""
+    own, used = config.policy.territory, {each.ships_from for each in config.supplier}
     near = {own.code: own.name} | {code: place.name for code, place in TERRITORIES.items()}
+    left_out = near.keys() | (_NOT_COUNTRIES - used)
     countries = Locale((get_language() or "fr")[:2]).territories.items()
-    others = [(code, name) for code, name in countries if code.isalpha() and code not in near]
-    return [*near.items(), *sorted(others, key=lambda country: country[1])]
+    others = [(code, name) for code, name in countries if code.isalpha() and code not in left_out]
+    listed = [*near.items(), *sorted(others, key=lambda country: fold(country[1]))]
+    return [
+        (str(heading), [place for place in listed if own.imports_from(place[0]) == is_import])
+        for heading, is_import in ((_("No customs"), False), (_("Imported"), True))
+    ]

@@ -23,6 +23,7 @@ from quoting.workshop import versions
 from quoting.workshop.configuration import Configuration
 
 Logged = dict[str, Any]
+ABROAD = "abroad"  # in no customs territory
 
 
 class Replayed(NamedTuple):
@@ -104,7 +105,8 @@ def _stocked(line: Logged) -> Stocked:
         pack_size=facts["pack_size"],
         weight_kg=facts["weight_kg"] and Decimal(facts["weight_kg"]),
         customs_code=facts["customs_code"],
-        ships_from=facts["ships_from"],
+        # Customs borders move, and no configuration records them: what bore levies was an import.
+        ships_from=ABROAD if facts["rule"] else facts["ships_from"],
     )
     # A landed cost counts only for a part that is refused, and the log does not say for what.
     was_refused = "landed_cost" in facts.get("supplied", {})

@@ -197,7 +197,10 @@ class SupplierForm(ItemForm):
     discount_percent = Number(_("Your discount on the list (%)"), required=False)
     freight_percent = Number(
         _("Freight, as a share of the goods (%)"),
-        help_text=_("If you do not know the freight, leave both empty. 0 means that it is free."),
+        help_text=_(
+            "0 means that it is free. With both empty, an imported part gets no price, "
+            "and any other is priced without freight."
+        ),
         required=False,
     )
     freight_per_kg = Number(_("Freight per kilogram (€)"), required=False)

@@ -112,7 +112,10 @@ class OtherTerritoryForm(MovingForm):
     name = Line(_("Its name"))
     vat_percent = Number(_("VAT rate (%)"), required=False)
     time_zone = Line(_("Time zone"), _("Such as Atlantic/Canary."))
-    customs_union = Lines(_("Places that ship to it without customs"), _("One code a line."))
+    customs_union = Lines(
+        _("Places that ship to it without customs"),
+        _("One code a line. A member state of the EU need not list the others."),
+    )
 
 
 class Tiers(Pairs):
