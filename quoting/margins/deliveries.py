@@ -1,9 +1,9 @@
 """Entering a delivery, with what the rules would have said of it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
-from fractions import Fraction
 from typing import NamedTuple
 
 from django.db.models import Max, Q, QuerySet
@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 from quoting.audit.log import audited, record
 from quoting.catalogue.models import Part
 from quoting.catalogue.store import open_catalogue
+from quoting.margins import prediction
 from quoting.margins.models import Delivery
-from quoting.pricing.money import round_half_up, share
 from quoting.pricing.parts import PartPrice
 from quoting.quotes.models import Line, Order, Quote, Standing, Status
 from quoting.workshop.configuration import Configuration
@@ -42,7 +42,8 @@ def enter(invoices: Sequence[Invoice], version: Version, actor: str) -> list[Del
             raise Refused(
                 _("%s bills freight by weight, so give the delivery's weight.") % supplier.name
             )
-    baskets = {key: _basket(key, version.config) for key in {each.supplier for each in invoices}}
+    suppliers = {each.supplier for each in invoices}
+    baskets = {key: basket_of(key, version.config) for key in suppliers}
     deliveries = []
     with audited():
         for invoice in invoices:
@@ -57,11 +58,14 @@ def enter(invoices: Sequence[Invoice], version: Version, actor: str) -> list[Del
     return deliveries
 
 
-def settle(delivery: Delivery, actor: str) -> None:
+def settle(delivery: Delivery, shortfall: Decimal | None, actor: str) -> None:
+    """Stop the alarm, until a new loss or until the rules fall short by more than this."""
     with audited():
         last = Quote.objects.filter(status=Status.ISSUED).aggregate(last=Max("pk"))["last"]
-        Delivery.objects.filter(pk=delivery.pk).update(settled_through=last or 0)
-        record("delivery.settled", actor, {"delivery": delivery.pk})
+        Delivery.objects.filter(pk=delivery.pk).update(
+            settled_through=last or 0, accepted_shortfall=shortfall
+        )
+        record("delivery.settled", actor, {"delivery": delivery.pk, "shortfall": shortfall})
 
 
 def remove(delivery: Delivery, actor: str) -> None:
@@ -78,34 +82,31 @@ def quoted_lines(supplier: str) -> QuerySet[Line]:
     return Line.objects.filter(stands, item__startswith=f"{supplier}:")
 
 
-def _basket(supplier: str, config: Configuration) -> list[PartPrice]:
+def basket_of(supplier: str, config: Configuration) -> prediction.Basket:
     """An invoice's totals do not say what it held, so recent quotes stand in; or else the list."""
     items = list(quoted_lines(supplier).order_by("-pk").values_list("item", flat=True)[:SAMPLE])
     listed = Part.objects.filter(supplier=supplier, vanished=False)[:SAMPLE]
     catalogue = open_catalogue(config)
-    for basket in (items, [f"{supplier}:{part.reference}" for part in listed]):
-        prices = [offer.price for offer in catalogue.offers(basket)]
-        if priced := [price for price in prices if isinstance(price, PartPrice)]:
-            return priced
-    return []
+    for sample in (items, [f"{supplier}:{part.reference}" for part in listed]):
+        counts = Counter(sample)
+        basket = {
+            offer.item: {
+                "customs_code": price.part.customs_code,
+                "ships_from": price.part.ships_from or price.supplier.ships_from,
+                "value": str((price.goods + price.freight) * counts[offer.item]),
+            }
+            for offer in catalogue.offers(list(counts))
+            if isinstance(price := offer.price, PartPrice)
+        }
+        if basket:
+            return basket
+    return {}
 
 
-def _predicted(invoice: Invoice, basket: list[PartPrice], config: Configuration) -> Delivery:
-    terms, goods = config.supplier_terms[invoice.supplier], Fraction(invoice.goods)
-    is_imported = config.policy.territory.imports_from(terms.ships_from)
-    delivery = Delivery(**invoice._asdict())
-
-    if is_imported and not terms.has_freight:
-        return delivery
-
-    freight = goods * share(terms.freight_percent or Decimal(0))
-    if terms.freight_per_kg and invoice.weight_kg:
-        freight += Fraction(invoice.weight_kg * terms.freight_per_kg)
+def _predicted(invoice: Invoice, basket: prediction.Basket, config: Configuration) -> Delivery:
+    delivery = Delivery(**invoice._asdict(), basket=basket)
+    predicted = prediction.predict(delivery, basket, prediction.levies_of(basket, config), config)
+    delivery.predicted_freight, delivery.predicted_levies = predicted.freight, predicted.levies
+    if (terms := config.supplier_terms[invoice.supplier]).freight_per_kg:
         delivery.freight_percent = terms.freight_percent or Decimal(0)
-    delivery.predicted_freight = round_half_up(freight)
-    if basket:
-        rate = sum(p.levies for p in basket) / sum(p.goods + p.freight for p in basket)
-        delivery.predicted_levies = round_half_up((goods + freight) * Fraction(rate))
-    elif not is_imported:
-        delivery.predicted_levies = Decimal(0)
     return delivery

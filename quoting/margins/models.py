@@ -17,8 +17,12 @@ class Delivery(models.Model):
     predicted_levies = models.DecimalField(max_digits=14, decimal_places=2, null=True)
     # With its weight, the freight is shared as the supplier bills it: this much by value.
     freight_percent = models.DecimalField(max_digits=12, decimal_places=6, null=True)
+    # The parts that stood for its contents, so that later quotes do not move its average rate.
+    basket = models.JSONField(default=dict)
     # The last quote when the owner dealt with it. A later one under cost raises the alarm again.
     settled_through = models.PositiveBigIntegerField(null=True)
+    # What the rules still left out at that time. More than this raises the alarm again too.
+    accepted_shortfall = models.DecimalField(max_digits=14, decimal_places=2, null=True)
 
     class Meta:
         ordering = ["received_on", "pk"]

@@ -1,23 +1,32 @@
-"""What a delivery says of the quotes that were priced before anyone knew."""
+"""What a delivery says of the rules, and of the quotes that were priced before anyone knew.
+
+Whether its cause is gone is worked out from today's rules, never stored. So a fix counts wherever
+it is made, and undoing it brings the alarm back.
+"""
 
 from collections import defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple, cast
 
 from django.db.models import Max, OuterRef, Q, QuerySet, Subquery
 
 from quoting.audit.log import audited
-from quoting.margins import deliveries
+from quoting.margins import deliveries, prediction
 from quoting.margins.models import Delivery
+from quoting.margins.prediction import Levied, Prediction
+from quoting.pricing.derivation import Derivation
 from quoting.pricing.money import Basis, round_half_up, round_up, share
 from quoting.pricing.totals import before_vat
 from quoting.quotes.models import Line, Quote
-from quoting.workshop import editing
-from quoting.workshop.sections import Supplier
+from quoting.workshop import editing, versions
+from quoting.workshop.configuration import Configuration
 
 TOLERANCE = Decimal("0.03")  # of the predicted cost
+NEGLIGIBLE = Decimal("0.005")  # of the real cost: what one cause may leave once it is corrected
+ZERO = Decimal(0)
 
 
 class Loss(NamedTuple):
@@ -26,66 +35,178 @@ class Loss(NamedTuple):
     lost: Decimal
 
 
+class Shortfall(NamedTuple):
+    """What today's rules leave out, by cause. A surplus on one does not make up for the other."""
+
+    freight: Decimal  # with the levies that are due on it
+    levies: Decimal
+
+    @property
+    def total(self) -> Decimal:
+        return self.freight + self.levies
+
+
 @dataclass(frozen=True)
 class Assessment:
     delivery: Delivery
+    whole_day: Delivery
     losses: dict[Quote, list[Loss]]
+    config: Configuration
 
     @property
     def lost(self) -> Decimal:
-        return sum((loss.lost for each in self.losses.values() for loss in each), Decimal(0))
+        return sum((loss.lost for each in self.losses.values() for loss in each), ZERO)
 
     @property
     def is_alarming(self) -> bool:
+        """Against the rules as they stood when it was entered."""
         predicted, overrun = self.delivery.predicted_cost, self.delivery.overrun
         return bool(self.losses or (predicted and overrun and overrun > predicted * TOLERANCE))
 
-    @property
+    @cached_property
     def needs_the_owner(self) -> bool:
-        through = self.delivery.settled_through
-        return self.is_alarming if through is None else any(q.pk > through for q in self.losses)
+        through, accepted = self.delivery.settled_through, self.delivery.accepted_shortfall
+        if not self.is_alarming:
+            return False
+        if through is None:
+            return not self.is_corrected
+        has_new_losses = any(quote.pk > through for quote in self.losses)
+        has_grown = accepted is not None and self.shortfall and self.shortfall.total > accepted
+        return bool(has_new_losses or has_grown) and not self.is_corrected
+
+    @cached_property
+    def is_corrected(self) -> bool:
+        """The rules were raised since, now cover it, and would have avoided each loss."""
+        before, now = self.delivery.predicted_cost, self._predict(self.delivery)
+        if now.freight is None or now.levies is None or self.shortfall is None:
+            return False
+        return (
+            (before is None or self.delivery.goods + now.freight + now.levies > before)
+            and max(self.shortfall) <= self._negligible
+            and all(self._is_avoided(loss.line) for each in self.losses.values() for loss in each)
+        )
+
+    @cached_property
+    def today(self) -> Prediction:
+        return self._predict(self.whole_day)
+
+    @cached_property
+    def shortfall(self) -> Shortfall | None:
+        """For the whole day's parcels. None if the rules cannot say."""
+        paid, (freight, levies, rate) = self.whole_day, self.today
+        if freight is None or levies is None or rate is None:
+            return None
+        due = round_half_up(Fraction(paid.goods + paid.freight) * rate)
+        return Shortfall(
+            max(paid.freight - freight + due - levies, ZERO), max(paid.levies - due, ZERO)
+        )
+
+    @property
+    def overrun(self) -> Decimal:
+        """What is left of it under today's rules, if they can say."""
+        return (self.shortfall and self.shortfall.total) or self.delivery.overrun or ZERO
+
+    @property
+    def suggested_freight(self) -> dict[str, Decimal]:
+        """The supplier's figures under which the day's freight would have been right."""
+        by_value, per_kg = _freight_rates(self.whole_day)
+        return {"freight_percent": round_up(by_value * 100), "freight_per_kg": round_up(per_kg)}
+
+    @property
+    def is_freight_correctable(self) -> bool:
+        terms, suggested = self.config.suppliers.get(self.delivery.supplier), self.suggested_freight
+        if terms is None or self.whole_day.freight == self.today.freight:
+            return False
+        return any(getattr(terms, name) != rate for name, rate in suggested.items())
+
+    @property
+    def paid_levy_percent(self) -> Decimal:
+        return round_half_up(_levy_share(self.whole_day) * 100)
+
+    @property
+    def has_levies_to_explain(self) -> bool:
+        if self.shortfall is None:
+            return self.today.freight is not None and self.whole_day.levies > 0
+        return self.shortfall.levies > self._negligible
+
+    @property
+    def rates_in_use(self) -> list[Levied]:
+        return sorted({each for each in self._levied.values() if each.customs_code})
+
+    @property
+    def _negligible(self) -> Decimal:
+        """Customs round to the euro, and the predicted rate is only an average."""
+        return max(Decimal(1), self.whole_day.cost * NEGLIGIBLE)
+
+    @cached_property
+    def _basket(self) -> prediction.Basket:
+        """With none kept, today's stands in, unless that means asking a live supplier."""
+        supplier = self.config.suppliers.get(self.delivery.supplier)
+        if self.delivery.basket or supplier is None or supplier.is_live:
+            return cast(prediction.Basket, self.delivery.basket)
+        return deliveries.basket_of(supplier.key, self.config)
+
+    @cached_property
+    def _levied(self) -> dict[str, Levied]:
+        lines = (loss.line for each in self.losses.values() for loss in each)
+        parts = {line.item: line.derivation for line in lines} | dict(self._basket)
+        return prediction.levies_of(parts, self.config)
+
+    def _predict(self, delivery: Delivery) -> Prediction:
+        return prediction.predict(delivery, self._basket, self._levied, self.config)
+
+    def _is_avoided(self, line: Line) -> bool:
+        """Whether today's freight and rate, with the line's own mark-up, would cover its cost."""
+        if line.item not in self._levied:
+            return False
+        terms, facts = self.config.supplier_terms[self.delivery.supplier], line.derivation
+        by_value, per_kg = share(terms.freight_percent or ZERO), Fraction(terms.freight_per_kg or 0)
+        landed = _cost(facts, by_value, per_kg, share(self._levied[line.item].percent))
+        takings = _takings(line) * landed / Fraction(facts["landed"])
+        return _lost(line, _real_cost(line, self.whole_day), takings) <= 0
 
 
-def assess(delivery: Delivery) -> Assessment:
+def assess(delivery: Delivery, config: Configuration) -> Assessment:
     whole_day = _pooled(delivery)
     losses: dict[Quote, list[Loss]] = defaultdict(list)
     for line in _lines_concerned(delivery):
-        takings = before_vat(line.amount, line.quote.vat_percent, cast(Basis, line.quote.basis))
         cost = _real_cost(line, whole_day)
-        if (lost := round_half_up(cost * Fraction(line.quantity) - takings)) > 0:
+        if (lost := _lost(line, cost, _takings(line))) > 0:
             losses[line.quote].append(Loss(line, round_half_up(cost), lost))
-    return Assessment(delivery, dict(losses))
+    return Assessment(delivery, whole_day, dict(losses), config)
 
 
 def alarms() -> list[Assessment]:
-    latest = Delivery.objects.filter(supplier=OuterRef("supplier")).reverse().values("received_on")
-    open_ones = Q(settled_through=None) | Q(received_on=Subquery(latest[:1]))
-    assessments = map(assess, Delivery.objects.filter(open_ones))
+    config = versions.current().config
+    assessments = (assess(delivery, config) for delivery in _watched())
     return [assessment for assessment in assessments if assessment.needs_the_owner]
 
 
-def suggested_freight(delivery: Delivery) -> dict[str, Decimal]:
-    """The supplier's figures under which this delivery's freight would have been right."""
-    by_value, per_kg = _freight_rates(_pooled(delivery))
-    return {"freight_percent": round_up(by_value * 100), "freight_per_kg": round_up(per_kg)}
-
-
-def is_correctable(delivery: Delivery, supplier: Supplier) -> bool:
-    """Its freight was mispredicted, and the supplier's rates have not been corrected since."""
-    suggested = suggested_freight(delivery).items()
-    is_outdated = any(getattr(supplier, name) != rate for name, rate in suggested)
-    return is_outdated and delivery.freight != delivery.predicted_freight
+def dismiss(delivery: Delivery, actor: str) -> None:
+    shortfall = assess(delivery, versions.current().config).shortfall
+    deliveries.settle(delivery, shortfall and shortfall.total, actor)
 
 
 def correct_freight(delivery: Delivery, actor: str) -> None:
     def correct(document: editing.Document) -> None:
         for supplier in editing.items(document, "supplier"):
             if supplier["key"] == delivery.supplier:
-                supplier.update(suggested_freight(delivery))
+                supplier.update(assess(delivery, config).suggested_freight)
 
     with audited():
+        config = versions.current().config
+        # Freight may have gone down, which must not reopen what was settled at the former figures.
+        older = _watched().filter(supplier=delivery.supplier, received_on__lt=delivery.received_on)
+        for each in [assess(each, config) for each in older]:
+            if each.is_alarming and not each.needs_the_owner:
+                deliveries.settle(each.delivery, None, actor)
         editing.change(actor, correct)
-        deliveries.settle(delivery, actor)
+
+
+def _watched() -> QuerySet[Delivery]:
+    latest = Delivery.objects.filter(supplier=OuterRef("supplier")).reverse().values("received_on")
+    can_reopen = Q(accepted_shortfall__isnull=False) | Q(received_on=Subquery(latest[:1]))
+    return Delivery.objects.filter(Q(settled_through=None) | can_reopen)
 
 
 def _pooled(delivery: Delivery) -> Delivery:
@@ -99,7 +220,8 @@ def _pooled(delivery: Delivery) -> Delivery:
     }
     weights = [parcel.weight_kg for parcel in parcels if parcel.weight_kg]
     weight = sum(weights) if len(weights) == len(parcels) else None
-    return Delivery(**totals, weight_kg=weight, freight_percent=delivery.freight_percent)
+    terms = {"supplier": delivery.supplier, "freight_percent": delivery.freight_percent}
+    return Delivery(**totals, **terms, weight_kg=weight)
 
 
 def _lines_concerned(delivery: Delivery) -> QuerySet[Line]:
@@ -126,16 +248,27 @@ def _freight_rates(delivery: Delivery) -> tuple[Fraction, Fraction]:
     return by_value, (freight - goods * by_value) / Fraction(delivery.weight_kg)
 
 
+def _levy_share(delivery: Delivery) -> Fraction:
+    return Fraction(delivery.levies) / Fraction(delivery.goods + delivery.freight)
+
+
+def _takings(line: Line) -> Fraction:
+    return before_vat(line.amount, line.quote.vat_percent, cast(Basis, line.quote.basis))
+
+
+def _lost(line: Line, unit_cost: Fraction, takings: Fraction) -> Decimal:
+    return round_half_up(unit_cost * Fraction(line.quantity) - takings)
+
+
 def _real_cost(line: Line, delivery: Delivery) -> Fraction:
     """The line's own derivation, with the freight and the levy rate that were really paid."""
-    facts = line.derivation
-    goods = Fraction(facts["goods"])
     by_value, per_kg = _freight_rates(delivery)
-    if per_kg and not facts["weight_kg"]:
+    if per_kg and not line.derivation["weight_kg"]:
         by_value, per_kg = Fraction(delivery.freight) / Fraction(delivery.goods), Fraction(0)
-    value = goods * (1 + by_value) + per_kg * Fraction(facts["weight_kg"] or 0)
-    levies = value * Fraction(delivery.levies) / Fraction(delivery.goods + delivery.freight)
-    lost_vat = (
-        0 if facts["vat_registered"] else value * share(Decimal(facts["territory_vat_percent"]))
-    )
-    return value + levies + lost_vat + Fraction(facts["handling"])
+    return _cost(line.derivation, by_value, per_kg, _levy_share(delivery))
+
+
+def _cost(facts: Derivation, by_value: Fraction, per_kg: Fraction, levy: Fraction) -> Fraction:
+    value = Fraction(facts["goods"]) * (1 + by_value) + per_kg * Fraction(facts["weight_kg"] or 0)
+    lost_vat = 0 if facts["vat_registered"] else share(Decimal(facts["territory_vat_percent"]))
+    return value * (1 + levy + lost_vat) + Fraction(facts["handling"])

@@ -29,7 +29,7 @@ quotes.Alternative | item label derivation
 quotes.Pdf content |
 quotes.Logo | jpeg
 quotes.Order withdrawn_by | recorded_by
-margins.Delivery | supplier
+margins.Delivery | supplier basket
 learning.Publication | commit findings folder_mark draft
 learning.PublishedFile | path digest text
 learning.SemanticIndex | model content

@@ -7,6 +7,7 @@ from quoting.flows.desk import decisions
 from quoting.margins import invoice_file, watch
 from quoting.margins.models import Delivery
 from quoting.quotes.models import Quote
+from quoting.workshop import editing, history, versions
 from quoting.workshop.errors import Refused
 from tests.catalogue.test_misleading_files import workbook
 from tests.support.pages import config, confirm, price, save, upload
@@ -56,8 +57,102 @@ def test_the_reunion_story(desk, configure, sell):
     assert Quote.objects.get(pk=chain.pk).gross == chain.gross
 
     confirm(desk, desk.post("/atelier/reglages/historique/3/annuler/"))
+    assert [alarm.lost for alarm in watch.alarms()] == [Decimal("10.07")]
     sell(RUSTY_CHAIN)
     assert [alarm.lost for alarm in watch.alarms()] == [Decimal("12.05")]
+
+
+def decide(desk, page, **choice):
+    answer = desk.post(f"{MARGINS}{page.context['delivery'].pk}/decider/", choice)
+    return confirm(desk, answer) if answer.status_code == 200 else answer
+
+
+def set_rates(percent):
+    def edit(document):
+        for rule in editing.items(document, "levy"):
+            rule.update({"rates": {"OM": percent}} if "rates" in rule else {})
+
+    return editing.change("operator", edit).number
+
+
+def shortfalls():
+    return [tuple(f"{each:.2f}" for each in alarm.shortfall) for alarm in watch.alarms()]
+
+
+OVERTAXED = {"goods": "500", "freight": "131", "levies": "189,30", "weight_kg": "16,92"}
+
+
+def test_each_cause_needs_its_own_fix(desk, sell):
+    sell(RUSTY_CHAIN)
+    page = deliver(desk, **OVERTAXED)
+    assert shortfalls() == [("1.09", "148.28")]
+    assert "/atelier/reglages/territoire/?code=73151110" in page.text
+    decide(desk, page, correct="yes")
+    assert shortfalls() == [("0.00", "148.28")]
+    assert "148,28" in desk.get("/atelier/tableau/").text
+    fix = set_rates(30)
+    assert not watch.alarms()
+    history.undo(fix, "operator")
+    assert shortfalls() == [("0.00", "148.28")]
+
+
+def test_a_corrected_customs_code_is_a_fix_too(desk, sell):
+    sell(RUSTY_CHAIN)
+    deliver(desk, **OVERTAXED)
+    rule = {"customs_code": "9999", "rates": {"OM": 30}}
+    editing.change("operator", lambda document: editing.items(document, "levy").append(rule))
+    assert watch.alarms()
+    editing.change(
+        "operator", lambda d: editing.item(d, "part", "metro:CH-9").update(customs_code="999900")
+    )
+    assert not watch.alarms()
+
+
+def test_a_cause_too_small_to_raise_the_alarm_still_keeps_it_on(desk):
+    page = deliver(desk, goods="10000", freight="2000", levies="1000", weight_kg="200")
+    decide(desk, page, correct="yes")
+    assert shortfalls() == [("0.00", "220.00")]
+
+
+def test_more_freight_does_not_make_up_for_a_wrong_rate(desk):
+    deliver(desk, **OVERTAXED)
+    editing.change("operator", lambda document: document["supplier"][0].update(freight_percent=50))
+    assert watch.alarms()
+
+
+@pytest.mark.parametrize("choice", [{"correct": "yes"}, {}])
+def test_a_settled_delivery_looks_settled(desk, sell, choice):
+    sell(RUSTY_CHAIN)
+    page = deliver(desk, goods="100", freight="300", levies="26", weight_kg="2")
+    assert "notice bad" in page.text
+    decide(desk, page, **choice)
+    assert "notice bad" not in desk.get(page.request["PATH_INFO"]).text
+    assert "badge bad" not in desk.get(MARGINS).text
+
+
+def test_dismissing_the_rest_does_not_hide_an_undone_fix(desk):
+    page = deliver(desk, **OVERTAXED | {"freight": "300"})
+    decide(desk, page, correct="yes")
+    decide(desk, page)
+    assert not watch.alarms()
+    history.undo(versions.current().number, "operator")
+    assert watch.alarms()
+
+
+def test_freight_that_goes_down_again_reopens_nothing(desk):
+    for days_ago, freight, levies in ((30, "400", "91"), (0, "200", "78")):
+        page = deliver(desk, days_ago, goods="1000", freight=freight, levies=levies, weight_kg="20")
+        decide(desk, page, correct="yes")
+    assert config().suppliers["metro"].freight_per_kg == 8
+    assert not watch.alarms()
+
+
+def test_a_delivery_kept_without_its_basket_is_judged_too(desk):
+    deliver(desk, **OVERTAXED)
+    Delivery.objects.update(basket={})
+    assert watch.alarms()
+    set_rates(30)
+    assert not watch.alarms()
 
 
 def test_a_small_parcel_on_the_same_day_invents_no_loss(desk, sell):

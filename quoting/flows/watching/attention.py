@@ -39,7 +39,7 @@ def _losses(config: Configuration) -> Iterator[Need]:
             message = _("%(name)s: parts were quoted under their real cost. Loss: %(sum)s.")
         else:
             message = _("%(name)s: a delivery cost %(sum)s more than your rules predicted.")
-        text = message % (facts | {"sum": euros(alarm.lost or delivery.overrun or "0")})
+        text = message % (facts | {"sum": euros(alarm.lost or alarm.overrun)})
         yield Need(text, reverse("owner:delivery", args=[delivery.pk]), is_urgent=True)
 
 

@@ -62,7 +62,7 @@ def page(request: HttpRequest, version: Version) -> HttpResponse:
     except Refused as error:
         (sent if is_a_file else typed).add_error(None, str(error))
     shown = Paginator(Delivery.objects.reverse(), PAGE).get_page(request.GET.get("page"))
-    rows = [(watch.assess(each), config.suppliers.get(each.supplier)) for each in shown]
+    rows = [(watch.assess(each, config), config.suppliers.get(each.supplier)) for each in shown]
     context = {"form": typed, "file_form": sent, "page": shown, "rows": rows, "config": config}
     return render(request, "owner/margins.html", context)
 
@@ -70,14 +70,12 @@ def page(request: HttpRequest, version: Version) -> HttpResponse:
 @owner_page
 def delivery(request: HttpRequest, version: Version, pk: int) -> HttpResponse:
     found = get_object_or_404(Delivery, pk=pk)
-    supplier = version.config.suppliers.get(found.supplier)
-    suggested = watch.suggested_freight(found)
+    assessment = watch.assess(found, version.config)
     context = {
         "delivery": found,
-        "supplier": supplier,
-        "assessment": watch.assess(found),
-        "suggested": suggested,
-        "is_correctable": supplier and watch.is_correctable(found, supplier),
+        "supplier": version.config.suppliers.get(found.supplier),
+        "assessment": assessment,
+        "suggested": assessment.suggested_freight,
     }
     return render(request, "owner/delivery.html", context)
 
@@ -92,5 +90,5 @@ def decide(request: HttpRequest, version: Version, pk: int) -> str | None:
         watch.correct_freight(found, actor(request))
         messages.success(request, _("The freight is corrected for every quote from now on."))
     else:
-        deliveries.settle(found, actor(request))
+        watch.dismiss(found, actor(request))
     return None
