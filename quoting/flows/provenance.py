@@ -36,7 +36,8 @@ def provenance(line: Line) -> Provenance:
     supplied = [
         entry
         for entry in entries
-        if entry.kind == "refusal.settled" and facts[entry.number]["item"] == line.item
+        if entry.kind in ("refusal.settled", "refusal.corrected")
+        and facts[entry.number]["item"] == line.item
     ]
     grounds = [*imported[:1], *supplied]
     if quote.enquiry.channel == Channel.ASSISTANT and not quote.enquiry.runs.exists():

@@ -1,6 +1,6 @@
 """What staff do and correct. Of any text it keeps 256 masked characters and a digest."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime, tzinfo
 from decimal import Decimal
 
@@ -63,6 +63,12 @@ def note_settlement(
             is_kept = fact in kept_facts
             entry = journal.Settlement(*_head(), item, supplier, family, fact, value, is_kept)
             _note(enquiry, entry)
+
+
+def forget_settlements(enquiry: Enquiry, item: str, names: Iterable[str]) -> None:
+    """A value that was corrected must not be proposed as a habit."""
+    facts = [_FACT_OF.get(name, name) for name in names]
+    JournalEntry.objects.filter(enquiry=enquiry, facts__item=item, facts__fact__in=facts).delete()
 
 
 def note_reply(message: Message, mask: Mask) -> None:

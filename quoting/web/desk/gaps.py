@@ -1,4 +1,4 @@
-"""The form that asks for exactly what a refused part lacks."""
+"""The facts that people give for a part, and the form that asks for those that it lacks."""
 
 import re
 from decimal import Decimal
@@ -9,6 +9,7 @@ from django.http import QueryDict
 from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
+from quoting.flows.desk.given_facts import Given
 from quoting.flows.desk.refusals import Gap
 from quoting.pricing.terms import Supplied
 from quoting.web.fields import Line, Number, Switch
@@ -29,7 +30,7 @@ class Weight(Number):
         return weight.scaleb(-3) if is_grams else weight
 
 
-class GapForm(forms.Form):
+class FactsForm(forms.Form):
     all_optional = True
 
     weight_kg = Weight(
@@ -58,7 +59,6 @@ class GapForm(forms.Form):
         _("Freight per kilogram (€)"), min_value=0, max_value=1000, required=False
     )
     levy_percent = Number(_("All import levies (%)"), min_value=0, max_value=100, required=False)
-    keep = Switch(_("Keep it, so that it is not asked again"))
     landed_cost = Number(
         _("Landed cost of one unit, for this once (€)"),
         help_text=_(
@@ -68,6 +68,30 @@ class GapForm(forms.Form):
         max_value=100_000,
         required=False,
     )
+
+    def clean_customs_code(self) -> str:
+        typed = self.cleaned_data["customs_code"]
+        try:
+            digits: str = typed and customs_digits(typed)
+        except ValueError:
+            digits = "?"
+        if 0 < len(digits) < 6:
+            raise forms.ValidationError(_("A customs code has 6 to 12 digits."))
+        return digits
+
+
+def facts_in_words(given: Given) -> list[tuple[Any, str]]:
+    """Each fact's label and value, as the form shows them."""
+    fields = FactsForm.base_fields
+    return [
+        (fields[name].label, fields[name].prepare_value(fact.value))
+        for name, fact in given.facts.items()
+        if fact.value is not None
+    ]
+
+
+class GapForm(FactsForm):
+    keep = Switch(_("Keep it, so that it is not asked again"))
 
     def __init__(self, data: QueryDict | None, gap: Gap, user: User) -> None:
         super().__init__(data, auto_id=f"{slugify(gap.offer.item)}-%s", initial={"keep": True})
@@ -82,16 +106,6 @@ class GapForm(forms.Form):
 
     def facts(self) -> list[forms.BoundField]:
         return [field for field in self if field.name != "landed_cost"]
-
-    def clean_customs_code(self) -> str:
-        typed = self.cleaned_data["customs_code"]
-        try:
-            digits: str = typed and customs_digits(typed)
-        except ValueError:
-            digits = "?"
-        if 0 < len(digits) < 6:
-            raise forms.ValidationError(_("A customs code has 6 to 12 digits."))
-        return digits
 
     def supplied(self) -> Supplied:
         given = {name: fact for name, fact in self.cleaned_data.items() if name != "keep"}

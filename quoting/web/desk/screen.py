@@ -11,7 +11,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from quoting.audit.search import search
 from quoting.enquiries.models import Enquiry, State
 from quoting.enquiries.states import WAITING_FOR_STAFF
-from quoting.flows.desk import dossier, reasons, refusals
+from quoting.flows.desk import dossier, given_facts, reasons, refusals
 from quoting.flows.desk.progress import work_so_far
 from quoting.flows.evaluation import replaying
 from quoting.flows.personal import contracts
@@ -21,7 +21,7 @@ from quoting.quotes.margin import margin
 from quoting.quotes.models import Quote
 from quoting.quotes.selection import select
 from quoting.web.desk import forms
-from quoting.web.desk.gaps import GapForm
+from quoting.web.desk.gaps import GapForm, facts_in_words
 from quoting.web.desk.trace import in_words
 from quoting.web.site import signed_in
 from quoting.web.standing import is_mailed, standing
@@ -66,6 +66,8 @@ def show(request: HttpRequest, enquiry: Enquiry, **typed: Any) -> HttpResponse:
         **forms.blank(enquiry, config),
         **typed,
     }
+    if context["can"].edit:
+        context["given_facts"] = [(g, facts_in_words(g)) for g in given_facts.of(enquiry, config)]
     sheets = {name: _sheet(context[name]) for name in ("draft", "quote") if context.get(name)}
     if enquiry.state == State.HANDED_OVER and not sheets:
         context["progress"] = work_so_far(enquiry, config)

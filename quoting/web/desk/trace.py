@@ -46,6 +46,7 @@ TITLES = {
     "enquiry.handled": _("Marked as handled"),
     "enquiry.retried": _("Priced again"),
     "refusal.settled": _("Missing fact supplied"),
+    "refusal.corrected": _("Supplied fact corrected"),
     "staff.replied": _("Reply from the workshop"),
     "work.declined": _("Work declined"),
     "note.added": _("Note added"),

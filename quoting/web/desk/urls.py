@@ -1,6 +1,16 @@
 from django.urls import include, path
 
-from quoting.web.desk import actions, cards, editor, files, grading, lists, post, screen
+from quoting.web.desk import (
+    actions,
+    cards,
+    editor,
+    files,
+    given_facts,
+    grading,
+    lists,
+    post,
+    screen,
+)
 from quoting.web.owner.previews import previewed
 
 app_name = "desk"
@@ -13,6 +23,7 @@ _enquiry = [
     path("lignes/", editor.page, name="editor"),
     path("manque/", actions.settle, name="settle"),
     path("manque/apercu/", screen.preview, name="preview"),
+    path("manque/corriger/", given_facts.page, name="given"),
     path("devis/<int:revision>.pdf", files.pdf, name="pdf"),
     path("devis/<int:revision>/envoyer/", actions.release_quote, name="release"),
     path("devis/<int:revision>/accepte/", actions.record_consent, name="accepted"),
