@@ -165,14 +165,19 @@ class Spreadsheet(forms.FileField):
             raise forms.ValidationError(str(self.help_text))
 
 
-def places(config: Configuration) -> list[tuple[str, list[tuple[str, str]]]]:
-    """Where parts can ship from, grouped by whether they are then imports; the presets first."""
+def places(config: Configuration) -> list[tuple[str, str]]:
+    """The workshop's own territory first, then the presets, then every country."""
     own, used = config.policy.territory, {each.ships_from for each in config.supplier}
     near = {own.code: own.name} | {code: place.name for code, place in TERRITORIES.items()}
     left_out = near.keys() | (_NOT_COUNTRIES - used)
     countries = Locale((get_language() or "fr")[:2]).territories.items()
     others = [(code, name) for code, name in countries if code.isalpha() and code not in left_out]
-    listed = [*near.items(), *sorted(others, key=lambda country: fold(country[1]))]
+    return [*near.items(), *sorted(others, key=lambda country: fold(country[1]))]
+
+
+def origins(config: Configuration) -> list[tuple[str, list[tuple[str, str]]]]:
+    """The places, grouped by whether what ships from them is an import."""
+    own, listed = config.policy.territory, places(config)
     return [
         (str(heading), [place for place in listed if own.imports_from(place[0]) == is_import])
         for heading, is_import in ((_("No customs"), False), (_("Imported"), True))

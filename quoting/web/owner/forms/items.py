@@ -216,7 +216,7 @@ class SupplierForm(ItemForm):
 
     def prepare(self) -> None:
         assert self.config
-        self.offer("ships_from", [("", "—"), *fields.places(self.config)])
+        self.offer("ships_from", [("", "—"), *fields.origins(self.config)])
         self.initial["enabled"] = True
 
     def reserved_keys(self) -> set[str]:
