@@ -21,6 +21,9 @@ from quoting.pricing.money import plain
 from quoting.pricing.territories import TERRITORIES
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.files import MEGABYTE
+from quoting.workshop.words import fold
+
+_NOT_COUNTRIES = {"EU", "EZ", "QO", "UN", "XA", "XB", "ZZ"}  # Babel lists them among the countries
 
 
 class Number(forms.DecimalField):
@@ -164,8 +167,18 @@ class Spreadsheet(forms.FileField):
 
 def places(config: Configuration) -> list[tuple[str, str]]:
     """The workshop's own territory first, then the presets, then every country."""
-    own = config.policy.territory
+    own, used = config.policy.territory, {each.ships_from for each in config.supplier}
     near = {own.code: own.name} | {code: place.name for code, place in TERRITORIES.items()}
+    left_out = near.keys() | (_NOT_COUNTRIES - used)
     countries = Locale((get_language() or "fr")[:2]).territories.items()
-    others = [(code, name) for code, name in countries if code.isalpha() and code not in near]
-    return [*near.items(), *sorted(others, key=lambda country: country[1])]
+    others = [(code, name) for code, name in countries if code.isalpha() and code not in left_out]
+    return [*near.items(), *sorted(others, key=lambda country: fold(country[1]))]
+
+
+def origins(config: Configuration) -> list[tuple[str, list[tuple[str, str]]]]:
+    """The places, grouped by whether what ships from them is an import."""
+    own, listed = config.policy.territory, places(config)
+    return [
+        (str(heading), [place for place in listed if own.imports_from(place[0]) == is_import])
+        for heading, is_import in ((_("No customs"), False), (_("Imported"), True))
+    ]

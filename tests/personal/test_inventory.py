@@ -29,7 +29,8 @@ quotes.Alternative | item label derivation
 quotes.Pdf content |
 quotes.Logo | jpeg
 quotes.Order withdrawn_by | recorded_by
-margins.Delivery | supplier
+quotes.UnsavedLines fields |
+margins.Delivery | supplier basket
 learning.Publication | commit findings folder_mark draft
 learning.PublishedFile | path digest text
 learning.SemanticIndex | model content

@@ -2,6 +2,7 @@
 
 import json
 from typing import IO, Any
+from urllib.parse import parse_qs
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.core.exceptions import SuspiciousFileOperation
@@ -59,6 +60,7 @@ def _request(enquiry: Enquiry, archive: ZipFile) -> Data:
         "mails_received": _mails(mails, folder, archive),
         "mails_sent": list(map(_letter, enquiry.letters.all())),
         "notes": [_fields(note, "created_at", "text") for note in enquiry.notes.all()],
+        "unsaved_lines": [parse_qs(each.fields) for each in enquiry.unsaved_lines.all()],
         **_fields(enquiry, "agent_note", "closing_note"),
         "excerpts": _excerpts(enquiry),
         "log": _log(PersonalText.objects.filter(entry__enquiry_id=enquiry.pk)),
