@@ -14,6 +14,8 @@ from quoting.trades.packs import pack_of
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.words import category_key, words
 
+CALLED_OFF = 0.25  # a bare answer, such as a size, is too short for a lower figure to mean much
+
 
 @dataclass(frozen=True, slots=True)
 class Conversation:
@@ -52,7 +54,7 @@ class Request:
         read = classifier_for(self._catalogue.config).read
         whole = read(self._conversation.text)
         later = [read(said.text).flags["withdrawn"] for said in self._conversation.messages[1:]]
-        withdrawn = max([whole.flags["withdrawn"], *later])
+        withdrawn = max([whole.flags["withdrawn"], *(p for p in later if p > CALLED_OFF)])
         return replace(whole, flags={**whole.flags, "withdrawn": withdrawn})
 
     @property

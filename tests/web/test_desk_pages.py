@@ -83,7 +83,7 @@ def test_revising_starts_from_what_the_customer_took(bench, quoted):
     enquiry = quoted(CHAIN_AND_SADDLE)
     accept(enquiry, [1], [enquiry.quotes.get().lines.last().pk])
     rows = Editor(bench, enquiry).page.context["rows"]
-    assert [row.line.item for row in rows] == ["selle", "pei:R-SELLE"]
+    assert [row.lines[0].item for row in rows] == ["selle", "pei:R-SELLE"]
 
 
 def test_a_reply_on_a_stale_page_is_kept_and_not_sent(bench, ask):

@@ -53,7 +53,8 @@ def test_unsaved_lines_wait_for_their_author_until_discarded(ask, desk, bench):
     enquiry = ask("Une révision complète")
     press(desk, desk.get(editor(enquiry)), add="job:purge")
     assert shown(bench.get(editor(enquiry))) == ["revision"]
-    assert shown(page := desk.get(editor(enquiry))) == ["revision", "purge"]
+    page = desk.get(editor(enquiry))
+    assert shown(page) == ["revision", "purge"]
     press(desk, page, discard="yes")
     assert shown(desk.get(editor(enquiry))) == ["revision"]
 

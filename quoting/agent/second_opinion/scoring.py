@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from quoting.agent.second_opinion.text import Features, Text, letter_features
+from quoting.agent.second_opinion.text import Features, Text, own_features
 
 Floats = NDArray[np.float32]
 
@@ -23,7 +23,8 @@ class Encoded(NamedTuple):
     """A text's features, by their numbers in the vocabulary."""
 
     text: Text
-    of_tokens: NDArray[np.intp]  # one token's after another's; 0 stands for the token itself
+    # Two runs for each token: its own features, then its pairs. Each starts with the blank.
+    of_tokens: NDArray[np.intp]
     starts: list[int]
     distinct: NDArray[np.intp]
 
@@ -36,17 +37,13 @@ class Vocabulary:
 
     def encode(self, text: Text) -> Encoded:
         number_of = self._numbers.get
-        tokens = [
-            [
-                0,
-                *filter(
-                    None, map(number_of, chain(letter_features(token), text.word_features(at)))
-                ),
-            ]
+        runs = [
+            [0, *filter(None, map(number_of, features))]
             for at, token in enumerate(text.tokens)
+            for features in (own_features(token), text.pair_features(at))
         ]
-        numbers = np.fromiter(chain.from_iterable(tokens), np.intp)
-        return Encoded(text, numbers, [0, *accumulate(map(len, tokens[:-1]))], np.unique(numbers))
+        numbers = np.fromiter(chain.from_iterable(runs), np.intp)
+        return Encoded(text, numbers, [0, *accumulate(map(len, runs[:-1]))], np.unique(numbers))
 
     def values(self, encoded: Encoded) -> Floats:
         """Of its distinct features. Only half normalised, so that a long letter hides no job."""
@@ -72,10 +69,11 @@ class Scores:
         self.asked, self.named, self._flags = np.split(whole, (count, 2 * count))
         weighted = rows * (vocabulary.weights[encoded.distinct, None] / TYPICAL_NORM)
         in_order = weighted[np.searchsorted(encoded.distinct, encoded.of_tokens)]
-        by_token = np.add.reduceat(in_order, encoded.starts)
-        self._token_asked, self._token_named, self._token_flags = np.split(
-            by_token, (count, 2 * count), axis=1
-        )
+        by_run = np.add.reduceat(in_order, encoded.starts)
+        by_token = by_run[::2] + by_run[1::2]
+        self._token_asked, self._token_flags = by_token[:, :count], by_token[:, 2 * count :]
+        # Without its pairs, or « deux » would name the spokes in « deux rayons ».
+        self._token_named = by_run[::2, count : 2 * count]
 
     def of_message(self) -> Floats:
         """What the flags' probabilities are worked out from. One sentence may raise a flag."""

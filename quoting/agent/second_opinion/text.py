@@ -33,14 +33,11 @@ class Text:
             )
         )
 
-    def word_features(self, place: int) -> list[str]:
-        """The token, with the next one, and with each of those that soon follow."""
-        tokens, stems = self.tokens, self.stems
-        stem, end = stems[place], min(place + PAIR_DISTANCE + 1, len(tokens))
-        features = [
-            f"={tokens[place]}",
-            *(f"={stem} {each}" for each in stems[place + 1 : place + 2]),
-        ]
+    def pair_features(self, place: int) -> list[str]:
+        """The token with the next one, and with each of those that soon follow."""
+        stems = self.stems
+        stem, end = stems[place], min(place + PAIR_DISTANCE + 1, len(stems))
+        features = [f"={stem} {each}" for each in stems[place + 1 : place + 2]]
         for other in range(place + 1, end if len(stem) > 2 else 0):
             if self.sentence[other] != self.sentence[place]:
                 break
@@ -93,10 +90,11 @@ class Text:
 
 
 @lru_cache(maxsize=20_000)
-def letter_features(token: str) -> tuple[str, ...]:
-    """Runs of three to five letters, which a misspelling mostly keeps."""
+def own_features(token: str) -> tuple[str, ...]:
+    """The token, and its runs of three to five letters, which a misspelling mostly keeps."""
     padded = f" {token} " if token.isalpha() else ""
-    return tuple(padded[at : at + n] for n in (3, 4, 5) for at in range(len(padded) - n + 1))
+    runs = (padded[at : at + n] for n in (3, 4, 5) for at in range(len(padded) - n + 1))
+    return (f"={token}", *runs)
 
 
 def _plain(token: str) -> str:

@@ -18,7 +18,7 @@ from sklearn.svm import LinearSVC
 from quoting.agent.second_opinion.classifier import COUNTS, Classifier
 from quoting.agent.second_opinion.opinion import MAX_COUNT, SUPPLIES
 from quoting.agent.second_opinion.scoring import FLAGS, Encoded, Floats, Scorer, Scores, Vocabulary
-from quoting.agent.second_opinion.text import Features, Text, letter_features
+from quoting.agent.second_opinion.text import Features, Text, own_features
 from quoting.trades.examples import Ask, Example
 from quoting.workshop.words import fold, singular
 
@@ -91,8 +91,8 @@ class _Contexts:
 def _vocabulary(texts: Sequence[Text]) -> Vocabulary:
     uses: Counter[str] = Counter()
     for text in texts:
-        words = map(text.word_features, range(len(text.tokens)))
-        uses.update(set(chain(*map(letter_features, text.tokens), *words)))
+        pairs = map(text.pair_features, range(len(text.tokens)))
+        uses.update(set(chain(*map(own_features, text.tokens), *pairs)))
     features = sorted(feature for feature, count in uses.items() if count > 1)
     rarity = np.log(len(texts) / np.array([uses[feature] for feature in features])) + 1
     weights = rarity * [WORD_WEIGHT if feature[0] == "=" else 1 for feature in features]
