@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
@@ -11,8 +10,8 @@ from typing import Any
 from django.db.models import BooleanField, Count, Expression, ExpressionWrapper, Q
 
 from quoting.catalogue.catalogue import Catalogue
-from quoting.catalogue.models import Part, PriceList
-from quoting.catalogue.offers import Row, Stocked
+from quoting.catalogue.models import Part
+from quoting.catalogue.offers import ListSource, Row, Stocked
 from quoting.pricing.refusals import Cause, Refusal
 
 _BY_CATEGORY = (Cause.NO_WEIGHT, Cause.NO_CUSTOMS_CODE)
@@ -33,17 +32,14 @@ class Coverage:
 
 def coverage(catalogue: Catalogue) -> Coverage:
     """Parts that share every deciding fact share their fate, so one of each group is priced."""
-    lists = PriceList.objects.filter(
-        pk__in=[each.number for each in catalogue.shelf.lists.values()]
-    )
-    state = lists.values_list("supplier", "imported_at", "held")
-    groups = _groups(tuple((supplier, at, len(held)) for supplier, at, held in state))
+    shelf, config = catalogue.shelf, catalogue.config
+    groups = _groups(tuple((key, shelf.lists[key]) for key in shelf.sortings))
     result = Coverage()
     for group in groups:
         row = Row(
             reference="",
             label="",
-            category=group["category"],
+            category=shelf.sortings[group["supplier"]].category[group["family"]],
             price=Decimal(bool(group["has_price"])),
             weight_kg=Decimal(bool(group["has_weight"])),
             customs_code=group["customs_code"],
@@ -53,8 +49,7 @@ def coverage(catalogue: Catalogue) -> Coverage:
         part = Stocked(group["supplier"], row, "", withheld=group["withheld"])
         _count(result, catalogue, part, group["parts"])
     # A part that has a note of its own no longer shares its group's fate.
-    stored = {key for key, source in catalogue.shelf.lists.items() if source.number}
-    noted = [item for item in catalogue.config.part_notes if item.partition(":")[0] in stored]
+    noted = [item for item in config.part_notes if item.partition(":")[0] in shelf.sortings]
     for part in catalogue.shelf.get(noted):
         if not part.vanished:
             _count(result, catalogue, part._replace(row=part.row._replace(reference="")), -1)
@@ -76,11 +71,11 @@ def _count(result: Coverage, catalogue: Catalogue, part: Stocked, parts: int) ->
 
 
 @lru_cache(maxsize=2)
-def _groups(state: tuple[tuple[str, datetime, int], ...]) -> list[Mapping[str, Any]]:
+def _groups(state: tuple[tuple[str, ListSource], ...]) -> list[Mapping[str, Any]]:
     """Parts change only with their list, or when one of its waiting prices is approved."""
     return list(
         Part.objects.filter(supplier__in=[supplier for supplier, *_ in state], vanished=False)
-        .values("supplier", "category", "customs_code", "ships_from", "available", "withheld")
+        .values("supplier", "family", "customs_code", "ships_from", "available", "withheld")
         .annotate(has_price=_is_positive("price"), has_weight=_is_positive("weight_kg"))
         .annotate(parts=Count("pk"))
     )

@@ -1,9 +1,10 @@
 """The words of the catalogue: what is indexed, and what a misspelt word may have meant."""
 
+import hashlib
 import re
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -31,9 +32,9 @@ def as_terms(phrase: Iterable[str]) -> str:
 
 
 @lru_cache(maxsize=4096)
-def category_term(key: str) -> str:
+def family_term(supplier: str, family: str) -> str:
     """A word that no label holds, so that the index can filter as well as search."""
-    return "zzc" + "".join(filter(str.isalnum, key))
+    return "zzf" + hashlib.blake2b(f"{supplier}:{family}".encode(), digest_size=6).hexdigest()
 
 
 def head_term(word: str) -> str:
@@ -70,10 +71,9 @@ class LexiconBuilder:
         self._pieces: list[str] = []
         self._words: Counter[str] = Counter()
         self._heads: set[str] = set()
-        self._categories: set[str] = set()
         self._terms = Memo[str, str](lambda piece: as_terms(words(piece)), 100_000)
         self._head = Memo[str, str](lambda piece: head(words(piece)), 100_000)
-        self._filters = Memo(self._filters_of, 100_000)
+        self._head_term = Memo(self._note_head, 100_000)
 
     def index_terms(self, row: Row) -> str:
         pieces = _BETWEEN_WORDS.split(row.label)
@@ -81,24 +81,20 @@ class LexiconBuilder:
         label = " ".join(filter(None, map(self._terms.__getitem__, pieces)))
         reference = words(row.reference)
         self._pieces += pieces
-        self._pieces.append(row.category)
         self._pieces += filter(str.isalpha, reference)
         if len(self._pieces) > 200_000:
             self._count()
         terms = [
             label,
-            self._terms[row.category],
             *[word if word.isdigit() else stem(word) for word in reference],
-            self._filters[row.category, first],
+            self._head_term[first],
             label_term(label),
         ]
         return " ".join(filter(None, terms))
 
-    def _filters_of(self, category_and_head: tuple[str, str]) -> str:
-        category, first = category_and_head
-        self._categories.add(category)
+    def _note_head(self, first: str) -> str:
         self._heads.add(first)
-        return f"{category_term(category_key(category))} {head_term(first)}"
+        return head_term(first)
 
     def _count(self) -> None:
         for piece, count in Counter(self._pieces).items():
@@ -108,25 +104,23 @@ class LexiconBuilder:
 
     def document(self) -> dict[str, Any]:
         self._count()
-        return {
-            "words": dict(self._words),
-            "heads": sorted(self._heads - {""}),
-            "categories": sorted(self._categories - {""}),
-        }
+        return {"words": dict(self._words), "heads": sorted(self._heads - {""})}
 
 
 class Lexicon:
-    def __init__(self, documents: Iterable[dict[str, Any]]) -> None:
+    def __init__(self, documents: Iterable[dict[str, Any]], sizes: Mapping[str, int]) -> None:
+        """`sizes` gives the number of parts in each category."""
         self.heads: set[str] = set()
-        self.categories: dict[str, str] = {}  # names by category_key
-        self._stem_counts: Counter[str] = Counter()
-        spellings: set[str] = set()
+        self.categories = {category_key(name): name for name in sorted(sizes) if name}
+        counts = [(w, size) for name, size in sizes.items() for w in words(name) if w.isalpha()]
         for document in documents:
             self.heads.update(document["heads"])
-            self.categories |= {category_key(name): name for name in document["categories"]}
-            for word, count in document["words"].items():
-                spellings.add(singular(word))
-                self._stem_counts[stem(word)] += count
+            counts += document["words"].items()
+        self._stem_counts: Counter[str] = Counter()
+        spellings: set[str] = set()
+        for word, count in counts:
+            spellings.add(singular(word))
+            self._stem_counts[stem(word)] += count
         self._spellings = sorted(spellings)
         self._heads_by_stem: defaultdict[str, list[str]] = defaultdict(list)
         for word in sorted(self.heads):

@@ -11,6 +11,8 @@ class PriceList(models.Model):
     digest = models.CharField(max_length=64)
     listed_on = models.DateField()
     imported_at = models.DateTimeField(default=timezone.now)
+    # When its families were last sorted or its waiting prices approved, or it was put back.
+    revised_at = models.DateTimeField(null=True)
     is_current = models.BooleanField(default=True)
     is_undone = models.BooleanField(default=False)
     lexicon = models.JSONField(default=dict)
@@ -35,7 +37,8 @@ class Part(models.Model):
     supplier = models.CharField(max_length=40)
     reference = models.CharField(max_length=80)
     label = models.CharField(max_length=300)
-    category = models.CharField(max_length=120, blank=True)
+    # The supplier's own, with both levels. The category follows from it; see sorting.py.
+    family = models.CharField(max_length=243, blank=True)
     price = models.DecimalField(max_digits=13, decimal_places=6, null=True)
     pack_size = models.PositiveIntegerField()
     weight_kg = models.DecimalField(max_digits=13, decimal_places=6, null=True)
@@ -47,7 +50,7 @@ class Part(models.Model):
     withheld = models.CharField(max_length=20, blank=True)
     # Tells a changed row from an unchanged one without loading it.
     fingerprint = models.CharField(max_length=32)
-    # What the full-text index reads; see LexiconBuilder.index_terms.
+    # What the full-text index reads: LexiconBuilder.index_terms, then the family's term.
     terms = models.TextField()
 
     class Meta:

@@ -49,6 +49,7 @@ class ListSource(NamedTuple):
     digest: str
     listed_on: date
     imported_at: datetime | None = None
+    revised_at: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)

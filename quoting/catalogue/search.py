@@ -6,6 +6,7 @@ from typing import Protocol
 
 from quoting.catalogue.lexicon import Lexicon, as_terms, head_term, label_term
 from quoting.catalogue.offers import ListSource, Stocked
+from quoting.catalogue.sorting import Sorting
 from quoting.catalogue.specifications.index import CategoryIndex
 from quoting.catalogue.specifications.phrases import Synonyms
 from quoting.workshop.words import words
@@ -26,6 +27,7 @@ class Shelf(Protocol):
     """Where the parts are kept."""
 
     lists: dict[str, ListSource]
+    sortings: dict[str, Sorting]  # for each stored list
     lexicon: Lexicon
 
     def get(self, items: Sequence[str]) -> list[Stocked]: ...

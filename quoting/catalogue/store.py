@@ -1,6 +1,6 @@
 """The shelf in the database, searched through its own full-text index."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache, partial
@@ -11,11 +11,13 @@ from urllib.parse import urlsplit
 from quoting import sql
 from quoting.catalogue import full_text
 from quoting.catalogue.catalogue import Catalogue
-from quoting.catalogue.lexicon import Lexicon, category_term
+from quoting.catalogue.lexicon import Lexicon, family_term
+from quoting.catalogue.lists.staging import ROW_COLUMNS
 from quoting.catalogue.live.shelf import LiveShelf
 from quoting.catalogue.models import PriceList
 from quoting.catalogue.offers import ListSource, Row, Stocked
 from quoting.catalogue.search import Wish
+from quoting.catalogue.sorting import Sorting
 from quoting.catalogue.specifications import index
 from quoting.catalogue.specifications.index import CategoryIndex
 from quoting.catalogue.specifications.labels import label_reader
@@ -23,11 +25,10 @@ from quoting.pricing.terms import Supplied
 from quoting.workshop import cache, versions
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.versions import Version
-from quoting.workshop.words import category_key
 
 ALL, BATCH = 2**31 - 1, 500
 _COLUMNS = ", ".join(
-    f"part.{name}" for name in ("supplier", "terms", "vanished", "withheld", *Row._fields)
+    f"part.{name}" for name in ("supplier", "terms", "vanished", "withheld", *ROW_COLUMNS)
 )
 
 
@@ -51,8 +52,8 @@ def current_lists(config: Configuration) -> dict[str, ListSource]:
     """A supplier that is removed, switched off or now live keeps its rows, but sells none."""
     selling = [each.key for each in config.supplier if each.enabled and not each.is_live]
     rows = sql.rows(
-        "SELECT supplier, id, name, digest, listed_on, imported_at FROM catalogue_pricelist "
-        "WHERE is_current ORDER BY id"
+        "SELECT supplier, id, name, digest, listed_on, imported_at, revised_at "
+        "FROM catalogue_pricelist WHERE is_current ORDER BY id"
     )
     return {supplier: ListSource(*source) for supplier, *source in rows if supplier in selling}
 
@@ -61,7 +62,8 @@ class DatabaseShelf:
     def __init__(self, config: Configuration) -> None:
         self._config, self._stored = config, current_lists(config)
         self._live = LiveShelf(config)
-        self.lexicon = _lexicon(tuple(self._stored.values()))
+        known = frozenset(config.category_names)
+        self.sortings, self.lexicon = _sorted_lists(tuple(self._stored.values()), known)
         self.lists = self._stored | {
             key: ListSource(0, urlsplit(source.url).netloc, "", config.today())
             for key, source in self._live.sources.items()
@@ -89,20 +91,20 @@ class DatabaseShelf:
         """One for each supplier that lists this category. A missing one is built first."""
         reader = label_reader(self._config)
 
-        def build(supplier: str) -> bytes:
-            source = full_text.matching([(category_term(category),)])
-            listed = self._select(*source, suppliers=[supplier], limit=ALL)
-            parts = (part for part in listed if category_key(part.row.category) == category)
+        def build(supplier: str, families: list[str]) -> bytes:
+            source = full_text.matching([tuple(family_term(supplier, each) for each in families)])
+            parts = self._select(*source, suppliers=[supplier], limit=ALL)
             return index.packed(index.grouped(parts, category, reader))
 
-        return [
-            cache.cached(
-                f"parts-{cache.digest_of(source, category, reader.digest(supplier))}.json",
-                partial(build, supplier),
-            )
-            for supplier, source in self._stored.items()
-            if category in self.lexicon.categories
-        ]
+        files = []
+        for supplier, source in self._stored.items():
+            if families := self.sortings[supplier].families_in(category):
+                listed = source._replace(revised_at=None)  # no revision changes a row
+                digest = cache.digest_of(listed, families, category, reader.digest(supplier))
+                files.append(
+                    cache.cached(f"parts-{digest}.json", partial(build, supplier, families))
+                )
+        return files
 
     def with_reference(self, reference: str) -> list[Stocked]:
         return self._with_references([reference])
@@ -117,11 +119,22 @@ class DatabaseShelf:
         return found
 
     def second_hand(self, category: str) -> list[Stocked]:
-        source = "catalogue_part part WHERE used AND NOT vanished AND terms LIKE %s"
-        return self._select(source, f"% {category_term(category)} %")
+        found = []
+        for supplier, sorting in self.sortings.items():
+            if families := sorting.families_in(category):
+                slots = ", ".join(["%s"] * len(families))
+                source = f"catalogue_part part WHERE used AND NOT vanished AND family IN ({slots})"
+                found += self._select(source, *families, suppliers=[supplier])
+        return found
 
     def matching(self, wishes: Sequence[Wish], limit: int) -> list[Stocked]:
-        return self._select(*full_text.matching(wishes), limit=limit)
+        """The index holds no category, so one whose name is wished for is asked for by family."""
+        sortings = self.sortings.values()
+        widened = [
+            (*wish, *(term for each in sortings for way in wish for term in each.family_terms(way)))
+            for wish in wishes
+        ]
+        return self._select(*full_text.matching(widened), limit=limit)
 
     def _select(
         self, source: str, *values: str, suppliers: Sequence[str] = (), limit: int = 100
@@ -131,12 +144,13 @@ class DatabaseShelf:
             return []
         slots = ", ".join(["%s"] * len(suppliers))
         statement = f"SELECT {_COLUMNS} FROM {source} AND supplier IN ({slots}) LIMIT %s"
-        return [_stocked(*row) for row in sql.rows(statement, *values, *suppliers, limit)]
+        parts = (_stocked(*row) for row in sql.rows(statement, *values, *suppliers, limit))
+        return [self.sortings[part.supplier].sorted(part) for part in parts]
 
 
 def _stocked(supplier: str, terms: str, vanished: bool, withheld: str, *values: Any) -> Stocked:
-    reference, label, category, price, pack_size, weight, *others = values
-    row = Row(reference, label, category, _decimal(price), pack_size, _decimal(weight), *others)
+    reference, label, family, price, pack_size, weight, *others = values
+    row = Row(reference, label, family, _decimal(price), pack_size, _decimal(weight), *others)
     return Stocked(supplier, row, terms, vanished, withheld)
 
 
@@ -150,7 +164,14 @@ def _read_index(files: tuple[Path, ...]) -> CategoryIndex:
     return CategoryIndex(group for file in files for group in index.unpacked(file.read_bytes()))
 
 
-@lru_cache(maxsize=2)
-def _lexicon(sources: tuple[ListSource, ...]) -> Lexicon:
-    lists = PriceList.objects.filter(pk__in=[source.number for source in sources])
-    return Lexicon(filter(None, lists.values_list("lexicon", flat=True)))
+@lru_cache(maxsize=3)
+def _sorted_lists(
+    sources: tuple[ListSource, ...], known: frozenset[str]
+) -> tuple[dict[str, Sorting], Lexicon]:
+    lists = PriceList.objects.filter(pk__in=[source.number for source in sources]).defer("rows")
+    sortings = {
+        each.supplier: Sorting(each.supplier, each.family_sizes, each.families, known)
+        for each in lists
+    }
+    sizes = sum((sorting.sizes for sorting in sortings.values()), Counter[str]())
+    return sortings, Lexicon((each.lexicon for each in lists if each.lexicon), sizes)

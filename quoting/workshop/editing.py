@@ -5,12 +5,15 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
 from pydantic import ValidationError
 
 from quoting.audit.log import audited
 from quoting.workshop import versions
 from quoting.workshop.configuration import Configuration
+from quoting.workshop.errors import Refused
 from quoting.workshop.problems import Invalid
+from quoting.workshop.words import category_key
 
 Document = dict[str, Any]
 LISTS = ("supplier", "category", "part", "fit", "job", "reply", "levy")
@@ -77,6 +80,20 @@ def change(actor: str, edit: Callable[[Document], None]) -> versions.Version:
 def remove(kind: str, name: str, actor: str) -> versions.Version:
     def without(document: Document) -> None:
         found = items(document, kind)
+        if not any(identity(kind, item) == name for item in found):
+            raise Refused(_("This no longer exists."))
+        if kind == "category":
+            _refuse_if_used(name, document)
         found[:] = [item for item in found if identity(kind, item) != name]
 
     return change(actor, without)
+
+
+def _refuse_if_used(category: str, document: Document) -> None:
+    """A job or a fit would keep it in being, without its mark-up and its customs code."""
+    users = [(job["label"], job["needs"]) for job in items(document, "job")]
+    users += [(fit["key"], fit["categories"]) for fit in items(document, "fit")]
+    key = category_key(category)
+    if names := [name for name, used in users if key in map(category_key, used)]:
+        message = _("“%(name)s” was not removed. First take it off these jobs and fits: %(users)s.")
+        raise Refused(message % {"name": category, "users": ", ".join(names)})

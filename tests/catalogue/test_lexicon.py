@@ -13,8 +13,8 @@ texts = st.lists(pieces, max_size=8).map(" ".join)
 def test_a_label_indexed_piece_by_piece_gives_the_words_of_the_whole(rows):
     builder, counted = LexiconBuilder(), []
     for row in rows:
-        whole = (*words(row.label), *words(row.category), *words(row.reference))
-        *terms, _category, first, label = builder.index_terms(row).split(" ")
+        whole = (*words(row.label), *words(row.reference))
+        *terms, first, label = builder.index_terms(row).split(" ")
         assert terms == list(map(stem, whole)) and first == head_term(head(words(row.label)))
         assert label == label_term(" ".join(map(stem, words(row.label))))
         counted += filter(str.isalpha, whole)

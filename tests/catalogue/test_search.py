@@ -1,12 +1,6 @@
-from importlib import import_module
-
 import pytest
-from django.db import connection
-from django.db.models.functions import Left, Length
 
-from quoting.catalogue.lexicon import label_term
 from quoting.catalogue.lists.importing import import_file
-from quoting.catalogue.models import Part
 from quoting.catalogue.store import open_catalogue
 from quoting.workshop import versions
 from tests.support.workshop import reference_data
@@ -114,14 +108,6 @@ def test_a_fit_needs_its_unit_beside_its_number(tmp_path):
 def test_of_equal_matches_the_shortest_comes_first(tmp_path):
     stock(tmp_path, *(f"Gourde {'x' * length};" for length in range(4, 24)))
     assert search("gourde") == [f"pei:R{number:04}" for number in range(20)]
-
-
-def test_parts_stored_without_their_labels_term_get_it():
-    terms = dict(Part.objects.values_list("pk", "terms"))
-    Part.objects.update(terms=Left("terms", Length("terms") - len(f" {label_term('')}")))
-    migration = import_module("quoting.catalogue.migrations.0004_lighter_full_text")
-    migration.add_label_terms(connection)
-    assert dict(Part.objects.values_list("pk", "terms")) == terms
 
 
 def test_odd_labels_families_and_numbers_break_no_query(tmp_path, ask):

@@ -1,12 +1,20 @@
+import pytest
 from playwright.sync_api import expect
 
-from tests.support.pages import wholesaler_list
+from tests.support.pages import TWO_LEVELS, wholesaler_list
 from tests.support.scripts import RUSTY_CHAIN, call, entry, submit
 
 expect.set_options(timeout=30_000)
 
 
-def test_from_an_empty_installation_to_a_priced_trial_by_clicks(installation, host, phone):
+@pytest.mark.parametrize(
+    ("content", "sorting"),
+    [(wholesaler_list(), ("Classer les familles", "Enregistrer")), (TWO_LEVELS.encode(), ())],
+    ids=["families to sort", "sub-families named as the pack's categories"],
+)
+def test_from_an_empty_installation_to_a_priced_trial_by_clicks(
+    installation, host, phone, content, sorting
+):
     with installation.serving() as site:
         page = phone()
 
@@ -37,11 +45,16 @@ def test_from_an_empty_installation_to_a_priced_trial_by_clicks(installation, ho
         fill(handling_percent="3")
         page.get_by_label("Expédie depuis").select_option("FR")
         click("Enregistrer")
-        tariff = {"name": "tarif.csv", "mimeType": "text/csv", "buffer": wholesaler_list()}
+        tariff = {"name": "tarif.csv", "mimeType": "text/csv", "buffer": content}
         page.locator("[name=file]").set_input_files(tariff)
         click("Lire le fichier", "Importer ce tarif", "Confirmer les taxes", "Confirmer ces taux")
-        click("Lister vos prestations", "Ajouter la liste", "Classer les familles", "Enregistrer")
+        click("Lister vos prestations", "Vélos", *sorting)
         expect(page.get_by_text("Étape suivante")).to_be_visible()
+
+        click("Réglages", "Essayer une demande")  # the built-in reader must find the part itself
+        fill(message=RUSTY_CHAIN)
+        click("Essayer")
+        expect(page.locator("dd.total")).to_contain_text("33,15")
 
         click("Réglages", "Choisir un hébergeur")
         page.get_by_label("Mon propre serveur").check()

@@ -13,7 +13,7 @@ workshop.ConfigVersion | document digest actor
 workshop.Secret | name sealed
 workshop.Token | name digest scopes
 catalogue.PriceList | supplier name digest lexicon layout families family_sizes held rows
-catalogue.Part | supplier reference label category customs_code ships_from withheld
+catalogue.Part | supplier reference label family customs_code ships_from withheld
 catalogue.Part | fingerprint terms
 catalogue.LiveAnswer | key lines
 enquiries.Customer name email phone |

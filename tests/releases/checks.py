@@ -22,7 +22,8 @@ from tests.support.sites import command, contents, digest, files_in
 
 KEPT = sorted(Path(__file__).with_name("kept").iterdir())
 # "table" or "table.column" that a migration has since rewritten or removed, on purpose.
-MIGRATED = {"django_content_type", "auth_permission", "catalogue_part.terms"}
+MIGRATED = {"django_content_type", "auth_permission", "catalogue_pricelist.lexicon"}
+MIGRATED |= {f"catalogue_part.{name}" for name in ("terms", "category")}
 # What a restore changes, so as to send nothing twice; test_restoring.py checks how.
 SETTLED = {
     *(f"flows_letter.{name}" for name in ("delivery", "due_at", "problem")),

@@ -58,3 +58,11 @@ def wholesaler_list():
         for ref, label, cost, family, sub, kg in rows
     ]
     return "\r\n".join(lines).encode("cp1252")
+
+
+TWO_LEVELS = """Référence;Désignation;Famille;Sous-famille;Prix d'achat HT;Poids (kg)
+000417;CHAINE VELO 9V. 114 MAILLONS;TRANSMISSION;Chaînes;9,28;0,28
+000520;CASSETTE 9V. 11-32;TRANSMISSION;Cassettes;14,10;0,39
+000610;EMBOUT LAITON;TRANSMISSION;Visserie;1,20;0,01
+000733;PNEU VILLE 700X35;ROUES;Pneus;11,40;0,62
+"""

@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+from collections import Counter
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
@@ -9,10 +10,11 @@ from pathlib import Path
 from quoting.agent.brief import Brief
 from quoting.agent.request import Conversation
 from quoting.catalogue.catalogue import Catalogue
-from quoting.catalogue.lexicon import Lexicon, LexiconBuilder, category_term
+from quoting.catalogue.lexicon import Lexicon, LexiconBuilder
 from quoting.catalogue.lists import price_file
 from quoting.catalogue.offers import ListSource, Stocked
 from quoting.catalogue.search import grants
+from quoting.catalogue.sorting import in_category
 from quoting.catalogue.specifications.index import CategoryIndex, grouped
 from quoting.catalogue.specifications.labels import label_reader
 from quoting.catalogue.specifications.wanted import Said
@@ -41,11 +43,11 @@ class MemoryShelf:
         self.config = config
         builder = LexiconBuilder()
         self.parts = [
-            Stocked(supplier, row, builder.index_terms(row))
+            in_category(Stocked(supplier, row, builder.index_terms(row)), row.category)
             for supplier, rows in rows_by_supplier.items()
             for row in rows
         ]
-        self.lexicon = Lexicon([builder.document()])
+        self.lexicon = Lexicon([builder.document()], Counter(p.row.category for p in self.parts))
         self.lists = {key: ListSource(1, f"{key}.csv", "", TODAY) for key in rows_by_supplier}
 
     def get(self, items):
@@ -59,7 +61,7 @@ class MemoryShelf:
         return CategoryIndex(grouped(parts, category, label_reader(self.config)))
 
     def second_hand(self, category):
-        return [p for p in self.matching([(category_term(category),)], 1000) if p.row.used]
+        return [p for p in self.parts if p.row.used and category_key(p.row.category) == category]
 
     def consult(self, query, category=""):
         return []

@@ -1,4 +1,4 @@
-"""Recent lists are kept whole, so that one can be put back or sorted into other categories."""
+"""Recent lists are kept whole, so that one can be put back."""
 
 import gzip
 import io

@@ -2,11 +2,9 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Mapping
 from decimal import Decimal
 from functools import lru_cache
 
-from quoting.catalogue.lists.families import category_of
 from quoting.catalogue.lists.price_file import PriceFile
 from quoting.catalogue.models import Part, PriceList
 from quoting.catalogue.offers import Row
@@ -24,6 +22,12 @@ def current_list(supplier: str) -> PriceList | None:
     )
 
 
+def remembered_choices(supplier: str) -> dict[str, str]:
+    """The owner's category for each family. They outlast the undoing of every list."""
+    lists = PriceList.objects.filter(supplier=supplier).order_by("is_current", "pk")
+    return lists.values_list("families", flat=True).last() or {}
+
+
 def fingerprint(row: Row) -> str:
     reference, label, category, price, pack_size, weight, code, used, available, origin = row
     text = (
@@ -39,25 +43,10 @@ def _plain(number: Decimal | None) -> str:
 
 
 class Changes:
-    def __init__(
-        self,
-        supplier: str,
-        file: PriceFile,
-        config: Configuration,
-        families: Mapping[str, str] | None = None,
-    ) -> None:
-        self.supplier, self.file = supplier, file
+    def __init__(self, supplier: str, file: PriceFile, config: Configuration) -> None:
+        self.supplier, self.file, self.rows = supplier, file, file.rows
         self.base = current_list(supplier)
-        self.families = dict(families if families is not None else self._remembered())
         self.family_sizes = Counter(row.category for row in file.rows.values())
-        categories = {name: category_of(name, self.families, config) for name in self.family_sizes}
-
-        self.rows = file.rows
-        if moved := {family: name for family, name in categories.items() if name != family}:
-            self.rows = {
-                ref: row._replace(category=moved[row.category]) if row.category in moved else row
-                for ref, row in file.rows.items()
-            }
         # A sum, so that the order of the rows counts for nothing.
         total = sum(int(fingerprint(row), 16) for row in file.rows.values())
         self.digest = hashlib.sha256(str(total).encode()).hexdigest()
@@ -84,13 +73,12 @@ class Changes:
         seen = PriceList.objects.filter(supplier=self.supplier, digest=self.digest)
         return not is_current and seen.exists()
 
-    def _remembered(self) -> Mapping[str, str]:
-        return self.base.families if self.base else {}
-
     def _compare(self) -> None:
         parts = Part.objects.filter(supplier=self.supplier)
-        fields = ("reference", "fingerprint", "label", "price", "pack_size")
-        for reference, known, label, price, pack_size in parts.values_list(*fields).iterator():
+        stored = parts.values_list(
+            "reference", "fingerprint", "label", "family", "price", "pack_size"
+        )
+        for reference, known, label, family, price, pack_size in stored.iterator():
             row = self.rows.get(reference)
             if row and fingerprint(row) == known:
                 self.unchanged.add(row.reference)  # the row's own string, not a second copy
@@ -98,6 +86,7 @@ class Changes:
                 self.changed[row.reference] = price / pack_size if price else None
             elif known != VANISHED and reference in self.file.unreadable:
                 self.unreadable.add(reference)
+                self.family_sizes[family] += 1  # it stays in its category, refused
             elif known != VANISHED:
                 self.vanished[reference] = label
 

@@ -5,11 +5,13 @@ from dataclasses import asdict
 from datetime import date
 from pathlib import Path
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from quoting.audit.log import audited, record
 from quoting.catalogue.lists import archive, price_file, tables, writing
-from quoting.catalogue.lists.changes import Changes, current_list
+from quoting.catalogue.lists.changes import Changes, current_list, remembered_choices
+from quoting.catalogue.lists.families import with_answers
 from quoting.catalogue.lists.layout import Layout
 from quoting.catalogue.lists.price_file import NO_LAYOUT, PriceFile
 from quoting.catalogue.models import PriceList
@@ -58,6 +60,7 @@ def apply(
     held = {ref: str(old) for ref, old in (changes.unpriced | waiting).items()}
     writer, packed = writing.Writer(changes), archive.pack(changes.file)
     with audited():
+        families = remembered_choices(changes.supplier)
         _step_down(changes)
         same = PriceList.objects.filter(supplier=changes.supplier, digest=changes.digest)
         known_date = same.filter(is_undone=False).values_list("listed_on", flat=True).last()
@@ -69,7 +72,7 @@ def apply(
             listed_on=listed_on or known_date or min(written_on or today, today),
             lexicon=writer.lexicon,
             layout=asdict(changes.file.layout),
-            families=changes.families,
+            families=families,
             family_sizes=changes.family_sizes,
             held=held,
         )
@@ -80,46 +83,77 @@ def apply(
             "skipped": len(changes.file.skipped),
             "held": len(waiting),
             "jumps_approved": len(changes.jumps) - len(waiting),
-            "families": changes.families,
+            "families": families,
         }
         _record("catalogue.imported", stored, version, actor, facts)
         then()
     return stored
 
 
-def resort(supplier: str, families: Mapping[str, str], config: Configuration) -> Changes:
-    """The list in force, under another choice of categories."""
+def in_force(supplier: str, config: Configuration) -> PriceList:
     _check_supplier(supplier, config)
-    return Changes(supplier, archive.unpack(_in_force(supplier)), config, families)
+    if current := current_list(supplier):
+        return current
+    raise _overtaken()
+
+
+def sort_families(supplier: str, answers: Mapping[str, str], version: Version, actor: str) -> None:
+    """This is no import: the list in force stays, and no part is written."""
+    with audited():
+        stored = in_force(supplier, version.config)
+        chosen = with_answers(stored.families, answers, version.config)
+        if chosen != stored.families:
+            stored.families, stored.revised_at = chosen, timezone.now()
+            stored.save(update_fields=["families", "revised_at"])
+            _record("catalogue.sorted", stored, version, actor, {"families": chosen})
 
 
 def reversal(supplier: str, number: int, config: Configuration) -> tuple[Changes, PriceList | None]:
     """What undoing the list in force would change, and the list that would come back."""
-    _check_supplier(supplier, config)
-    if _in_force(supplier).pk != number:
+    current = in_force(supplier, config)
+    if current.pk != number:
         raise _overtaken()
-    earlier = PriceList.objects.filter(supplier=supplier, is_undone=False, pk__lt=number).last()
+    before = PriceList.objects.filter(supplier=supplier, is_undone=False, pk__lt=number)
+    # Going back to a copy of the same list would undo nothing.
+    earlier = before.exclude(digest=current.digest, listed_on=current.listed_on).last()
     if earlier and not earlier.rows:
         raise Refused(_("The list before this one is too old to have been kept."))
     file = archive.unpack(earlier) if earlier else PriceFile("")
-    return Changes(supplier, file, config, earlier.families if earlier else {}), earlier
+    return Changes(supplier, file, config), earlier
 
 
-def undo(supplier: str, number: int, version: Version, actor: str) -> None:
-    """Put back the list before this one, with its date, its choices and its waiting prices."""
-    current = _in_force(supplier)
+def undo(
+    supplier: str,
+    number: int,
+    version: Version,
+    actor: str,
+    then: Callable[[], None] = lambda: None,
+) -> None:
+    """Put back the list before this one, with its date and its waiting prices.
+
+    The families stay as they are sorted. `then` shares the transaction.
+    """
     changes, earlier = reversal(supplier, number, version.config)
-    writer = writing.Writer(changes)
+    writer, lists = writing.Writer(changes), PriceList.objects.filter(supplier=supplier)
     with audited():
+        current = in_force(supplier, version.config)
         _step_down(changes)
-        PriceList.objects.filter(pk=number).update(is_undone=True)
+        undone = lists.filter(pk__gt=earlier.pk if earlier else 0)
+        undone.update(is_undone=True, families=current.families)
         writer.write(earlier.held if earlier else ())
         # A price that was taken back must not be the one that the next list is measured from.
         writing.update(supplier, changes.vanished, price=None)
         if earlier:
-            PriceList.objects.filter(pk=earlier.pk).update(is_current=True, lexicon=writer.lexicon)
+            lists.filter(pk=earlier.pk).update(
+                is_current=True,
+                revised_at=timezone.now(),
+                lexicon=writer.lexicon,
+                families=current.families,
+                family_sizes=changes.family_sizes,
+            )
         archive.prune(supplier)
         _record("catalogue.undone", current, version, actor, {})
+        then()
 
 
 def approve_jumps(number: int, references: Collection[str], version: Version, actor: str) -> None:
@@ -131,7 +165,8 @@ def approve_jumps(number: int, references: Collection[str], version: Version, ac
             raise _overtaken()
         approved = sorted(stored.held.keys() & references)
         stored.held = {ref: old for ref, old in stored.held.items() if ref not in references}
-        stored.save(update_fields=["held"])
+        stored.revised_at = timezone.now()
+        stored.save(update_fields=["held", "revised_at"])
         writing.release_jumps(stored.supplier, approved)
         _record("catalogue.jumps_approved", stored, version, actor, {"references": approved})
 
@@ -142,12 +177,6 @@ def _check_supplier(supplier: str, config: Configuration) -> None:
         raise Refused(message % {"key": supplier, "known": ", ".join(config.suppliers) or "—"})
     if config.suppliers[supplier].is_live:
         raise Refused(_("This supplier is asked live, so it takes no file."))
-
-
-def _in_force(supplier: str) -> PriceList:
-    if current := current_list(supplier):
-        return current
-    raise _overtaken()
 
 
 def _step_down(changes: Changes) -> None:

@@ -10,7 +10,8 @@ from django.db import connection
 from quoting.catalogue.offers import Row
 
 MANY = 1000  # rows
-_COLUMNS = (*Row._fields, "fingerprint", "terms")
+ROW_COLUMNS = tuple("family" if name == "category" else name for name in Row._fields)
+_COLUMNS = (*ROW_COLUMNS, "fingerprint", "terms")
 _NAMES = ", ".join(_COLUMNS)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from django.db.models import QuerySet
 
-from quoting.catalogue.lexicon import LexiconBuilder
+from quoting.catalogue.lexicon import LexiconBuilder, family_term
 from quoting.catalogue.lists import staging
 from quoting.catalogue.lists.changes import UNREADABLE, VANISHED, Changes, fingerprint
 from quoting.catalogue.models import Part, PriceList
@@ -21,7 +21,7 @@ class Writer:
         lexicon = LexiconBuilder()
         terms = map(lexicon.index_terms, rows := changes.rows.values())
         staging.stage(
-            (*row, fingerprint(row), found)
+            (*row, fingerprint(row), f"{found} {family_term(changes.supplier, row.category)}")
             for row, found in zip(rows, terms, strict=True)
             if row.reference not in changes.unchanged
         )

@@ -6,6 +6,7 @@ from quoting.catalogue.lexicon import LexiconBuilder
 from quoting.catalogue.lists.families import category_of
 from quoting.catalogue.live import answers
 from quoting.catalogue.offers import STAND_IN, Row, Stocked
+from quoting.catalogue.sorting import in_category
 from quoting.pricing.refusals import Cause
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.errors import Refused
@@ -49,8 +50,8 @@ class LiveShelf:
         file, index = answers.as_rows(lines, source, self._config), LexiconBuilder()
         parts = []
         for row in file.rows.values():
-            row = row._replace(category=category_of(row.category, source.families, self._config))
-            parts.append(Stocked(supplier, row, index.index_terms(row)))
+            category = category_of(row.category, source.families, self._config.category_names)
+            parts.append(in_category(Stocked(supplier, row, index.index_terms(row)), category))
         self._seen |= {part.item: part for part in parts}
         if stand_in.reference in file.unreadable:
             parts.append(Stocked(supplier, stand_in, "", withheld=Cause.NO_PRICE))

@@ -15,7 +15,7 @@ from quoting.agent.request import hold_phrases_in
 from quoting.audit.log import AGENT
 from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.lists.changes import Changes
-from quoting.catalogue.lists.overlay import OverlaidShelf
+from quoting.catalogue.lists.overlay import OverlaidShelf, ResortedShelf
 from quoting.catalogue.search import Shelf
 from quoting.catalogue.store import DatabaseShelf
 from quoting.enquiries.models import Channel, Enquiry
@@ -96,6 +96,11 @@ def of_list(
 ) -> Replay:
     """Prices that jumped are counted as if they were approved, unless they are `held`."""
     shelf = OverlaidShelf(config, changes.supplier, changes.rows, listed_on or config.today(), held)
+    return _replay(_Rules(config, DatabaseShelf(config)), _Rules(config, shelf))
+
+
+def of_sorting(supplier: str, chosen: Mapping[str, str], config: Configuration) -> Replay:
+    shelf = ResortedShelf(config, supplier, chosen)
     return _replay(_Rules(config, DatabaseShelf(config)), _Rules(config, shelf))
 
 

@@ -9,10 +9,9 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from quoting.audit.log import audited
-from quoting.catalogue.lists import importing, previews
+from quoting.catalogue.lists import families, importing, previews
 from quoting.catalogue.lists.changes import Changes
 from quoting.catalogue.lists.layout import Layout, Question
-from quoting.catalogue.models import PriceList
 from quoting.flows.evaluation import effects
 from quoting.flows.models import ImportJob, ImportState
 from quoting.flows.processes import leases
@@ -104,33 +103,32 @@ def _do(job: ImportJob) -> None:
 
 
 def _undo(job: ImportJob, version: versions.Version) -> None:
-    changes, earlier = importing.reversal(job.supplier, job.answers["list"], version.config)
-    if not _waits_on_its_effects(job, changes, earlier, version):
-        importing.undo(job.supplier, job.answers["list"], version, job.actor)
-        _end(job, ImportState.DONE, {})
+    """It waits for a yes if it would move a quote, or leave the supplier with no list."""
+    number = job.answers["list"]
+    changes, earlier = importing.reversal(job.supplier, number, version.config)
+    if job.action != "apply":
+        listed_on, held = (earlier.listed_on, earlier.held) if earlier else (None, ())
+        replay = effects.of_list(changes, version.config, listed_on, held)
+        if replay.effects or not earlier:
+            emptied = 0 if earlier else len(changes.vanished)
+            _end(job, ImportState.PREVIEW, {"replay": replay.as_json(), "emptied": emptied})
+            return
+    done = partial(_end, job, ImportState.DONE, {})
+    importing.undo(job.supplier, number, version, job.actor, done)
 
 
 def _resort(job: ImportJob, version: versions.Version) -> None:
-    changes = importing.resort(job.supplier, job.answers["families"], version.config)
-    done = partial(_end, job, ImportState.DONE, previews.of_changes(changes))
-    if changes.base and changes.families == changes.base.families:
-        done()  # a copy would only push a real list out of the archive
-    elif not _waits_on_its_effects(job, changes, changes.base, version):
-        importing.apply(changes, version, job.actor, then=done)
-
-
-def _waits_on_its_effects(
-    job: ImportJob, changes: Changes, source: PriceList | None, version: versions.Version
-) -> bool:
-    """`source` is the stored list that gives its date and its waiting prices."""
-    base = changes.base and changes.base.pk
-    if job.action == "apply" and job.answers["base"] == base:
-        return False
-    listed_on, held = (source.listed_on, source.held) if source else (None, ())
-    replay = effects.of_list(changes, version.config, listed_on, held)
-    if replay.effects:
-        _end(job, ImportState.PREVIEW, {"base": base, "replay": replay.as_json()})
-    return bool(replay.effects)
+    """It waits for a yes if it would move a quote."""
+    answers, stored = job.answers["families"], importing.in_force(job.supplier, version.config)
+    if job.action != "apply" or job.answers["base"] != stored.pk:
+        chosen = families.with_answers(stored.families, answers, version.config)
+        replay = effects.of_sorting(job.supplier, chosen, version.config)
+        if replay.effects:
+            _end(job, ImportState.PREVIEW, {"base": stored.pk, "replay": replay.as_json()})
+            return
+    with audited():
+        importing.sort_families(job.supplier, answers, version, job.actor)
+        _end(job, ImportState.DONE, {})
 
 
 def _import(job: ImportJob, version: versions.Version) -> None:

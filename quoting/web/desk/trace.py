@@ -86,6 +86,7 @@ TITLES = {
     "model_host.declared": _("Model host declared"),
     "model.tested": _("Model connection tested"),
     "catalogue.imported": _("Price list imported"),
+    "catalogue.sorted": _("Families sorted"),
     "catalogue.undone": _("Import undone"),
     "catalogue.jumps_approved": _("Price jumps approved"),
     "delivery.entered": _("Delivery entered"),

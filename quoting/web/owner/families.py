@@ -5,15 +5,16 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from quoting.catalogue.lists.changes import current_list
-from quoting.catalogue.lists.families import category_of, suggestion, unsorted
+from quoting.catalogue.lists.families import proposed, unsorted
 from quoting.catalogue.models import PriceList
 from quoting.flows.prices import imports
 from quoting.web.owner.access import actor, owner_page
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.versions import Version
-from quoting.workshop.words import category_key, fold
+from quoting.workshop.words import fold
 
 SHOWN = 300
+NO_CATEGORY = "—"  # for the ticked families, where an empty value leaves each as it is
 
 
 @owner_page
@@ -23,7 +24,7 @@ def page(request: HttpRequest, version: Version, key: str) -> HttpResponse:
         raise Http404
     names = sorted(config.category_names.values(), key=fold)
     if request.method == "POST":
-        chosen = _chosen(request, stored, names)
+        chosen = _answers(request)
         job = imports.start(key, "resort", actor(request), _("Sort the families"), families=chosen)
         return redirect("owner:import", job.pk)
 
@@ -36,9 +37,7 @@ def page(request: HttpRequest, version: Version, key: str) -> HttpResponse:
             "family": family,
             "parts": stored.family_sizes[family],
             "is_unsorted": family in left,
-            "category": suggestion(family, config)
-            if family in left
-            else config.category_names[category_key(category_of(family, stored.families, config))],
+            "category": proposed(family, stored.families, config),
         }
         for family in families[:SHOWN]
     ]
@@ -53,11 +52,10 @@ def left_to_sort(stored: PriceList | None, config: Configuration) -> int:
     return len(unsorted(stored.family_sizes, stored.families, config))
 
 
-def _chosen(request: HttpRequest, stored: PriceList, names: list[str]) -> dict[str, str]:
+def _answers(request: HttpRequest) -> dict[str, str]:
     """Each row's own choice, unless it is ticked and a category is given for all that are."""
     sent = request.POST
     choices = dict(zip(sent.getlist("family"), sent.getlist("category"), strict=False))
-    if sent.get("for_ticked"):
-        choices |= dict.fromkeys(sent.getlist("ticked"), str(sent["for_ticked"]))
-    kept = {family: name for family, name in stored.families.items() if family not in choices}
-    return kept | {family: name for family, name in choices.items() if name in names}
+    if name := sent.get("for_ticked"):
+        choices |= dict.fromkeys(sent.getlist("ticked"), "" if name == NO_CATEGORY else name)
+    return choices

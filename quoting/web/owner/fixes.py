@@ -45,7 +45,7 @@ def _place(cause: Cause, where: str, config: Configuration) -> tuple[str, str]:
 
     match cause:
         case Cause.NO_WEIGHT | Cause.NO_CUSTOMS_CODE if not where:
-            return _("Parts without a family"), reverse("owner:suppliers")
+            return _("Parts without a category"), reverse("owner:suppliers")
         case Cause.NO_WEIGHT | Cause.NO_CUSTOMS_CODE:
             known = config.categories.get(category_key(where))
             return where, editing("category", **({"id": known.name} if known else {"name": where}))
