@@ -66,7 +66,7 @@ DOUBTS = {
     "above_ceiling": _("The total is above the ceiling for automatic quotes."),
     "rules_changed": _("The prices or the rules changed while the agent was working."),
     "trial": _("This is a trial: nothing is sent."),
-    "paused": _("The agent is paused."),
+    "paused": _("This was prepared during a pause, so nothing went out alone."),
     "built_in_reader": _("No model was used: the built-in reader prepared this."),
 }
 # No check raises these any more, but requests that 0.1.0 stored still hold them.
@@ -98,7 +98,7 @@ STOPS = {
     "too_many_questions": _("Two rounds of questions were not enough."),
     "handed_over": _("The agent left this request to a person."),
     "run_failed": _("A fault interrupted the agent on this request."),
-    "daily_budget": _("Today's model budget is spent."),
+    "daily_budget": _("The day's model budget was spent when this was prepared."),
     "host_failed": _("The model host failed: %(cause)s."),
     "job_gone": _("The job “%(job)s” can no longer be priced."),
 }

@@ -21,6 +21,7 @@ from quoting.enquiries.models import Channel, Customer, Enquiry
 from quoting.flows import estimates, preparation
 from quoting.flows.memory import recall
 from quoting.flows.models import Run
+from quoting.flows.prices import waiting
 from quoting.flows.processes import leases
 from quoting.flows.processes.outages import DATABASE_AWAY
 from quoting.flows.runs import model_host, outcomes
@@ -43,20 +44,26 @@ def answer(run_id: int) -> None:
         return
     left = run.limits["max_seconds"] - run.seconds
     alive = leases.kept_alive(run, left, lambda spent: {"seconds": run.seconds + spent})
+    has_old_refusals = False
     with suppress(leases.LeaseLost), alive:
         if run.attempts > MAX_ATTEMPTS:  # it may be this very request that kills its workers
             _give_up(run)
             return
         try:
-            _work(run)
+            has_old_refusals = _work(run)
         except (leases.LeaseLost, *DATABASE_AWAY):
             raise
         except Exception:
             _give_up(run)
             raise
+    # The change found this request still at work, and so did not free it with the others.
+    if has_old_refusals and waiting.reprice(only=run.enquiry_id):
+        for again in Run.objects.filter(enquiry=run.enquiry_id, due_at__isnull=False):
+            answer(again.pk)
 
 
-def _work(run: Run) -> None:
+def _work(run: Run) -> bool:
+    """Returns whether it refused a part under a list or a rule that has changed since."""
     version, enquiry = versions.current(), _read(run.enquiry_id)
     catalogue = estimates.catalogue_for(enquiry, version.config)
     brief = Brief(conversation_of(enquiry, version.config), catalogue)
@@ -80,6 +87,8 @@ def _work(run: Run) -> None:
             ledger.record_tool(outcome.last_use)
         tools = [tool for tool in toolbox.notes.uses if tool in BY_TOOL]
         outcomes.apply(enquiry, outcome, version, model, tools=tools, **recall.named_in(brief))
+    is_refused = any(each.is_refusal for each in outcome.findings)
+    return is_refused and not is_still_in_force(catalogue, version)
 
 
 def _think(run: Run, toolbox: Toolbox, ledger: DatabaseLedger) -> tuple[Outcome, str]:

@@ -3,11 +3,14 @@ from decimal import Decimal
 import pytest
 
 from quoting.catalogue.coverage import coverage
+from quoting.catalogue.lists import importing
 from quoting.catalogue.models import PriceList
 from quoting.catalogue.store import open_catalogue
 from quoting.flows import intake
-from quoting.flows.desk import claims, decisions, refusals
+from quoting.flows.desk import claims, decisions, reasons, refusals
 from quoting.flows.prices import waiting
+from quoting.flows.runs.ledger import DatabaseLedger
+from quoting.flows.setup import switches
 from quoting.pricing.terms import Supplied
 from quoting.workshop import history, versions
 from quoting.workshop.errors import Refused
@@ -152,3 +155,52 @@ def test_a_message_that_waits_for_an_answer_keeps_a_freed_quote_back(model, ask,
 def test_staff_cannot_pass_an_imported_parts_list_price_off_as_its_landed_cost(ask, mechanic):
     with pytest.raises(Refused, match="add its freight"):
         settle(ask(RACK), mechanic, landed_cost="13.40")
+
+
+def import_rack(cost):
+    header = "reference,label,category,price,weight_kg,customs_code"
+    text = f"{header}\nPORTE-B,Porte-bagages,Porte-bagages,{cost},1,87149950"
+    changes = importing.compare(text.encode(), "metro.csv", "metro", config())
+    return importing.apply(changes, versions.current(), "operator")
+
+
+@pytest.mark.parametrize("correction", ["a new list", "an approved jump"])
+def test_a_correction_that_lands_during_the_model_call_frees_the_request(
+    model, ask, monkeypatch, correction
+):
+    jumped = import_rack(30) if correction == "an approved jump" else None
+    model.will(submit(entry(None, "porte-bagages", "metro:PORTE-B")))
+    called = DatabaseLedger.called
+
+    def correct_once(*arguments):
+        monkeypatch.setattr(DatabaseLedger, "called", called)
+        if jumped:
+            importing.approve_jumps(jumped.pk, ["PORTE-B"], versions.current(), "operator")
+        else:
+            import_rack("13.40")
+        waiting.reprice_after_a_change()
+        called(*arguments)
+
+    monkeypatch.setattr(DatabaseLedger, "called", correct_once)
+    assert ask(RACK).quotes.get().lines.get().unit_price == Decimal(price("metro:PORTE-B"))
+
+
+def test_a_request_that_changes_while_it_is_repriced_is_still_freed(ask, monkeypatch):
+    enquiry, refusals_of = ask(RACK), waiting.refusals
+    import_rack("13.40")
+
+    def write_once(offers):
+        monkeypatch.setattr(waiting, "refusals", refusals_of)
+        intake.write(enquiry, "Êtes-vous ouverts samedi ?")
+        return refusals_of(offers)
+
+    monkeypatch.setattr(waiting, "refusals", write_once)
+    assert waiting.reprice() == [enquiry.pk]
+
+
+def test_a_request_does_not_say_that_the_agent_is_paused_once_it_has_resumed(ask):
+    switches.pause(True, "operator")
+    enquiry = ask(RUSTY_CHAIN)
+    switches.pause(False, "operator")
+    said = {each.code: str(each) for each in reasons.of(enquiry)}
+    assert said["paused"] == "This was prepared during a pause, so nothing went out alone."

@@ -5,8 +5,7 @@ from functools import lru_cache
 from quoting.agent.findings import finding, refusals, restored, stored
 from quoting.audit.log import AGENT, audited, record
 from quoting.catalogue.catalogue import Catalogue
-from quoting.catalogue.models import PriceList
-from quoting.catalogue.store import DatabaseShelf, is_still_in_force
+from quoting.catalogue.store import DatabaseShelf, current_lists, is_still_in_force
 from quoting.enquiries import states
 from quoting.enquiries.models import Enquiry
 from quoting.flows import estimates, routing
@@ -17,27 +16,32 @@ from quoting.workshop.models import User
 from quoting.workshop.versions import Version
 
 
-def reprice(user: User | None = None) -> list[int]:
+class _Overtaken(Exception):
+    """The enquiry, a list or a rule changed while its parts were being priced."""
+
+
+def reprice(user: User | None = None, only: int | None = None) -> list[int]:
     """Returns the enquiries freed. One in a colleague's hands is only brought up to date."""
-    version = versions.current()
-    config, shelf = version.config, DatabaseShelf(version.config)
     refused = Enquiry.objects.filter(
         state__in=states.WAITING_FOR_STAFF, findings__icontains="REFUS_"
     ).order_by("state_since")
-    return [
-        enquiry.pk
-        for enquiry in refused
-        if _reprice(
-            enquiry, Catalogue(config, shelf, config.today(), enquiry.supplied_facts), version, user
-        )
-    ]
+    version = versions.current()
+    config, shelf = version.config, DatabaseShelf(version.config)
+    freed = []
+    for enquiry in refused.filter(pk=only) if only else refused:
+        catalogue = Catalogue(config, shelf, config.today(), enquiry.supplied_facts)
+        try:
+            freed += [enquiry.pk] if _reprice(enquiry, catalogue, version, user) else []
+        except _Overtaken:  # nothing else would look at it again before the next change
+            freed += reprice(user, enquiry.pk)
+    return freed
 
 
 def reprice_after_a_change() -> None:
     """For a rule or a list that was put right anywhere else than at the desk."""
     if version := versions.latest():
-        lists = PriceList.objects.filter(is_current=True).values_list("pk", "held")
-        _once_for((version.number, version.config.today(), *((pk, len(h)) for pk, h in lists)))
+        config = version.config
+        _once_for((version.number, config.today(), *current_lists(config).values()))
 
 
 @lru_cache(maxsize=1)
@@ -62,7 +66,7 @@ def _reprice(enquiry: Enquiry, catalogue: Catalogue, version: Version, user: Use
     with audited():
         enquiry.refresh_from_db()
         if enquiry.changes != seen or not is_still_in_force(catalogue, version):
-            return False
+            raise _Overtaken
         others = [each for each in findings if not each.is_refusal]
         enquiry.findings = stored([*still, *others])
         if not is_freed:
