@@ -129,11 +129,16 @@ class DatabaseShelf:
 
     def matching(self, wishes: Sequence[Wish], limit: int) -> list[Stocked]:
         """The index holds no category, so one whose name is wished for is asked for by family."""
+        found = self._select(*full_text.matching(wishes), limit=limit)
+        if len(found) == limit:  # labels were enough, and asking for many families is slow
+            return found
         sortings = self.sortings.values()
         widened = [
             (*wish, *(term for each in sortings for way in wish for term in each.family_terms(way)))
             for wish in wishes
         ]
+        if widened == list(wishes):
+            return found
         return self._select(*full_text.matching(widened), limit=limit)
 
     def _select(
