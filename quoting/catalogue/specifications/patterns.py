@@ -66,7 +66,6 @@ class Patterns:
             (rule, pattern)
             for rule, pattern in self.rules
             if rule.only != "message"
-            and not (rule in COMMON.notation.rule and category in self.parts)
             and (not rule.categories or category in map(category_key, rule.categories))
         ]
 

@@ -1,5 +1,6 @@
 """Finding facts in a text, by a trade's notation and the owner's phrases."""
 
+import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from quoting.catalogue.specifications import values
 from quoting.catalogue.specifications.patterns import Found, blanked, patterns_of
 from quoting.catalogue.specifications.phrases import Phrases
 from quoting.catalogue.specifications.values import Value
-from quoting.trades.notation import Specification
+from quoting.trades.notation import Rule, Specification
 from quoting.trades.packs import pack_of
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.sections import Fit
@@ -39,7 +40,7 @@ class FactReader:
             known = self.specifications[fit.key]
             self.specifications[fit.key] = known.model_copy(update={"role": "fit"})
         self.keys_for = lru_cache(maxsize=1024)(self._keys_for)
-        self._rules_for = lru_cache(maxsize=1024)(patterns.rules_for)
+        self._rules_for = lru_cache(maxsize=1024)(self._useful_rules)
         self._before: dict[str, Phrases] = {}
         self._after: dict[str, Phrases] = {}
         arranged = {fit.key: self._arrange(fit) for fit in config.fit}
@@ -90,6 +91,15 @@ class FactReader:
             return category in map(category_key, names) or (is_common and not is_described)
 
         return tuple(key for key, each in self.specifications.items() if applies(each))
+
+    def _useful_rules(self, category: str | None) -> list[tuple[Rule, re.Pattern[str]]]:
+        """A figure that says nothing of this category stays among the label's words."""
+        keys = set(self.specifications if category is None else self.keys_for(category))
+        return [
+            (rule, pattern)
+            for rule, pattern in self.patterns.rules_for(category)
+            if not rule.sets or keys.intersection(rule.sets)
+        ]
 
     def _apply_rules(self, text: str, category: str | None) -> tuple[list[Found], list[Found], str]:
         sure: list[Found] = []
