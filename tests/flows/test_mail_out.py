@@ -2,17 +2,19 @@ from datetime import timedelta
 
 import pytest
 import time_machine
+from django.urls import reverse
 from django.utils import timezone
 
 from quoting.audit.log import AGENT, audited
 from quoting.flows.desk import replies
 from quoting.flows.models import Letter
 from quoting.flows.post import caps, delivery, ingestion, letters, outbox
+from quoting.flows.setup import switches
 from quoting.mail import smtp
 from quoting.mail.reading import read
 from tests.mail.mails import mail
 from tests.support.mail_servers import smtp_listener
-from tests.support.quotes import job, pdf_pages, revise, why
+from tests.support.quotes import accept, job, pdf_pages, revise, why
 from tests.support.scripts import CHAIN, RUSTY_CHAIN, submit
 
 ZOE = "zoe@example.org"
@@ -185,3 +187,52 @@ def test_automatic_mail_is_capped_per_thread_but_a_persons_is_not(post, ask, own
     replies.reply(enquiry, "Bonjour", [], owner)
     deliver()
     assert len(post.messages) == caps.PER_THREAD + 1
+
+
+@pytest.fixture
+def automatic(post, model, ask):
+    model.will(submit(CHAIN))
+    return ask(RUSTY_CHAIN, email=ZOE)
+
+
+def test_a_pause_keeps_an_automatic_quote_in_view_until_it_is_lifted(automatic, post, desk):
+    desk.post("/atelier/reglages/pause/", {"paused": "yes"})
+    deliver(hours=1)
+    assert not post.messages
+    assert desk.get("/atelier/").context["post"].unsent == 1
+    desk.post("/atelier/reglages/pause/")
+    deliver(hours=1)
+    assert fate(automatic) == "sent"
+
+
+def test_a_pause_stops_a_mail_that_is_being_put_together(automatic, post, monkeypatch):
+    send = smtp.send
+    monkeypatch.setattr(smtp, "send", lambda *given: switches.pause(True, AGENT) or send(*given))
+    deliver()
+    assert not post.messages
+    assert letters.unsent(automatic).exists()
+
+
+def test_during_a_pause_a_person_can_send_what_waits(automatic, desk):
+    switches.pause(True, AGENT)
+    number = automatic.letters.get().pk
+    assert f'name="send" value="{number}"' in desk.get("/atelier/courrier/").text
+    desk.post(reverse("desk:letters"), {"send": number})
+    deliver()
+    assert fate(automatic) == "sent"
+
+
+def test_a_pause_lets_staffs_mail_and_receipts_go(post, quoted):
+    switches.pause(True, AGENT)
+    accept(quoted(email=ZOE))
+    deliver()
+    assert list(Letter.objects.values_list("kind", "delivery")) == [
+        ("quote", "sent"),
+        ("accepted", "sent"),
+    ]
+
+
+def test_after_a_long_pause_old_mail_waits_for_a_person(automatic):
+    Letter.objects.update(attempts=2)
+    deliver(days=10)
+    assert fate(automatic) == "held"

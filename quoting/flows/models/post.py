@@ -29,6 +29,8 @@ LETTER_KINDS = {
     "ready": _("Repair ready"),
     "notice": _("Notice to staff"),
 }
+# What the agent says by itself. Receipts are owed by law, and notices are for staff.
+STOPPED_BY_A_PAUSE = ("received", "question", "quote", "reminder")
 
 
 class Letter(Leased):
@@ -56,6 +58,13 @@ class Letter(Leased):
 
     class Meta:
         ordering = ["pk"]
+
+    @property
+    def obeys_a_pause(self) -> bool:
+        """The same test as `letters.paused`, for one row."""
+        is_unattended = self.is_automatic and not self.is_approved
+        is_waiting = self.delivery == Delivery.WAITING
+        return is_waiting and is_unattended and self.kind in STOPPED_BY_A_PAUSE
 
 
 class MailKind(models.TextChoices):

@@ -20,7 +20,7 @@ def reason_to_hold(letter: Letter, config: Configuration) -> str:
     """Counted by when letters were written, so that a backlog after an outage is not a burst."""
     if letter.is_approved:
         return ""
-    if letter.attempts == 1 and timezone.now() - letter.created_at > STALE:
+    if timezone.now() - letter.created_at > STALE:
         return _("It has waited more than %d days, and may be out of date.") % STALE.days
     if not (letter.is_automatic and letter.enquiry):
         return ""

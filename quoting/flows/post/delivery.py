@@ -5,6 +5,7 @@ import threading
 from contextlib import suppress
 from datetime import timedelta
 
+from django.db.models import Q
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -14,7 +15,7 @@ from quoting.audit.log import SYSTEM, audited, record
 from quoting.enquiries.models import Author, Enquiry
 from quoting.flows import routing
 from quoting.flows.models import Delivery, Letter
-from quoting.flows.post import accounts, caps
+from quoting.flows.post import accounts, caps, letters
 from quoting.flows.processes import leases, outages, periodic
 from quoting.mail import smtp
 from quoting.mail.writing import Address, Attachment, Outgoing, compose
@@ -37,7 +38,9 @@ def deliver() -> None:
         return
     try:
         while not periodic.stopping.is_set():
-            if not (due := Letter.objects.filter(due_at__lte=timezone.now())).exists():
+            # One whose worker died is claimed even in a pause, since it may have gone.
+            paused = letters.paused(versions.current().config) & Q(lease="")
+            if not (due := Letter.objects.filter(~paused, due_at__lte=timezone.now())).exists():
                 break
             if letter := leases.claim(due):
                 with suppress(leases.LeaseLost), leases.kept_alive(letter, MAX_SECONDS):
@@ -88,7 +91,15 @@ def _send(letter: Letter, config: Configuration) -> None:
         logger.error("Letter %s could not be made: %s", letter.pk, type(error).__name__)
         raise smtp.Rejected(_("The mail could not be put together.")) from error
     server = accounts.server(config)
-    smtp.send(server, sender, letter.to, raw, lambda: leases.write(letter, is_in_flight=True))
+    smtp.send(server, sender, letter.to, raw, lambda: _mark_in_flight(letter))
+
+
+def _mark_in_flight(letter: Letter) -> None:
+    """The last moment at which a pause can stop it, after a slow PDF or a slow server."""
+    if letter.obeys_a_pause and versions.current().config.sending.paused:
+        leases.write(letter, lease="", due_at=timezone.now())
+        raise leases.LeaseLost
+    leases.write(letter, is_in_flight=True)
 
 
 def _outgoing(letter: Letter, sender: Address) -> Outgoing:

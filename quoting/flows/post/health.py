@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.db.models import Case, Q, QuerySet, When
 
 from quoting.flows.models import Delivery, Mailbox, MailKind, Received
-from quoting.flows.post import accounts, mailbox, outbox
+from quoting.flows.post import accounts, letters, mailbox, outbox
 from quoting.workshop.configuration import Configuration
 
 
@@ -19,7 +19,9 @@ class Health(NamedTuple):
 
 def of(config: Configuration) -> Health:
     can_send = accounts.can_send(config)
-    on_its_way = Q(delivery=Delivery.WAITING, problem="") if can_send else Q()
+    on_its_way = (
+        Q(delivery=Delivery.WAITING, problem="") & ~letters.paused(config) if can_send else Q()
+    )
     box = mailbox.state(config) if accounts.can_fetch(config) else None
     return Health(
         can_send=can_send,

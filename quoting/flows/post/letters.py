@@ -8,7 +8,7 @@ import secrets
 from typing import Any
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
 from django.utils.functional import Promise
@@ -19,6 +19,7 @@ from quoting.audit.log import AGENT, CUSTOMER, SYSTEM
 from quoting.enquiries.models import Channel, Enquiry
 from quoting.flows.links import link
 from quoting.flows.models import Delivery, Letter
+from quoting.flows.models.post import STOPPED_BY_A_PAUSE
 from quoting.flows.post.accounts import can_send, own_address
 from quoting.flows.processes import leases
 from quoting.mail.addresses import in_ascii
@@ -123,6 +124,13 @@ def readdress(enquiry: Enquiry) -> None:
         unsent(enquiry).update(to=enquiry.customer.email)
     else:
         unsent(enquiry).update(delivery=Delivery.CANCELLED, due_at=None)
+
+
+def paused(config: Configuration) -> Q:
+    """The letters that wait for the agent's pause to end."""
+    if not config.sending.paused:
+        return Q(pk__in=[])
+    return Q(is_automatic=True, is_approved=False, kind__in=STOPPED_BY_A_PAUSE)
 
 
 def any_written(enquiry: Enquiry) -> bool:
