@@ -12,13 +12,15 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from quoting.audit.log import audited, record
 from quoting.flows.backup.history import MADE
-from quoting.flows.models import Letter, Run
-from quoting.flows.post import mailbox
+from quoting.flows.models import Letter, Mailbox, Run
+from quoting.flows.post import delivery, mailbox, setup
+from quoting.flows.runs import model_host
 from quoting.flows.watching import health
 from quoting.flows.watching.alerts import Watcher
-from quoting.workshop import tokens
+from quoting.workshop import tokens, versions
 from tests.support.host import Response
 from tests.support.mail_servers import smtp_listener
+from tests.support.pages import config
 from tests.support.scripts import CHAIN, RUSTY_CHAIN, submit
 from tests.support.servers import free_port
 
@@ -82,7 +84,7 @@ def test_both_sides_of_the_mail(configure, quoted, post):
     mailbox.fetch()
     quoted(email="zoe@example.org")
     assert failing() == ["mailbox"]
-    Letter.objects.update(attempts=3, problem="451 zoe@example.org")
+    Letter.objects.update(problem="451 zoe@example.org")
     assert failing() == ["mailbox", "sending"] and "zoe" not in repr(health.current())
 
 
@@ -140,3 +142,43 @@ def test_metrics_are_behind_their_own_scope(ask, clock):
     assert found["chiffreur_requests", "review"] == 1
     assert found["chiffreur_runs_total",] == Run.objects.get().pk
     assert found["chiffreur_longest_wait_seconds", "review"] >= 180
+
+
+def test_a_refused_key_shows_at_once_and_until_a_call_works(ask, model, clock):
+    model.will(Response(status=401))
+    ask(RUSTY_CHAIN)
+    assert "refuses the key" in health.model(config()).problem
+    clock(3 * 24 * 60)
+    assert health.model(config()).is_failing
+
+
+def test_a_key_refused_on_the_test_button_shows(model):
+    model.will(Response(status=401))
+    model_host.probe(versions.current(), "operator")
+    assert "refuses the key" in health.model(config()).problem
+
+
+def test_a_mailbox_that_worked_a_moment_ago_fails_with_its_last_try(configure):
+    configure(mail={"imap_host": "127.0.0.1", "imap_port": free_port()})
+    mailbox.state(config())
+    Mailbox.objects.update(fetched_at=timezone.now())
+    mailbox.fetch()
+    assert failing() == ["mailbox"]
+
+
+def test_a_server_that_takes_no_mail_shows_on_the_first_mail(quoted, settings):
+    quoted(email="zoe@example.org")
+    with smtp_listener() as listener:
+        settings.EMAIL_URL, listener.refusals["MAIL"] = listener.url, "451 later"
+        delivery.deliver()
+    assert failing() == ["sending"]
+
+
+def test_a_failed_test_of_sending_shows_until_one_works(demo, settings):
+    with smtp_listener() as listener:
+        settings.EMAIL_URL = f"smtp://127.0.0.1:{free_port()}"
+        list(setup.try_servers(config(), "operator"))
+        assert failing() == ["sending"]
+        settings.EMAIL_URL = listener.url
+        list(setup.try_servers(config(), "operator"))
+    assert not failing()

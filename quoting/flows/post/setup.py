@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from quoting.audit.log import audited
+from quoting.audit.log import audited, record
 from quoting.flows.links import link
 from quoting.flows.post import accounts, mailbox
 from quoting.mail import imap, oauth, smtp
@@ -39,7 +39,7 @@ def save(
         mailbox.hurry(config)
 
 
-def try_servers(config: Configuration) -> Iterator[Check]:
+def try_servers(config: Configuration, actor: str) -> Iterator[Check]:
     """Logs in to each server. Nothing is read, changed or sent."""
     if accounts.can_fetch(config):
         try:
@@ -50,9 +50,12 @@ def try_servers(config: Configuration) -> Iterator[Check]:
     if accounts.can_send(config):
         try:
             smtp.check(accounts.server(config))
-            yield Check(True, _("Sending works: the server accepts the connection."))
+            check = Check(True, _("Sending works: the server accepts the connection."))
         except Refused as error:
-            yield Check(False, _("Sending: %s") % error)
+            check = Check(False, _("Sending: %s") % error)
+        with audited():  # for the health page: nothing else tries this server until a mail is due
+            record("mail.tested", actor, {"ok": check.is_good})
+        yield check
 
 
 def return_address() -> str:

@@ -140,19 +140,20 @@ def _metered(
     with audited():
         if not budget.reserve(held.cost, day, version.config):
             raise Refused(_("Today's model budget is spent."))
-    used, is_answered = held, False
+    used, is_answered, cause = held, False, ""
     try:
         result, usage = call()
         used, is_answered = usage or held, True
         return result
     except HostError as error:
-        used = error.usage(held)
-        raise HostFailed(_explain(str(error))) from error
+        used, cause = error.usage(held), str(error)
+        raise HostFailed(explain(cause)) from error
     finally:
         with audited():
             budget.correct((used - held).cost, day)
             facts = {"model": model, "ok": is_answered, "tokens": used.tokens, "cost": used.cost}
             facts["duration_ms"] = round((time.monotonic() - started) * 1000)
+            facts |= {"cause": cause} if cause else {}
             record(kind, actor, facts, config_version=version.number)
 
 
@@ -165,7 +166,7 @@ def _judge(reply: Reply, host: Host) -> str:
     return ""
 
 
-def _explain(cause: str) -> str:
+def explain(cause: str) -> str:
     if cause in ("HTTP 401", "HTTP 403"):
         return _("The host refuses the key (%s).") % cause
     if cause in ("HTTP 404", "HTTP 422"):

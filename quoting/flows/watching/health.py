@@ -1,11 +1,14 @@
-"""How each part of a running installation is doing. Only the database and the broker are asked."""
+"""How each part of a running installation is doing. Only the database and the broker are asked.
+
+A server outside is as good as the last try at it. Waiting out a passing fault is the alerts' job.
+"""
 
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Any, Literal
 
 from celery import current_app
 from django import db
@@ -17,7 +20,7 @@ from django.utils.translation import gettext_lazy
 from quoting.audit.models import Entry
 from quoting.flows.backup.history import last_of_routine
 from quoting.flows.models import Delivery, Letter
-from quoting.flows.post import accounts, mailbox
+from quoting.flows.post import accounts, letters, mailbox
 from quoting.flows.processes import heartbeats
 from quoting.flows.runs import model_host
 from quoting.workshop import versions
@@ -28,8 +31,7 @@ from quoting.workshop.files import MEGABYTE
 LEAST_FREE_MEGABYTES = 500
 SILENCE = timedelta(minutes=1)  # several heartbeats
 BACKUP_PATIENCE = timedelta(days=8)  # a weekly one may be a little late
-FAILED_CALLS = 3  # in a row, which is one request's worth of attempts
-_CALLS = ("model.reply", "model.failure", "model.tested")
+_CALLS = ("model.reply", "model.failure", "model.tested", "model.curated")
 TITLES = {
     "database": gettext_lazy("Database"),
     "broker": gettext_lazy("Message broker"),
@@ -118,19 +120,17 @@ def processes(config: Configuration | None) -> Iterator[Check]:
 
 
 def model(config: Configuration) -> Check:
-    """Judged by the last day's calls, since asking the host would cost money."""
+    """Judged by the last call, since asking the host would cost money."""
     try:
         if model_host.configured_host(config) is None:
             return Check("model", "unused")
     except Refused as error:
         return Check("model", "failing", str(error), model_fix())
-    calls = Entry.objects.filter(kind__in=_CALLS, at__gt=timezone.now() - timedelta(days=1))
-    latest = calls.order_by("-at").values_list("kind", "facts")[:FAILED_CALLS]
-    failed = [kind == "model.failure" or not json.loads(text).get("ok", 1) for kind, text in latest]
-    if sum(failed) < FAILED_CALLS:
+    if (failure := _last_failure(_CALLS)) is None:
         return Check("model")
-    problem = _("The last calls failed. The built-in reader prepares drafts meanwhile.")
-    return Check("model", "failing", problem, model_fix())
+    cause = model_host.explain(failure["cause"]) if "cause" in failure else ""
+    problem = _("The last call failed, and the built-in reader prepares drafts while that lasts.")
+    return Check("model", "failing", f"{problem} {cause}".strip(), model_fix())
 
 
 def model_fix() -> str:
@@ -148,16 +148,20 @@ def mail_fix(part: str) -> str:
 def mail(config: Configuration) -> Iterator[Check]:
     if not accounts.can_fetch(config):
         yield Check("mailbox", "unused")
-    elif mailbox.is_dead(box := mailbox.state(config), config):
+    elif (box := mailbox.state(config)).problem or mailbox.is_dead(box, config):
         problem = box.problem or _("The mailbox has not been read for a while.")
         yield Check("mailbox", "failing", problem, mail_fix("mailbox"))
     else:
         yield Check("mailbox")
+    waiting = Letter.objects.filter(~letters.paused(config), delivery=Delivery.WAITING)
     if not accounts.can_send(config):
         yield Check("sending", "unused")
-    elif Letter.objects.filter(delivery=Delivery.WAITING, attempts__gt=2).exists():
+    elif waiting.exclude(problem="").exists():
         # Not the server's own words, which can repeat a customer's address.
         problem = _("The mail server is not taking mail. It is kept, and tried again.")
+        yield Check("sending", "failing", problem, mail_fix("sending"))
+    elif _last_failure(("mail.sent", "mail.tested")):
+        problem = _("The last test of the outgoing server failed.")
         yield Check("sending", "failing", problem, mail_fix("sending"))
     else:
         yield Check("sending")
@@ -171,6 +175,16 @@ def backup() -> Check:
     problem = _("None was made in the last %d days.") % BACKUP_PATIENCE.days
     fix = _("Run “chiffreur backup FILE” by hand to see why, then check its timer.")
     return Check("backup", "failing", problem, fix)
+
+
+def _last_failure(kinds: Iterable[str]) -> dict[str, Any] | None:
+    """The facts of the latest entry of these kinds, if it tells of a failure."""
+    # Kind by kind, which the index answers without sorting the whole log.
+    latest = (Entry.objects.filter(kind=kind).order_by("at", "number").last() for kind in kinds)
+    if not (entry := max(filter(None, latest), key=lambda each: each.number, default=None)):
+        return None
+    facts: dict[str, Any] = json.loads(entry.facts)
+    return None if facts.get("ok", entry.kind != "model.failure") else facts
 
 
 def _heard(

@@ -53,6 +53,7 @@ TITLES = {
     "quote.mailed": _("Quote mailed again"),
     "mail.received": _("Mail received"),
     "mail.sent": _("Mail sent"),
+    "mail.tested": _("Outgoing server tested"),
     "mail.held": _("Mail held back"),
     "mail.failed": _("Mail not sent"),
     "mail.uncertain": _("Mail perhaps not sent"),

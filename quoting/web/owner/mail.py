@@ -25,7 +25,7 @@ def page(request: HttpRequest, version: Version) -> HttpResponse:
     context = {
         "form": form,
         "post": health.of(config),
-        "checks": list(setup.try_servers(config)) if is_a_test else [],
+        "checks": list(setup.try_servers(config, actor(request))) if is_a_test else [],
         "is_overridden": bool(settings.EMAIL_URL),
         "needs_consent": config.mail.login in oauth.PROVIDERS,
         "has_login": accounts.has_login(config),
