@@ -14,7 +14,7 @@ from quoting.audit.verification import verify
 from quoting.enquiries.customers import Contact
 from quoting.enquiries.models import Enquiry
 from quoting.flows import answering, intake
-from quoting.flows.desk import claims, replies
+from quoting.flows.desk import claims, decisions, replies
 from quoting.flows.evaluation import evaluations, library
 from quoting.flows.memory import routine
 from quoting.flows.models import Evaluation, Letter
@@ -267,3 +267,31 @@ def test_a_case_goes_with_its_results(quoted, desk):
     assert list(Evaluation.objects.values_list("results", "due_at")) == [([], None)] * 2
     for url in ("", f"essais/{finished.pk}/"):
         assert desk.get(f"/atelier/tableau/cas/{url}").status_code == 200
+
+
+@pytest.mark.parametrize(
+    "written", ["0692 98 71 23", "06\xa092\u202f98\xa071\xa023", "+262 (0)692 / 98-71-23"]
+)
+def test_a_phone_in_a_signature_leads_to_its_request(desk, written):
+    row = ingestion.ingest(mail(f"{RUSTY_CHAIN}\n\n-- \nZoé\nTél. {written}", From=FROM))[0]
+    page = desk.post(PAGE, {"who": PHONE})
+    assert "card empty" not in page.text
+    assert f'name="who" value="{PHONE}, #{row.enquiry_id}"' in page.text
+    with pytest.raises(CommandError, match=f"appear in these requests: {row.enquiry_id}"):
+        customer("erase", PHONE, "--yes")
+    erase(PHONE, f"#{row.enquiry_id}")
+    assert not find([PHONE]).mentioned_in
+
+
+@pytest.mark.parametrize("former", [EMAIL, PHONE])
+def test_a_detail_that_staff_corrected_still_leads_to_its_request(ask, owner, former):
+    enquiry = ask(RUSTY_CHAIN, email=EMAIL, phone=PHONE)
+    replies.correct_contact(enquiry, Contact(email="right@example.org"), owner)
+    retention.apply()
+    assert find([former]).mentioned_in == [enquiry.pk]
+
+
+def test_a_detail_in_a_closing_note_is_found(ask, owner):
+    decisions.set_aside(enquiry := ask(RUSTY_CHAIN), f"Rappeler le {PHONE}", owner)
+    PersonalText.objects.all().delete()
+    assert find([PHONE]).mentioned_in == [enquiry.pk]

@@ -13,13 +13,14 @@ from django.utils.translation import gettext as _
 
 from quoting.audit.models import PersonalText
 from quoting.enquiries.customers import international
-from quoting.enquiries.models import Author, Customer, Enquiry, Message, Note
+from quoting.enquiries.models import Author, Customer, Enquiry, File, Message, Note
 from quoting.flows.models import Letter, Received, StoredCase
-from quoting.quotes.models import Quote
+from quoting.quotes.models import Line, Quote
 from quoting.workshop import versions
 from quoting.workshop.errors import Refused
 
 MAX_DETAILS = 20
+_BETWEEN_DIGITS = "[ \u00a0\u2009\u202f()/.\u2011\u2013-]{0,3}"
 
 
 @dataclass(frozen=True)
@@ -93,16 +94,31 @@ class Person:
 
     @cached_property
     def mentioned_in(self) -> list[int]:
-        """Other customers' requests, whose own words and quotes are not this person's to erase."""
-        own_mails = self.mails_elsewhere.exclude(message=None).values("message")
-        naming = (
-            Message.objects.filter(self.named_in("text")).exclude(pk__in=own_mails),
-            Note.objects.filter(self.named_in("text")),
-            Quote.objects.filter(self.named_in("document__customer")),
-            Received.objects.filter(message__author=Author.CUSTOMER, sender__in=self.emails),
+        """Requests under other details that hold these, as a signature or a corrected address does.
+
+        They may be theirs or someone else's, so they are pointed out and not included.
+        """
+        own_mails = self.mails_elsewhere
+        own_messages = own_mails.exclude(message=None).values("message")
+        places = (
+            (Enquiry.objects, "pk", "words findings supplied agent_note closing_note"),
+            (Message.objects.exclude(pk__in=own_messages), "enquiry", "text"),
+            (File.objects, "message__enquiry", "name"),
+            (Note.objects, "enquiry", "text"),
+            (Quote.objects, "enquiry", "document__customer correction"),
+            (Line.objects.filter(kind="free"), "quote__enquiry", "label"),
+            (Received.objects.exclude(pk__in=own_mails), "enquiry", "sender subject text"),
+            (Letter.objects.exclude(pk__in=self.letters_elsewhere), "enquiry", "problem"),
+            (PersonalText.objects, "entry__enquiry_id", "text"),
         )
-        numbers = {number for rows in naming for number in rows.values_list("enquiry", flat=True)}
-        return sorted(numbers - set(self.enquiries.values_list("pk", flat=True)))
+        numbers = {
+            number
+            for rows, request, fields in places
+            for number in rows.filter(self.named_in(*fields.split())).values_list(
+                request, flat=True
+            )
+        }
+        return sorted(numbers - {None, *self.enquiries.values_list("pk", flat=True)})
 
     @property
     def strays(self) -> int:
@@ -123,7 +139,7 @@ class Person:
                 whole = rf"(^|[^\w.+-]|\\[nrt]){re.escape(email)}(?![\w-]|\.\w)"
                 naming |= Q(**{f"{field}__icontains": email, f"{field}__iregex": whole})
             for phone in self.phones:
-                spaced = "[ .-]?".join(phone[-9:].lstrip("+")) + r"(?!\d)"
+                spaced = _BETWEEN_DIGITS.join(phone[-9:].lstrip("+")) + r"(?!\d)"
                 naming |= Q(**{f"{field}__regex": spaced})
         return naming
 
@@ -151,8 +167,12 @@ def find(details: Iterable[str]) -> Person:
 
 
 def refuse_if_unknown(person: Person) -> None:
-    if not person.is_known:
+    if person.is_known:
+        return
+    if not person.mentioned_in:
         raise Refused(_("Nothing is held on this person."))
+    message = _("These details appear in these requests: %s. Add the numbers of their own.")
+    raise Refused(message % ", ".join(map(str, person.mentioned_in)))
 
 
 def _address(detail: str) -> str:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,7 @@ class Command(ChiffreurCommand):
             done = _("Written to %s.") % options["file"]
         elif options["yes"]:
             erasure.erase(person, OPERATOR)
+            found["mentioned_in"] = replace(person).mentioned_in  # those that still do
             done = _("The customer's data is erased.")
         else:
             refusal = _("Nothing was erased. It cannot be undone: add --yes to confirm.")
@@ -72,7 +74,7 @@ def _in_words(found: dict[str, Any]) -> list[str]:
     lists = {
         "requests": _("Requests: %s."),
         "other_details": _("Their other details lead to further requests, not included: %s."),
-        "mentioned_in": _("Other customers' requests that mention them, not included: %s."),
+        "mentioned_in": _("Other requests in which these details appear, not included: %s."),
     }
     lines = [said % ", ".join(map(str, found[key])) for key, said in lists.items() if found[key]]
     if found["other_records"]:
