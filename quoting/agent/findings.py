@@ -113,6 +113,7 @@ EVENTS = {
     "withdrawn": _("The customer has withdrawn from their order on quote %(number)s."),
     "from_an_assistant": _("Another assistant drafted this, and also wrote down the request."),
     "graded_wrong": _("Quote %(number)s went out alone, and was found wrong."),
+    "must_call": _("The customer gave no email address, so this cannot reach them. Call them."),
     "left_open": _("The customer has not answered our question."),
     "may_be_consent": _("The customer answered the quote by mail. If it is a yes, record it."),
     "other_sender": _("This answer comes from another address: %(address)s."),
@@ -129,7 +130,7 @@ WORDING = FAULTS | DOUBTS | RETIRED | STOPS | EVENTS
 _OF_THE_REQUEST = {
     *("hold_phrase", "needs_a_person", "not_a_request", "recent_job", "trial"),
     *("wants_a_person", "past_work", "instructions", "complaint"),
-    *EVENTS.keys() - {"now_priced", "taken_over"},
+    *EVENTS.keys() - {"now_priced", "taken_over", "must_call"},
 }
 _REFUSED = _("%(part)s has no price: %(causes)s.")
 

@@ -18,7 +18,7 @@ from quoting.audit.log import audited
 from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.store import is_still_in_force
 from quoting.enquiries.models import Channel, Customer, Enquiry
-from quoting.flows import estimates, preparation
+from quoting.flows import estimates, preparation, routing
 from quoting.flows.memory import recall
 from quoting.flows.models import Run
 from quoting.flows.processes import leases
@@ -114,6 +114,9 @@ def _last_doubts(
         yield finding("rules_changed")
     if versions.current().config.sending.paused:
         yield finding("paused")
+    is_auto = version.config.sending.mode == "auto"
+    if outcome.estimate and is_auto and routing.is_out_of_reach(enquiry):
+        yield finding("must_call")
     if outcome.estimate and enquiry.channel == Channel.TRIAL:
         yield finding("trial")
 

@@ -80,7 +80,9 @@ def write(
     text = _checked(text)
     with audited():
         enquiry.refresh_from_db()
-        is_agents = enquiry.state in (State.ASKED, State.WORKING) and not enquiry.taken_over
+        is_awaited = enquiry.state == State.WORKING or routing.waits_on_a_question(enquiry)
+        is_agents = is_awaited and not enquiry.taken_over
+        routing.end_call(enquiry)
         reasons = for_staff if is_agents else [*for_staff, finding("customer_wrote")]
         message = _store(enquiry, text, enclosures)
         facts = _route(enquiry, reasons, wake_worker=True)

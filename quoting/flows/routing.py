@@ -2,9 +2,9 @@
 
 from django.utils import timezone
 
-from quoting.agent.findings import Finding, restored, stored
+from quoting.agent.findings import Finding, codes, restored, stored
 from quoting.enquiries import states
-from quoting.enquiries.models import Author, Enquiry, State
+from quoting.enquiries.models import Author, Channel, Enquiry, State
 from quoting.flows.models import Run
 from quoting.flows.processes import leases
 from quoting.quotes import orders, revisions
@@ -56,6 +56,23 @@ def rest_unless_waiting(enquiry: Enquiry) -> None:
         states.touch(enquiry)
     else:
         to_rest(enquiry)
+
+
+def is_out_of_reach(enquiry: Enquiry) -> bool:
+    """No mail can go to the customer, who is neither at the counter nor holding their link."""
+    has_no_link = enquiry.channel in (Channel.PHONE, Channel.MAIL, Channel.ASSISTANT)
+    return has_no_link and not enquiry.customer.email
+
+
+def waits_on_a_question(enquiry: Enquiry) -> bool:
+    """Whether the customer has it, or staff are to put it to them by phone."""
+    is_to_call = codes(restored(enquiry.findings)) == ["must_call"]
+    return enquiry.state == State.ASKED or (enquiry.state == State.HANDED_OVER and is_to_call)
+
+
+def end_call(enquiry: Enquiry) -> None:
+    """The customer has been reached, or can now be. It does not save."""
+    enquiry.findings = [each for each in enquiry.findings if each["code"] != "must_call"]
 
 
 def cancel_runs(enquiry: Enquiry) -> None:

@@ -1,5 +1,6 @@
 """The only ways that a quote or a question reaches a customer. Call these in `audited()`."""
 
+from quoting.agent.findings import finding
 from quoting.enquiries import search, states
 from quoting.enquiries.models import Enquiry, Message, State
 from quoting.flows import routing
@@ -20,5 +21,8 @@ def send_quote(enquiry: Enquiry, quote: Quote, version: Version, actor: str) -> 
 
 
 def send_question(enquiry: Enquiry, message: Message, actor: str) -> None:
+    if routing.is_out_of_reach(enquiry):
+        routing.to_staff(enquiry, finding("must_call"))
+        return
     routing.to_rest(enquiry)
-    letters.send("question", enquiry, actor, message=message)
+    letters.send("reply" if message.text else "question", enquiry, actor, message=message)

@@ -11,7 +11,7 @@ from quoting.audit.log import audited
 from quoting.enquiries import search, states
 from quoting.enquiries.customers import Contact, customer_for
 from quoting.enquiries.models import Author, Enquiry, State
-from quoting.flows import routing
+from quoting.flows import routing, sending
 from quoting.flows.desk.claims import acting, log, take_over
 from quoting.flows.desk.decisions import reject_drafts
 from quoting.flows.desk.masks import masker
@@ -74,8 +74,19 @@ def add_note(enquiry: Enquiry, text: str, user: User) -> None:
 def correct_contact(enquiry: Enquiry, contact: Contact, user: User) -> None:
     """For this request only. A quote already issued keeps the details that it was issued with."""
     with acting(enquiry, user):
+        was_out_of_reach = routing.is_out_of_reach(enquiry)
         enquiry.customer = customer_for(contact)
+        if routing.is_out_of_reach(enquiry) != was_out_of_reach:
+            _ask_again(enquiry, user)
         search.index(enquiry, *contact)
         states.touch(enquiry)
         letters.readdress(enquiry)
         log("contact.corrected", enquiry, user, personal=contact._asdict())
+
+
+def _ask_again(enquiry: Enquiry, user: User) -> None:
+    """An open question takes whichever way now leads to the customer."""
+    is_open, last = routing.waits_on_a_question(enquiry), enquiry.shared().last()
+    routing.end_call(enquiry)
+    if is_open and last and last.author != Author.CUSTOMER:
+        sending.send_question(enquiry, last, user.actor)
