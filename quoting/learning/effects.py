@@ -1,5 +1,6 @@
 """What an accepted card changes in the workshop's configuration, and who may accept it."""
 
+from collections.abc import Iterable
 from datetime import date
 from typing import Any
 
@@ -44,12 +45,17 @@ def apply(effect: Effect, document: Document, today: date, text: str = "") -> bo
                 return True
         case SaveReply(excerpt):
             replies, text = editing.items(document, "reply"), text or excerpt.start
-            if any(words(each["text"])[: len(words(text))] == words(text) for each in replies):
+            if has_reply(replies, text):
                 return False
             key = editing.free_key(text, {each["key"] for each in replies}, "reply")
             replies.append({"key": key, "text": text})
             return True
     return False
+
+
+def has_reply(replies: Iterable[Document], start: str) -> bool:
+    wanted = words(start)
+    return any(words(text)[: len(wanted)] == wanted for text in {each["text"] for each in replies})
 
 
 def freight_of(value: str) -> dict[str, str]:

@@ -12,7 +12,7 @@ from brain.proposals import habits, policy
 from brain.proposals.cards import AddJob, AddKeyword, AddLesson, Card, Category, SaveReply
 from brain.proposals.policy import Answer, Tally
 from quoting.audit.log import audited, record
-from quoting.learning import effects, journal, published, writing
+from quoting.learning import accepted, effects, journal, published, writing
 from quoting.learning.models import Proposal, Publication, Shown, Verdict
 from quoting.workshop import editing, history, versions
 from quoting.workshop.configuration import Configuration
@@ -31,7 +31,8 @@ def mine(config: Configuration) -> int:
     """Returns how many habits the journal shows. A card that changes gets a new row."""
     now = timezone.localtime(timezone=config.time_zone)
     entries = journal.entries(now - habits.WINDOW, config.time_zone)
-    cards = [card for card in habits.mine(entries, _answers(), now) if _is_useful(card, config)]
+    found = habits.mine(entries, _answers(), now)
+    cards = [card for card in found if _is_useful(card, config) and not _is_settled(card)]
     with audited():
         stale = {each.card: each.row.pk for each in _open()}
         for card in cards:
@@ -91,16 +92,16 @@ def show(user: User, sign_in: str) -> list[Proposed]:
         return offered
 
 
-def answer(number: int, accepted: bool, user: User, sign_in: str, text: str = "") -> None:
+def answer(number: int, is_accepted: bool, user: User, sign_in: str, text: str = "") -> None:
     """`text` is a saved reply as the person has worded it."""
     with audited():
         found = next((each for each in show(user, sign_in) if each.row.pk == number), None)
         if found is None:
             raise Refused(_("This suggestion is no longer on offer."))
         row, card = found
-        if accepted and isinstance(card.effect, AddLesson):
+        if is_accepted and isinstance(card.effect, AddLesson):
             writing.decide(changes.add_lesson(card.effect.lesson), user.actor, f"card:{row.pk}")
-        elif accepted:
+        elif is_accepted:
             today = versions.current().config.today()
 
             def edit(document: editing.Document) -> None:
@@ -108,14 +109,18 @@ def answer(number: int, accepted: bool, user: User, sign_in: str, text: str = ""
                     raise Refused(_("This is already in force."))
 
             row.config_version = editing.change(user.actor, edit).number
-        _close(row, Verdict.ACCEPTED if accepted else Verdict.REFUSED, user)
+        _close(row, Verdict.ACCEPTED if is_accepted else Verdict.REFUSED, user)
 
 
 def undo(number: int, user: User) -> None:
     """It then counts as a refusal, and so does not come back."""
     with audited():
-        row = Proposal.objects.filter(pk=number, verdict=Verdict.ACCEPTED).first()
-        if row is None or not effects.is_allowed(card_of(row).effect, user):
+        row = Proposal.objects.filter(pk=number).exclude(verdict=Verdict.OPEN).first()
+        if not (
+            row
+            and effects.is_allowed(effect := card_of(row).effect, user)
+            and accepted.standing(row, effect) is accepted.Standing.IN_FORCE
+        ):
             raise Refused(_("There is nothing to undo."))
         if row.config_version:
             history.undo(row.config_version, user.actor)
@@ -162,6 +167,18 @@ def _is_useful(card: Card, config: Configuration) -> bool:
         lessons = published.whole().lessons.values()
         return all(card.effect.lesson.text != each.text or each.replacement for each in lessons)
     return effects.apply(card.effect, editing.document_of(config), config.today())
+
+
+def _is_settled(card: Card) -> bool:
+    """A person has had it and has undone or reworded it, on whichever page."""
+    earlier = Proposal.objects.filter(
+        habit=card.habit, kind=card.effect.kind, verdict=Verdict.ACCEPTED
+    )
+    if isinstance(card.effect, SaveReply):
+        replies = history.every_item("reply")
+        return earlier.exists() or effects.has_reply(replies, card.effect.text.start)
+    standings = (accepted.standing(row, card_of(row).effect) for row in earlier)
+    return accepted.Standing.UNDONE in standings
 
 
 def _close(row: Proposal, verdict: Verdict, user: User) -> None:

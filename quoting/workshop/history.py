@@ -1,12 +1,13 @@
 """What each version of the configuration changed, and taking a change back."""
 
 import json
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
 from quoting.workshop import versions
-from quoting.workshop.editing import LISTS, Document, change, identity, items
+from quoting.workshop.editing import LISTS, Document, change, document_of, identity, items
 from quoting.workshop.errors import Refused
 from quoting.workshop.models import ConfigVersion
 
@@ -41,6 +42,16 @@ def differences(number: int) -> list[Difference]:
         for unit in before | after
         if before.get(unit) != after.get(unit)
     ]
+
+
+def in_force() -> Units:
+    return _units(document_of(versions.current().config))
+
+
+def every_item(kind: str) -> Iterator[Document]:
+    """The items of this kind in every version. It reads the whole history."""
+    for text in ConfigVersion.objects.values_list("document", flat=True).iterator(chunk_size=50):
+        yield from items(json.loads(text), kind)
 
 
 def undo(number: int, actor: str) -> versions.Version:

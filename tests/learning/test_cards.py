@@ -10,7 +10,7 @@ from quoting.flows.desk import decisions, replies
 from quoting.flows.memory import recall, routine
 from quoting.learning import proposals, published
 from quoting.learning.models import Proposal
-from quoting.workshop import versions
+from quoting.workshop import editing, history, versions
 from quoting.workshop.errors import Refused
 from tests.conftest import signed_in_as
 from tests.support.habits import HABITS, HOURS, send, supply
@@ -229,3 +229,59 @@ def test_a_card_that_moves_a_quote_is_replayed_first_and_so_is_its_undoing(plant
     assert ask(HABITS["weight"][0]).quotes.exists()
     page = bench.post(PAGE, {"undo": number})
     assert page.context["replay"].effects and price("metro:PORTE-B") == "31.57"
+
+
+def answered(client):
+    [shown] = client.get(PAGE).context["answered"]
+    return shown
+
+
+@pytest.mark.parametrize("habit", ["weight", "freight", "rate", "saved_reply"])
+def test_a_card_follows_the_history_of_the_settings(plant, desk, owner, habit):
+    plant(habit)
+    answer(desk, "accept")
+    assert answered(desk).standing == "in_force"
+    history.undo(versions.current().number, owner.actor)
+    assert answered(desk).standing == "undone"
+    assert "En vigueur" not in desk.get(PAGE).text
+    with later(days=40):
+        proposals.mine(config())
+        assert not proposals.show(owner, "another sign-in")
+    history.undo(versions.current().number, owner.actor)
+    assert answered(desk).standing == "in_force"
+
+
+def test_a_card_says_when_its_value_has_been_changed(plant, desk, configure):
+    plant("weight")
+    answer(desk, "accept")
+    configure(part=[{"item": "metro:PORTE-B", "weight_kg": 2}])
+    assert answered(desk).standing == "changed"
+
+
+def test_a_card_follows_its_lesson(plant, desk):
+    plant("lesson")
+    answer(desk, "accept")
+    assert answered(desk).standing == "in_force"
+    [path] = published.whole().lessons
+    desk.post("/atelier/memoire/decider/", {"withdraw": path, "why": "Fausse"})
+    assert answered(desk).standing == "undone"
+
+
+def test_a_reworded_reply_shows_its_new_text_and_is_not_offered_again(plant, desk, owner):
+    plant("saved_reply")
+    answer(desk, "accept", text="Ouvert du mardi au samedi.")
+    assert answered(desk).reply == "Ouvert du mardi au samedi."
+    editing.change(
+        owner.actor, lambda document: document["reply"][0].update(text="Tous les jours.")
+    )
+    assert (answered(desk).reply, answered(desk).standing) == ("Tous les jours.", "in_force")
+    with later(days=40):
+        proposals.mine(config())
+        assert not proposals.show(owner, "another sign-in")
+
+
+def test_the_former_wording_of_the_owners_reply_is_not_offered(plant, desk, configure):
+    for text in (HOURS, "Tous les jours."):
+        configure(reply=[{"key": "horaires", "text": text}])
+    plant("saved_reply")
+    assert not cards(desk)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy
 
 from quoting.catalogue.catalogue import Catalogue
 from quoting.flows.desk.masks import masker
-from quoting.learning import effects, journal
+from quoting.learning import accepted, effects, journal
 from quoting.learning.proposals import Proposed
 from quoting.workshop.figures import euros, figure, percent
 
@@ -27,18 +27,21 @@ class Shown(NamedTuple):
     effect: str
     enquiries: Sequence[int]
     reply: str
+    standing: accepted.Standing | None  # None while it is on offer
 
 
 def worded(proposed: Proposed, catalogue: Catalogue) -> Shown:
-    card = proposed.card
+    stored, card = proposed
     rows = journal.rows(card.evidence.entries[-8:])
     reply = ""
     if card.effect.kind == "saved_reply":
         reply = card.effect.text.start
         for row in journal.rows([card.effect.entry]):  # the journal keeps only its start
             reply = masker(row.enquiry)(row.message.text) if row.message else reply
+        reply = accepted.saved_reply(stored) or reply
+    standing = accepted.standing(stored, card.effect) if stored.answered_at else None
     habit, effect = str(CATEGORIES[card.category]), _effect(card.effect, catalogue)
-    return Shown(proposed, habit, effect, [row.enquiry_id for row in rows], reply)
+    return Shown(proposed, habit, effect, [row.enquiry_id for row in rows], reply, standing)
 
 
 def _effect(effect: Any, catalogue: Catalogue) -> str:
