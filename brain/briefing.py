@@ -44,14 +44,15 @@ class Briefing:
 def briefing(
     snapshot: Snapshot, today: date, request: Request, budget: int = DEFAULT_BUDGET
 ) -> Briefing:
-    core = snapshot.always_read
+    in_force = snapshot.in_force(today)
+    core = in_force.always_read
     room = budget * CHARACTERS_PER_TOKEN - len(core)
     if room < 0:
         details = {"needed": _tokens(core), "budget": budget}
         raise Refused(Finding(Code.BUDGET_TOO_SMALL, details=details))
     cues = {*stems(request.text), *lessons.cues(request.jobs, request.categories)}
     relevant = _relevant_lessons(snapshot, cues)
-    shared, recent = _relevant_shared(snapshot, cues), _recent_days(snapshot, today)
+    shared, recent = _relevant_shared(in_force, cues), _recent_days(snapshot, today)
 
     # Room goes first to what bears on this request, whatever the order of reading.
     lesson_lines = _fitting(_LESSONS, relevant, min(room, _LESSONS_LIMIT))

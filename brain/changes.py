@@ -61,13 +61,30 @@ def set_rule(rule: Rule) -> Plan:
             written = rules.added(text, rule.theme, rules.render(new))
             return Change(Kind.RULE, {path: written}, account)
         if one_line(old.rule.text) == one_line(rule.text):
-            return Change(Kind.RULE, {}, (f"Décidé : règle confirmée « {rule.statement} »",))
-        if old.rule.since and since < old.rule.since:
+            new = _amended(old.rule, rule)
+            said: tuple[str, ...] = (f"Décidé : règle confirmée « {rule.statement} »",)
+        elif old.rule.begins_after(decision.at.date()):
+            # It never held, so the new rule supersedes whatever that one was to supersede.
+            new = _amended(replace(old.rule, text=rule.text), new)
+            said = (f"Décidé : la règle à venir devient « {rule.statement} »",)
+        elif old.rule.since and since < old.rule.since:
             raise Refused(Finding(Code.BAD_DATE, path, old.start + 1))
-        written = rules.replaced(text, old, rules.render(superseding(old.rule, new, since)))
-        return Change(Kind.RULE, {path: written}, conflict_account(old.rule, new, since))
+        else:
+            new, said = superseding(old.rule, new, since), conflict_account(old.rule, new, since)
+        block = rules.source(text, old) if new == old.rule else rules.render(new)
+        written = rules.moved(text, old, rule.theme, block)
+        return Change(Kind.RULE, {} if written == text else {path: written}, said)
 
     return plan
+
+
+def _amended(old: Rule, given: Rule) -> Rule:
+    """With the subject's spelling, the date and the reason that were given."""
+    new = replace(old, subject=given.subject, why=given.why or old.why)
+    if given.since is None or given.since == old.since:
+        return new
+    former = old.former and Former(old.former.text, given.since - timedelta(days=1))
+    return replace(new, since=given.since, former=former)
 
 
 def superseding(old: Rule, new: Rule, since: date) -> Rule:

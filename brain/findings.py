@@ -6,13 +6,13 @@ from enum import StrEnum, auto
 
 
 class Code(StrEnum):
-    # Privacy. A finding gives the place and never repeats what it found.
+    # Privacy. A finding gives the place. Only a name is repeated, for the owner to judge.
     CREDENTIAL = auto()
     BANK_DETAILS = auto()
     EMAIL = auto()
     PHONE = auto()
     ADDRESS = auto()
-    CUSTOMER_NAME = auto()
+    CUSTOMER_NAME = auto()  # name
     PURCHASE_PRICE = auto()
     # Format
     NOT_TEXT = auto()

@@ -35,6 +35,20 @@ class Snapshot:
     commit: str
     files: Mapping[str, str]
 
+    def in_force(self, day: date) -> "Snapshot":
+        """Without the rules that begin after that day."""
+        if day >= self._last_start:
+            return self
+        ruled = {path: rules.in_force(self.files.get(path, ""), day) for path in layout.RULE_FILES}
+        return Snapshot(self.commit, {**self.files, **ruled})
+
+    @cached_property
+    def _last_start(self) -> date:
+        found = (
+            each for path in layout.RULE_FILES for each in rules.parse(self.files.get(path, ""))
+        )
+        return max((each.rule.since or date.min for each in found), default=date.min)
+
     @cached_property
     def always_read(self) -> str:
         texts = (markdown.visible(self.files.get(path, "")) for path in layout.ALWAYS_READ)

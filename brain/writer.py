@@ -30,6 +30,7 @@ from brain.words import one_line
 class Report:
     snapshot: Snapshot
     findings: tuple[Finding, ...]
+    held: frozenset[str] = frozenset()  # the paths whose hand edit is not published
 
 
 @dataclass(frozen=True)
@@ -131,4 +132,4 @@ class Writer:
 
 
 def _report(turn: Turn) -> Report:
-    return Report(turn.snapshot, turn.findings(with_logs=False))
+    return Report(turn.snapshot, turn.findings(with_logs=False), frozenset(turn.edits.held))

@@ -35,7 +35,7 @@ def draft(snapshot: Snapshot, today: date, gate: Gate, propose: Propose | None =
     resolved: list[str] = []
     for path in layout.RULE_FILES:
         if path in files:
-            files[path], account = tidying.tidy_rules(files[path])
+            files[path], account = tidying.tidy_rules(files[path], today)
             resolved += account
     set_aside: list[Finding] = []
     if propose:

@@ -22,10 +22,10 @@ class Conflict:
     other: str
 
 
-def tidy_rules(text: str) -> tuple[str, list[str]]:
-    """The new text, and the account of each conflict that the dates resolved."""
+def tidy_rules(text: str, today: date) -> tuple[str, list[str]]:
+    """The new text, and the account of each conflict that dates up to today resolved."""
     account: list[str] = []
-    while pair := _next_pair(rules.parse(text)):
+    while pair := _next_pair([p for p in rules.parse(text) if not p.rule.begins_after(today)]):
         kept, dropped = pair
         block = rules.source(text, kept)
         if kept.rule.since and not _say_the_same(kept.rule, dropped.rule):

@@ -42,6 +42,9 @@ class Rule:
     def key(self) -> str:
         return normalised(self.subject or self.text)
 
+    def begins_after(self, day: date) -> bool:
+        return self.since is not None and self.since > day
+
     @property
     def statement(self) -> str:
         return f"{self.subject} : {self.text}" if self.subject else self.text
@@ -86,6 +89,37 @@ def source(text: str, placed: Placed) -> list[str]:
 def replaced(text: str, placed: Placed, block: list[str]) -> str:
     lines = text.split("\n")
     return "\n".join([*lines[: placed.start], *block, *lines[placed.end :]])
+
+
+def moved(text: str, placed: Placed, theme: str, block: list[str]) -> str:
+    """Replaced where it stands, unless the theme is another."""
+    if normalised(theme) in ("", normalised(placed.rule.theme)):
+        return replaced(text, placed, block)
+    return added(removed(text, placed), theme, block)
+
+
+def removed(text: str, placed: Placed) -> str:
+    """With its heading, if nothing else is under it."""
+    lines = text.split("\n")
+    above, below = (
+        "\n".join(lines[: placed.start]).rstrip(),
+        "\n".join(lines[placed.end :]).lstrip(),
+    )
+    rest, _, heading = above.rpartition("\n")
+    if heading.startswith("## ") and below[:3] in ("", "## "):
+        return f"{rest}\n{below}"
+    return replaced(text, placed, [])
+
+
+def in_force(text: str, day: date) -> str:
+    """A rule that has not begun gives way to the one that it is to supersede, if any."""
+    for placed in reversed(parse(text)):
+        rule = placed.rule
+        if rule.begins_after(day) and rule.former:
+            text = replaced(text, placed, render(Rule(rule.theme, rule.subject, rule.former.text)))
+        elif rule.begins_after(day):
+            text = removed(text, placed)
+    return text
 
 
 def added(text: str, theme: str, block: list[str]) -> str:

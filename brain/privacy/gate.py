@@ -8,7 +8,7 @@ from itertools import pairwise, permutations
 from brain.findings import Code, Finding
 from brain.privacy import context, shapes
 from brain.privacy.shapes import Span
-from brain.words import WORD, fold, has_meaning, words
+from brain.words import WORD, fold, has_meaning, normalised, words
 
 REDACTED = "[masqué]"
 _NAMES_A_PERSON = re.compile(r"(?i)\b(?:cliente?|m\.|mme|mr|monsieur|madame|chez)\W{1,3}$")
@@ -20,6 +20,7 @@ class Gate:
     Many surnames are also plain words (Petit, Blanc, Roux), so one word of a name counts only when
     it is capitalised inside a sentence or introduced as a person. Two words together always count.
     `vocabulary` holds the trade's words, which a customer cannot ban by taking them as a name.
+    `not_customers` holds names that the owner has cleared. A longer name around one still counts.
     """
 
     def __init__(
@@ -27,7 +28,9 @@ class Gate:
         customer_names: Iterable[str] = (),
         allowed: Iterable[str] = (),
         vocabulary: Iterable[str] = (),
+        not_customers: Iterable[str] = (),
     ) -> None:
+        self._not_customers = set(map(normalised, not_customers))
         self._allowed = [_plain(text) for text in allowed if text.strip()]
         self._vocabulary = {word for text in vocabulary for word in words(text)}
         names = [list(filter(_could_be_a_name, words(name)))[:6] for name in customer_names]
@@ -42,9 +45,13 @@ class Gate:
     def findings(self, path: str, text: str) -> list[Finding]:
         """Line 0 is the file's name."""
         lines = [_plain(line) for line in (path, *text.splitlines())]
-        found = [(n, span.code) for n, line in enumerate(lines) for span in self._spans(line)]
-        found += [(n, Code.PURCHASE_PRICE) for n in context.labelled_amounts(lines[1:])]
-        return [Finding(code, path, number) for number, code in dict.fromkeys(found)]
+        found: dict[tuple[int, Code], dict[str, str]] = {}
+        for number, line in enumerate(lines):
+            for start, end, code in self._spans(line):
+                details = {"name": line[start:end]} if code is Code.CUSTOMER_NAME else {}
+                found.setdefault((number, code), details)
+        found |= {(n, Code.PURCHASE_PRICE): {} for n in context.labelled_amounts(lines[1:])}
+        return [Finding(code, path, number, details) for (number, code), details in found.items()]
 
     def filtered(self, line: str) -> str:
         line, kept, position = _plain(line), [], 0
@@ -57,7 +64,11 @@ class Gate:
     def _spans(self, line: str) -> list[Span]:
         for text in self._allowed:
             line = line.replace(text, "\0" * len(text))
-        return [*shapes.spans(line), *self._names(line)]
+        spans = [*shapes.spans(line), *self._names(line)]
+        names = [each for each in spans if each.code is Code.CUSTOMER_NAME]
+        cleared = [n for n in names if normalised(line[n.start : n.end]) in self._not_customers]
+        gone = {n for n in names for c in cleared if c.start <= n.start and n.end <= c.end}
+        return [each for each in spans if each not in gone]
 
     def _names(self, line: str) -> Iterator[Span]:
         found = [match for match in WORD.finditer(line) if has_meaning(match[0])]

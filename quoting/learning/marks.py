@@ -8,18 +8,19 @@ from pathlib import Path
 from brain.documents import layout
 
 
-def of_rules(folder: Path) -> str:
-    return _mark([*folder.glob("*.md"), *folder.glob(f"{layout.LESSONS}**/*.md")])
+def of_rules(folder: Path, gate_state: str) -> str:
+    """With the gate's state, since the findings on the same files depend on it."""
+    return _mark([*folder.glob("*.md"), *folder.glob(f"{layout.LESSONS}**/*.md")], gate_state)
 
 
 def of_logs(folder: Path) -> str:
     return _mark(folder.glob(f"{layout.LOGS}**/*.md"))
 
 
-def _mark(files: Iterable[Path]) -> str:
+def _mark(files: Iterable[Path], also: str = "") -> str:
     marks = []
     for path in sorted(files):
         with suppress(FileNotFoundError):  # an editor saves by renaming
             status = path.lstat()
             marks.append((str(path), status.st_size, status.st_mtime_ns))
-    return hashlib.blake2b(repr(marks).encode(), digest_size=16).hexdigest()
+    return hashlib.blake2b(repr((marks, also)).encode(), digest_size=16).hexdigest()

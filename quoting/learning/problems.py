@@ -1,6 +1,6 @@
 """What the memory's checks find, in plain words."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
@@ -49,9 +49,19 @@ WORDING = {
 }
 
 
+class Flagged(Refused):
+    """It keeps the names that the gate took for customers', so that a form can ask about them."""
+
+    def __init__(self, found: Sequence[findings.Finding]) -> None:
+        super().__init__(all_in_words(found))
+        self.names = sorted({str(each.details["name"]) for each in found if "name" in each.details})
+
+
 def in_words(finding: Mapping[str, Any]) -> str:
     place = ":".join(str(part) for part in (finding["path"], finding["line"]) if part)
     text = WORDING[Code(finding["code"])] % finding["details"]
+    if "name" in finding["details"]:
+        text = _("“%(name)s” looks like a customer's name.") % finding["details"]
     return f"{place} — {text}" if place else text
 
 
@@ -65,6 +75,6 @@ def worded() -> Iterator[None]:
     try:
         yield
     except findings.Refused as error:
-        raise Refused(all_in_words(error.findings)) from error
+        raise Flagged(error.findings) from error
     except OSError as error:  # a full disk, or a file that was saved as another user
         raise Refused(_("The memory's folder cannot be written: %s") % error) from error

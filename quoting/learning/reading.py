@@ -27,6 +27,8 @@ class Cell(NamedTuple):
 class Problem(NamedTuple):
     path: str
     text: str
+    is_held: bool  # otherwise the agent reads the file as it is
+    name: str  # what was taken for a customer's
 
 
 def overview() -> dict[str, Any]:
@@ -37,6 +39,7 @@ def overview() -> dict[str, Any]:
         themes[placed.rule.theme].append(placed.rule)
     return {
         "themes": dict(themes),
+        "editable": set(filter(is_editable, snapshot.files)),
         "size": len(markdown.visible(text)),
         "limit": layout.ALWAYS_READ[MEMORY],
         "lessons": sorted(snapshot.lessons.items(), key=lambda each: bool(each[1].replacement)),
@@ -45,7 +48,12 @@ def overview() -> dict[str, Any]:
 
 def open_problems() -> list[Problem]:
     found = Publication.objects.values_list("findings", flat=True).first() or []
-    return [Problem(each["path"], problems.in_words(each)) for each in found]
+    return [
+        Problem(
+            f["path"], problems.in_words(f), f.get("is_held", True), f["details"].get("name", "")
+        )
+        for f in found
+    ]
 
 
 def month(first: date, today: date) -> list[list[Cell]]:

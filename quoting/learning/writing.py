@@ -70,7 +70,8 @@ def keep(is_serving: bool = False) -> None:
     if is_serving and state.running_on != moment.date():
         _write(lambda writer: writer.mark_running(moment), running_on=moment.date())
     events, through = daily.events_after(state.logged_through, moment.tzinfo)
-    if events or marks.of_rules(folder()) + marks.of_logs(folder()) != state.folder_mark:
+    mark = marks.of_rules(folder(), privacy.state()) + marks.of_logs(folder())
+    if events or mark != state.folder_mark:
         _write(lambda writer: writer.record(events, moment), logged_through=through)
     elif through != state.logged_through:
         Publication.objects.update(logged_through=through)
@@ -116,14 +117,15 @@ def writer(customers: int | None = privacy.RECENT_CUSTOMERS) -> Writer:
 
 
 def _write(act: Callable[[Writer], Report], actor: str = "", **state: object) -> None:
-    prepared = writer()
+    gate_state, prepared = privacy.state(), writer()
     with problems.worded(), audited():
         is_first = not PublishedFile.objects.exists()
-        mark = marks.of_rules(folder())  # before, so an edit made meanwhile is seen next time
+        # Before, so that an edit made meanwhile is seen next time.
+        mark = marks.of_rules(folder(), gate_state)
         report = act(prepared)
         mark += marks.of_logs(folder())  # after, since nearly every write adds to them
         changed = sorted(filter(layout.is_editable, published.publish(report.snapshot)))
-        found = [asdict(each) for each in report.findings]
+        found = [asdict(each) | {"is_held": each.path in report.held} for each in report.findings]
         Publication.objects.update(findings=found, folder_mark=mark, **state)
         if actor or (changed and not is_first):
             facts = {"commit": report.snapshot.commit}

@@ -29,6 +29,7 @@ class Configuration(sections.Section):
     offer: sections.OfferTerms = sections.OfferTerms()
     follow_up: sections.FollowUp = sections.FollowUp()
     retention: sections.Retention = sections.Retention()
+    memory: sections.Memory = sections.Memory()
     mail: sections.Mail = sections.Mail()
     stop: sections.Limits = sections.Limits()
     model: sections.ModelChoice = sections.ModelChoice()

@@ -118,6 +118,11 @@ class Retention(Section):
     machine_mail_days: Annotated[Days, Field(ge=1)] = 90
 
 
+class Memory(Section):
+    # Such as a brand that is also a customer's surname.
+    not_customers: tuple[Wording, ...] | None = None
+
+
 class Mail(Section):
     address: Annotated[Text, StringConstraints(pattern=r"^([^@\s<>]+@[^@\s<>]+)?$")] = ""
     login: Literal["password", "google", "microsoft", "oauth"] = "password"

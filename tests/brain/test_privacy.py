@@ -96,7 +96,8 @@ HARMLESS = [
 def test_private_details_are_found_and_filtered(code, line):
     findings = GATE.findings("MEMORY.md", f"# Mémoire\n{line}")
     assert code in codes(findings)
-    assert {(finding.line, len(finding.details)) for finding in findings} == {(2, 0)}
+    assert {finding.line for finding in findings} == {2}
+    assert {each.code for each in findings if each.details} <= {"customer_name"}
     assert GATE.findings("MEMORY.md", GATE.filtered(line)) == []
 
 

@@ -1,6 +1,6 @@
 import io
 import shutil
-from datetime import timedelta
+from datetime import date, timedelta
 
 import pytest
 import time_machine
@@ -11,8 +11,11 @@ from quoting.audit.models import Entry
 from quoting.flows.desk import decisions, replies
 from quoting.flows.memory import routine
 from quoting.flows.models import DailySpend, Letter
+from quoting.flows.personal import erasure
+from quoting.flows.personal.person import find
 from quoting.learning import changes, curation, published, reading, writing
 from quoting.learning.models import JournalEntry, Publication
+from quoting.workshop import history, versions
 from quoting.workshop.errors import Refused
 from tests.support.pages import config, save
 from tests.support.quotes import RACK, why
@@ -138,7 +141,7 @@ def test_a_replaced_or_withdrawn_lesson_stays_and_is_no_longer_read(desk):
 def test_the_gate_holds_on_the_page_and_on_a_hand_edit(desk, ask, memory, secret):
     ask(RACK, name="Zélie Hoarau")
     refused = desk.post(f"{PAGE}regle/", INOX | {"text": secret})
-    assert "Cela ressemble" in refused.text
+    assert refused.context["form"].non_field_errors()
     file = memory / "MEMORY.md"
     file.write_text(f"{file.read_text()}\n- {secret}\n")
     with pytest.raises(CommandError, match=": 1"):
@@ -288,3 +291,98 @@ def test_the_page_says_so_when_the_folder_cannot_be_written(desk, ask, memory):
     (memory / "journal").touch()
     ask(RUSTY_CHAIN)
     assert "brain/journal" in desk.get(PAGE).text
+
+
+def rules(desk):
+    return [rule for found in desk.get(PAGE).context["themes"].values() for rule in found]
+
+
+def in_days(days):
+    return config().today() + timedelta(days=days)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"theme": "Bord de mer"},
+        {"theme": "Bord de mer", "text": "proposer la standard", "why": "L'inox casse."},
+        {"why": "Le sel."},
+        {"subject": "CHAÎNES"},
+        {"since": date(2020, 1, 1)},
+    ],
+)
+def test_whatever_is_changed_in_a_rule_is_saved(desk, change):
+    desk.post(f"{PAGE}regle/", INOX)
+    desk.post(f"{PAGE}regle/", INOX | change)
+    [rule] = rules(desk)
+    assert {name: getattr(rule, name) for name in change} == change
+    assert ("Transmission" in brain("briefing")) == ("theme" not in change)
+
+
+def test_a_rule_is_read_from_its_first_day(desk):
+    desk.post(f"{PAGE}regle/", INOX | {"since": in_days(150)})
+    with later(149):
+        assert "inox" not in brain("briefing")
+    with later(150):
+        assert "inox" in brain("briefing")
+
+
+def test_a_rule_is_read_until_its_successor_begins_however_often_that_is_changed(desk):
+    desk.post(f"{PAGE}regle/", INOX)
+    for text, days in (("titane", 100), ("carbone", 150), ("bambou", 50)):
+        desk.post(f"{PAGE}regle/", INOX | {"text": text, "since": in_days(days), "why": "Essai"})
+        assert "**Chaînes** : proposer de l'inox" in brain("briefing")
+        assert text not in brain("briefing")
+    with later(50):
+        assert "**Chaînes** : bambou" in brain("briefing")
+
+
+def test_tidying_keeps_todays_shared_rule_before_later_ones(memory, owner):
+    rule = "- **Pneus** : {}\n  - Depuis le : {}\n"
+    planned = (("lisses", -9), ("renforcés", 50), ("cloutés", 100))
+    text = "".join(rule.format(what, in_days(days)) for what, days in planned)
+    (memory / "partage.md").write_text(f"## Roues\n{text}")
+    routine.tend()
+    curation.prepare(config())
+    draft = curation.pending()
+    curation.approve(curation.mark(draft), curation.texts(draft), owner.actor)
+    assert brain("briefing", "pneus").strip().endswith("partagées\n- Pneus : lisses")
+
+
+TYRES = INOX | {"text": "proposer des pneus Michelin"}
+
+
+def test_the_owner_says_that_a_flagged_word_is_no_customer(desk, ask):
+    desk.post(f"{PAGE}regle/", TYRES)
+    ask(RACK, name="Paul Michelin")
+    page = desk.get(PAGE)
+    assert "Michelin" in page.context["problems"][0].text
+    assert 'name="discard"' not in page.text
+    assert 'name="not_customer" value="Michelin"' in page.text
+    desk.post(f"{PAGE}decider/", {"not_customer": "Michelin"})
+    assert not desk.get(PAGE).context["problems"]
+    assert not writing.check()
+    history.undo(versions.current().number, "operator")
+    assert desk.get(PAGE).context["problems"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_saved"),
+    [(TYRES["text"], True), ("appeler Paul Michelin", False), ("voir M. Michelin", False)],
+)
+def test_a_refused_rule_can_be_saved_with_its_word_but_not_with_the_person(
+    desk, ask, text, is_saved
+):
+    ask(RACK, name="Paul Michelin")
+    assert 'name="not_customer" value="Michelin"' in desk.post(f"{PAGE}regle/", TYRES).text
+    desk.post(f"{PAGE}regle/", INOX | {"text": text, "not_customer": "Michelin"})
+    assert bool(rules(desk)) == is_saved
+
+
+def test_the_alarm_and_its_word_go_with_an_erased_customer(desk, ask):
+    desk.post(f"{PAGE}regle/", TYRES)
+    enquiry = ask(RACK, name="Paul Michelin")
+    routine.tend()
+    erasure.erase(find([str(enquiry.pk)]), "operator")
+    routine.tend()
+    assert Publication.objects.get().findings == []

@@ -30,7 +30,7 @@ quotes.Pdf content |
 quotes.Logo | jpeg
 quotes.Order withdrawn_by | recorded_by
 margins.Delivery | supplier
-learning.Publication | commit findings folder_mark draft
+learning.Publication findings | commit folder_mark draft
 learning.PublishedFile | path digest text
 learning.SemanticIndex | model content
 learning.JournalEntry facts |

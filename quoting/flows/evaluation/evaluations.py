@@ -82,7 +82,7 @@ def results_of(evaluation: Evaluation) -> list[Result]:
 
 
 def prompt_mark(model: str, config: Configuration) -> str:
-    memory = published.whole()
+    memory = published.whole().in_force(config.today())
     in_force = (each for each in memory.lessons.values() if not each.replacement)
     lessons = sorted(
         repr((each.text, each.phrases, each.jobs, each.categories)) for each in in_force

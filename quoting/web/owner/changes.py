@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from quoting.catalogue.lists.columns import NAMES
-from quoting.web.owner.forms import agent, mail, workshop
+from quoting.web.owner.forms import agent, mail, memory, workshop
 from quoting.web.owner.forms.base import SettingsForm
 from quoting.web.owner.forms.items import ITEM_FORMS
 from quoting.web.owner.forms.source import SourceForm
@@ -26,6 +26,7 @@ _FORMS: tuple[type[SettingsForm], ...] = (
     workshop.OfferForm,
     workshop.RetentionForm,
     mail.MailForm,
+    memory.NotCustomersForm,
     agent.SendingForm,
     agent.ToolsForm,
     agent.ModelForm,

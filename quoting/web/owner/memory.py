@@ -11,11 +11,17 @@ from django.utils.translation import gettext_lazy as _
 
 from quoting.flows.evaluation import evaluations
 from quoting.flows.memory import curating, logs, routine
-from quoting.learning import changes, curation, published, reading, writing
+from quoting.learning import changes, curation, privacy, published, reading, writing
 from quoting.web.desk.trace import actor_names
 from quoting.web.owner.access import actor, owner_action, owner_page
-from quoting.web.owner.forms.memory import FileForm, LessonForm, MemoryForm, RuleForm
-from quoting.web.owner.pages import number_asked, saved
+from quoting.web.owner.forms.memory import (
+    FileForm,
+    LessonForm,
+    MemoryForm,
+    NotCustomersForm,
+    RuleForm,
+)
+from quoting.web.owner.pages import number_asked, saved, section
 from quoting.workshop.errors import Refused
 from quoting.workshop.versions import Version
 
@@ -36,6 +42,8 @@ CHANGES = {
     "CURATION": _("Curation"),
 }
 
+not_customers = section(NotCustomersForm, "owner/memory_form.html")
+
 
 def catch_up(request: HttpRequest) -> None:
     routine.catch_up(lambda problem: messages.warning(request, problem))
@@ -47,6 +55,8 @@ def index(request: HttpRequest, version: Version) -> HttpResponse:
     query, today = request.GET.get("q", "")[:200].strip(), version.config.today()
     context = reading.overview() | {
         "query": query,
+        "today": today,
+        "names_title": NotCustomersForm.title,
         "hits": curating.search(query, version, actor(request)) if query else [],
         "problems": reading.open_problems(),
         "standing": curation.standing(today),
@@ -128,6 +138,8 @@ def decide(request: HttpRequest, version: Version) -> None:
         messages.success(request, _("The change is undone."))
     elif "discard" in typed:
         writing.discard(str(typed["discard"]), actor(request))
+    elif "not_customer" in typed:
+        privacy.clear_names([str(typed["not_customer"])], actor(request))
     elif "withdraw" in typed:
         why = str(typed.get("why", ""))[:300].replace("\0", "")
         changes.withdraw_lesson(str(typed["withdraw"]), why, actor(request))

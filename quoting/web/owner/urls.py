@@ -52,6 +52,7 @@ urlpatterns = [
     path("memoire/fichier/", memory.file, name="memory_file"),
     path("memoire/regle/", memory.rule, name="memory_rule"),
     path("memoire/lecon/", memory.lesson, name="memory_lesson"),
+    path("memoire/noms/", memory.not_customers, name="memory_names"),
     path("memoire/decider/", memory.decide, name="memory_decide"),
     path("memoire/rangement/", curation.page, name="curation"),
     path("catalogue/", suppliers.index, name="suppliers"),

@@ -4,14 +4,38 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from quoting.learning import changes
+from quoting.learning import changes, privacy, problems
 from quoting.web.fields import Categories, Day, Line, Lines
-from quoting.web.owner.forms.base import PageForm
+from quoting.web.owner.forms.base import PageForm, SettingsForm
 from quoting.workshop.configuration import Configuration
+from quoting.workshop.errors import Refused
 
 
 class MemoryForm(PageForm):
     intro = _("The model's host reads this: no customer's details, purchase price or password.")
+
+    def save(self, actor: str) -> bool:
+        if isinstance(self.data, QueryDict):
+            try:
+                privacy.clear_names(self.data.getlist("not_customer"), actor)
+            except Refused as error:
+                self.show(error)
+        return super().save(actor)
+
+    def show(self, error: Refused) -> None:
+        super().show(error)
+        if isinstance(error, problems.Flagged) and error.names:
+            label = _("Tick it if it is not a customer's name, and save again")
+            self.fields["not_customer"] = Categories(label, required=False)
+            self.offer("not_customer", ((name, name) for name in error.names))
+
+
+class NotCustomersForm(SettingsForm):
+    title = _("Names that are not customers'")
+    intro = _("The memory may hold these, such as a brand that is also a customer's surname.")
+    section = "memory"
+
+    not_customers = Lines(title, _("One a line."))
 
 
 class RuleForm(MemoryForm):
@@ -25,7 +49,7 @@ class RuleForm(MemoryForm):
         max_length=100,
     )
     text = Line(_("The rule"), rows=3, required=True, max_length=600)
-    since = Day(_("It has held since"), help_text=_("Leave empty for today."), required=False)
+    since = Day(_("It holds from"), help_text=_("Leave empty for today."), required=False)
     why = Line(_("Why"), _("Needed when it supersedes another."), max_length=300)
 
     def commit(self, actor: str) -> None:
