@@ -156,7 +156,7 @@ def mail(config: Configuration) -> Iterator[Check]:
     waiting = Letter.objects.filter(~letters.paused(config), delivery=Delivery.WAITING)
     if not accounts.can_send(config):
         yield Check("sending", "unused")
-    elif waiting.exclude(problem="").exists():
+    elif waiting.exclude(problem="", attempts__lte=2).exists():
         # Not the server's own words, which can repeat a customer's address.
         problem = _("The mail server is not taking mail. It is kept, and tried again.")
         yield Check("sending", "failing", problem, mail_fix("sending"))

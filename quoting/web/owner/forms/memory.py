@@ -28,6 +28,7 @@ class MemoryForm(PageForm):
             label = _("Tick it if it is not a customer's name, and save again")
             self.fields["not_customer"] = Categories(label, required=False)
             self.offer("not_customer", ((name, name) for name in error.names))
+            self.order_fields(["not_customer"])
 
 
 class NotCustomersForm(SettingsForm):
