@@ -31,7 +31,7 @@ quotes.Logo | jpeg
 quotes.Order withdrawn_by | recorded_by
 quotes.UnsavedLines fields |
 margins.Delivery | supplier basket
-learning.Publication | commit findings folder_mark draft
+learning.Publication findings | commit folder_mark draft
 learning.PublishedFile | path digest text
 learning.SemanticIndex | model content
 learning.JournalEntry facts |
