@@ -9,7 +9,7 @@ from typing import Any
 from babel import Locale
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
-from django.core.validators import MaxValueValidator, MinValueValidator
+from django.core.validators import EmailValidator, MaxValueValidator, MinValueValidator
 from django.utils.formats import get_format
 from django.utils.text import format_lazy
 from django.utils.translation import get_language
@@ -70,6 +70,29 @@ class Line(_Text):
         if rows:
             options["widget"] = forms.Textarea({"rows": rows})
         super().__init__(label=label, help_text=help_text, **({"required": False} | options))
+
+
+class Email(forms.EmailField):
+    """Django's check ignores case, and so takes İ, ı and ſ for letters that an address can have."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=254, **options)
+
+    def clean(self, value: Any) -> Any:
+        address = super().clean(value)
+        self.run_validators(address.lower())  # as it will be stored
+        if not address.rpartition("@")[0].isascii():
+            message = self.error_messages.get("invalid", EmailValidator.message)
+            raise forms.ValidationError(message, "invalid")
+        return address
+
+
+class Secret(Line):
+    """A refused form keeps it, or the next try would be saved without it."""
+
+    def __init__(self, label: Any, help_text: Any, **options: Any) -> None:
+        widget = forms.PasswordInput({"autocomplete": "new-password"}, render_value=True)
+        super().__init__(label, help_text, widget=widget, max_length=4000, **options)
 
 
 class MessageField(_Text):

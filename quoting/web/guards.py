@@ -1,13 +1,20 @@
 """What is checked on every request and set on every response, whatever the page."""
 
+import re
+from typing import Any
+
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
 
-from quoting.web.site import View
+from quoting.web.site import View, not_sent
+from quoting.workshop.errors import Refused
 
 MAX_PROGRAM_BYTES = 200_000
+LARGEST_NUMBER = 10**15
+_FOR_PROGRAMS = ("/api/", "/mcp")
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def size_limit(get_response: View) -> View:
@@ -16,7 +23,7 @@ def size_limit(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         stated = str(request.META.get("CONTENT_LENGTH", ""))
         size = int(stated) if stated.isdecimal() else 0
-        if request.path.startswith(("/api/", "/mcp")) and size > MAX_PROGRAM_BYTES:
+        if request.path.startswith(_FOR_PROGRAMS) and size > MAX_PROGRAM_BYTES:
             detail = f"A message has at most {MAX_PROGRAM_BYTES} bytes."
             return JsonResponse({"detail": detail}, status=413)
         has_files = request.content_type == "multipart/form-data"
@@ -26,6 +33,38 @@ def size_limit(get_response: View) -> View:
         return get_response(request)
 
     return middleware
+
+
+class TypedInput:
+    """No view receives what a database cannot hold, and no refusal ends as a server error."""
+
+    def __init__(self, get_response: View) -> None:
+        self._get_response = get_response
+
+    def __call__(self, request: Any) -> HttpResponse:
+        request.GET = _storable(request.GET)
+        if request.method == "POST" and not request.path.startswith(_FOR_PROGRAMS):
+            request.POST = _storable(request.POST)
+        response: HttpResponse = self._get_response(request)
+        return response
+
+    def process_view(self, request: HttpRequest, view: View, args: Any, named: Any) -> None:
+        numbers = (each for each in named.values() if isinstance(each, int))
+        if _UNSTORABLE.search(request.path) or max(numbers, default=0) > LARGEST_NUMBER:
+            raise Http404
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, Refused):
+            return None
+        return not_sent(request, str(error), status=400)
+
+
+def _storable(sent: QueryDict) -> QueryDict:
+    """Null characters and halves of characters come in by pasting, unseen, and mean nothing."""
+    kept = QueryDict(mutable=True)
+    for name, values in sent.lists():
+        kept.setlist(_UNSTORABLE.sub("", name), [_UNSTORABLE.sub("", each) for each in values])
+    return kept
 
 
 def never_stored(get_response: View) -> View:

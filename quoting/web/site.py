@@ -66,9 +66,13 @@ def health(request: HttpRequest) -> HttpResponse:
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return not_sent(request, "", status=403)
+
+
+def not_sent(request: HttpRequest, problem: str, status: int) -> HttpResponse:
     """Gives back what took time to write, and the way to the page that it was written on."""
     typed = next(filter(None, map(request.POST.get, LONG_TEXTS)), "")
     came_from = request.headers.get("referer", "")
     is_ours = url_has_allowed_host_and_scheme(came_from, request.get_host())
-    context = {"typed": typed, "came_from": came_from if is_ours else ""}
-    return render(request, "stale_form.html", context, status=403)
+    context = {"problem": problem, "typed": typed, "came_from": came_from if is_ours else ""}
+    return render(request, "stale_form.html", context, status=status)

@@ -6,7 +6,8 @@ from datetime import timedelta
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from quoting.audit.log import audited, record
+from quoting.audit.log import OPERATOR, audited, record
+from quoting.workshop import access
 from quoting.workshop.errors import Refused
 from quoting.workshop.models import Invitation, Role, User
 from quoting.workshop.tokens import digest
@@ -20,16 +21,17 @@ def invite_first_owner() -> str | None:
         if User.objects.filter(role=Role.OWNER).exists():
             return None
         Invitation.objects.filter(role=Role.OWNER).delete()
-        return _create(Role.OWNER, "")
+        return _create(Role.OWNER, "", OPERATOR)
 
 
 def invite(email: str, role: Role, actor: str) -> str:
     with audited():
+        access.require_owner(actor)
         if User.objects.filter(email__iexact=email).exists():
             raise Refused(_("This person already has an account."))
         Invitation.objects.filter(email=email.lower()).delete()
         record("account.invited", actor, {"role": role})
-        return _create(role, email.lower())
+        return _create(role, email.lower(), actor)
 
 
 def withdraw(number: int, actor: str) -> None:
@@ -56,8 +58,10 @@ def accept(token: str, name: str, email: str, password: str) -> User:
     return user
 
 
-def _create(role: Role, email: str) -> str:
+def _create(role: Role, email: str, actor: str) -> str:
     token = secrets.token_urlsafe(32)
     until = timezone.now() + LIFETIME
-    Invitation.objects.create(digest=digest(token), role=role, email=email, expires_at=until)
+    Invitation.objects.create(
+        digest=digest(token), role=role, email=email, expires_at=until, made_by=actor
+    )
     return token

@@ -23,6 +23,11 @@ class User(AbstractBaseUser):
     role = models.CharField(max_length=10, choices=Role)
     is_active = models.BooleanField(default=True)
     wants_mail = models.BooleanField(default=True)  # about new and overdue requests
+    session_round = models.PositiveIntegerField(default=0)  # one more ends every session
+
+    # The one password link that works
+    link_salt = models.CharField(max_length=64, blank=True, default="")
+    link_made_by = models.CharField(max_length=40, blank=True, default="")  # an actor
 
     # Two-step sign-in
     totp_secret = models.TextField(blank=True, default="")  # sealed; empty when it is off
@@ -35,8 +40,8 @@ class User(AbstractBaseUser):
     objects: ClassVar[UserManager] = UserManager()
 
     def get_session_auth_hash(self) -> str:
-        """Sessions end when the second step changes, as they do when the password does."""
-        facts = super().get_session_auth_hash() + self.totp_secret
+        """Sessions end when any of these changes. The round never goes back, so none revives."""
+        facts = super().get_session_auth_hash() + self.totp_secret + str(self.session_round or "")
         return salted_hmac("session", facts, algorithm="sha256").hexdigest()
 
     @property
@@ -46,6 +51,10 @@ class User(AbstractBaseUser):
     @property
     def is_owner(self) -> bool:
         return self.role == Role.OWNER
+
+    @property
+    def access(self) -> str:
+        return self.role if self.is_active else "none"
 
     @property
     def actor(self) -> str:
@@ -60,6 +69,17 @@ class Invitation(models.Model):
     role = models.CharField(max_length=10, choices=Role)
     email = models.EmailField(blank=True)  # if given, the account must have it
     expires_at = models.DateTimeField()
+    made_by = models.CharField(max_length=40, default="")  # an actor
+
+
+class SentForm(models.Model):
+    """See receipts.py."""
+
+    name = models.CharField(max_length=64, primary_key=True)
+    browser = models.CharField(max_length=64, default="")
+    sealed = models.TextField(default="")  # the answer; empty while it is being made
+    shows_a_secret = models.BooleanField(default=False)
+    sent_at = models.DateTimeField(default=timezone.now)
 
 
 class ConfigVersion(models.Model):
@@ -94,6 +114,7 @@ class Token(models.Model):
     scopes = models.JSONField()
     used_at = models.DateTimeField(null=True)
     is_revoked = models.BooleanField(default=False)
+    made_by = models.CharField(max_length=40, default="")  # an actor
 
     @property
     def actor(self) -> str:

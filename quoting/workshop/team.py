@@ -1,12 +1,21 @@
 """Who may sign in."""
 
-from django.contrib.auth.tokens import default_token_generator
+import secrets
+from typing import Any
+
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
 from quoting.audit.log import audited, record
+from quoting.workshop import access, tokens
 from quoting.workshop.errors import Refused
 from quoting.workshop.models import Role, User
+
+
+class PasswordLinks(PasswordResetTokenGenerator):
+    def _make_hash_value(self, user: Any, timestamp: int) -> str:
+        return f"{super()._make_hash_value(user, timestamp)}:{user.link_salt}"
 
 
 def member_with(email: str) -> User:
@@ -15,23 +24,39 @@ def member_with(email: str) -> User:
     raise Refused(_("No account has the address %s.") % email)
 
 
-def set_access(member: User, role: Role | None, by: User) -> None:
-    """No role means no access. The account stays, since the log speaks of it."""
+def set_access(member: User, role: Role | None, by: User, seen: str = "") -> None:
+    """No role means no access. The account stays, since the log speaks of it.
+
+    `seen` is their access as the page showed it, so that an old page reopens no account.
+    """
     with audited():
-        by.refresh_from_db()
-        if member == by or not (by.is_owner and by.is_active):  # so one owner always remains
+        access.require_owner(by.actor)
+        if member == by:  # so one owner always remains
             raise Refused(_("You cannot change your own access."))
+        member.refresh_from_db()
+        if seen not in ("", member.access):
+            raise Refused(_("This person's access has changed meanwhile. Nothing was done."))
         member.is_active, member.role = role is not None, role or member.role
         member.save(update_fields=["is_active", "role"])
         record("account.changed", by.actor, {"account": member.actor, "role": role})
+        if role != Role.OWNER:
+            (access.end_links if role else access.end_sessions)(member, by.actor)
+            for token in tokens.made_by(member.actor):
+                tokens.revoke(token.pk, by.actor)
 
 
 def reset_link_arguments(member: User, actor: str) -> tuple[str, str]:
-    """For a link that works until the password changes, or for a day."""
+    """For a link that replaces any earlier one, and works once, for a day."""
     with audited():
+        access.require_owner(actor)
+        member.refresh_from_db()
+        if not member.is_active:
+            raise Refused(_("This account has no access."))
+        member.link_salt, member.link_made_by = secrets.token_hex(), actor
+        member.save(update_fields=["link_salt", "link_made_by"])
         record("account.reset_offered", actor, {"account": member.actor})
     account = urlsafe_base64_encode(str(member.pk).encode())
-    return account, default_token_generator.make_token(member)
+    return account, PasswordLinks().make_token(member)
 
 
 def set_notices(member: User, wanted: bool) -> None:
@@ -44,4 +69,5 @@ def set_password(member: User, password: str) -> None:
     member.code_failures, member.codes_paused_until = 0, None
     with audited():
         member.save(update_fields=["password", "code_failures", "codes_paused_until"])
+        access.end_links(member, member.actor)  # whoever had the old one may have made them
         record("account.password_changed", member.actor)

@@ -8,6 +8,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from quoting.audit.log import audited, record
+from quoting.workshop import access
 from quoting.workshop.models import Token
 
 PREFIX = "chf_"  # so that a scanner for leaked secrets can know one
@@ -16,7 +17,10 @@ PREFIX = "chf_"  # so that a scanner for leaked secrets can know one
 def create(name: str, scopes: Collection[str], actor: str) -> str:
     secret = PREFIX + secrets.token_urlsafe(32)
     with audited():
-        token = Token.objects.create(name=name, scopes=sorted(scopes), digest=digest(secret))
+        access.require_owner(actor)
+        token = Token.objects.create(
+            name=name, scopes=sorted(scopes), digest=digest(secret), made_by=actor
+        )
         record("token.created", actor, {"token": token.actor, "scopes": token.scopes})
     return secret
 
@@ -25,6 +29,10 @@ def revoke(number: int, actor: str) -> None:
     with audited():
         if Token.objects.filter(pk=number, is_revoked=False).update(is_revoked=True):
             record("token.revoked", actor, {"token": Token(pk=number).actor})
+
+
+def made_by(actor: str) -> list[Token]:
+    return list(Token.objects.filter(made_by=actor, is_revoked=False).order_by("pk"))
 
 
 def find(secret: str) -> Token | None:

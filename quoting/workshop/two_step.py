@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from pyotp.exceptions import OTPVerificationError
 
 from quoting.audit.log import audited, record
-from quoting.workshop import vault
+from quoting.workshop import access, vault
 from quoting.workshop.errors import Refused
 from quoting.workshop.models import User
 from quoting.workshop.tokens import digest
@@ -45,6 +45,7 @@ def switch_on(member: User, sealed: str, code: str) -> list[str]:
         member.totp_secret, member.totp_step = sealed, step
         member.recovery_digests = [digest(_bare(each)) for each in codes]
         member.save(update_fields=_FIELDS)
+        access.end_sessions(member, member.actor)
         record("account.two_step_on", member.actor)
     return codes
 
@@ -57,13 +58,16 @@ def switch_off(member: User, actor: str) -> None:
         member.totp_secret, member.totp_step, member.recovery_digests = "", 0, []
         member.code_failures, member.codes_paused_until = 0, None
         member.save(update_fields=_FIELDS)
+        access.end_sessions(member, actor)
         record("account.two_step_off", actor, {"account": member.actor})
 
 
 def switch_off_for(colleague: User, by: User) -> None:
     if colleague == by:  # an open session alone must not be enough
         raise Refused(_("You cannot change your own access."))
-    switch_off(colleague, by.actor)
+    with audited():
+        access.require_owner(by.actor)
+        switch_off(colleague, by.actor)
 
 
 def verify(member: User, code: str) -> None:

@@ -7,11 +7,12 @@ from django.db import models
 CLASSED = """
 audit.Entry | kind actor facts personal_digest hash
 audit.PersonalText key text |
-workshop.User | password email name totp_secret recovery_digests
-workshop.Invitation | digest email
+workshop.User | password email name totp_secret recovery_digests link_salt link_made_by
+workshop.SentForm | name browser sealed
+workshop.Invitation | digest email made_by
 workshop.ConfigVersion | document digest actor
 workshop.Secret | name sealed
-workshop.Token | name digest scopes
+workshop.Token | name digest scopes made_by
 catalogue.PriceList | supplier name digest lexicon layout families family_sizes held rows
 catalogue.Part | supplier reference label category customs_code ships_from withheld
 catalogue.Part | fingerprint terms

@@ -1,8 +1,11 @@
 """Filling in the owner's forms as a browser would."""
 
 import re
+from collections import defaultdict
 from html import unescape
+from urllib.parse import urljoin
 
+import lxml.html
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from quoting.catalogue.store import open_catalogue
@@ -11,6 +14,7 @@ from quoting.workshop import versions
 
 def as_shown(form):
     values = {field.name: field.value() for field in form}
+    values["shown"] = form.shown() if hasattr(form, "shown") else None
     ticked = {field.name for field in form if field.widget_type == "checkbox" and not field.value()}
     return {
         name: value for name, value in values.items() if value is not None and name not in ticked
@@ -58,3 +62,24 @@ def wholesaler_list():
         for ref, label, cost, family, sub, kg in rows
     ]
     return "\r\n".join(lines).encode("cp1252")
+
+
+def forms_of(page):
+    """Each form of a page with each of its buttons: method, address, and what a browser sends."""
+    here = page.wsgi_request.get_full_path()
+    for form in lxml.html.fromstring(page.text).forms:
+        fields = defaultdict(list)
+        for name, value in form.form_values():
+            fields[name].append(value or "")
+        for field in form.xpath(".//input[@name][not(@type='checkbox' or @type='radio')]"):
+            if field.type != "file" and "disabled" not in field.attrib:
+                fields.setdefault(field.name, [""])
+        for button in form.xpath(".//button"):
+            pressed = {button.get("name"): [button.get("value", "")]} if button.get("name") else {}
+            address = urljoin(here, button.get("formaction") or form.action or "")
+            yield form.method.lower(), address, fields | pressed
+
+
+def form_with(page, name):
+    """The address and the values of the last form that sends this field."""
+    return [(address, sent) for _, address, sent in forms_of(page) if name in sent][-1]

@@ -14,7 +14,7 @@ from quoting.enquiries.states import CLOSED
 from quoting.flows.models import Letter, MailKind, Received
 from quoting.flows.personal import contracts, erasure, remains
 from quoting.quotes.models import Quote
-from quoting.workshop import versions
+from quoting.workshop import receipts, versions
 from quoting.workshop.configuration import Configuration
 
 CUSTOMERS_TURN = (State.ASKED, State.QUOTED)
@@ -35,6 +35,7 @@ def apply() -> None:
         traced = Enquiry.objects.filter(origin__gt="", created_at__lt=now - ORIGINS_KEPT)
         traced.filter(pk__in=traced.values("pk")[:ROWS_A_TURN]).update(origin="")
         Session.objects.filter(expire_date__lt=now).delete()
+        receipts.forget_old()
         # Details that staff have corrected.
         Customer.objects.filter(enquiries=None).delete()
         transaction.on_commit(remains.wipe)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from urllib.parse import urlsplit
@@ -15,7 +16,7 @@ from quoting.agent.tool_specs import tool_specs
 from quoting.agent.transcript import HostError, Message, Reply, ToolSpec, Usage
 from quoting.audit.log import audited, record
 from quoting.flows.runs import budget
-from quoting.workshop import editing, vault
+from quoting.workshop import editing, vault, versions
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.errors import Refused
 from quoting.workshop.sections import ModelChoice
@@ -69,12 +70,18 @@ def connect(host: Host) -> "HostedModel":
     return hosted_model(host)
 
 
-def save_choice(choice: editing.Document, key: str, actor: str) -> None:
+def save_choice(choice: editing.Document, key: str, actor: str) -> bool:
+    """True if the last host had a key, and the new one has none."""
     with audited():
+        had_key = False
+        with suppress(Refused):
+            before = choose_host(versions.current().config.model)
+            had_key = bool(before and vault.holds(key_name(before.url)))
         model: ModelChoice = editing.change(actor, lambda d: d.update(model=choice)).config.model
         host = choose_host(model, key=key if model.host or model.url else "")
         if host and key:
             vault.store(key_name(host.url), key, actor)
+        return bool(had_key and host and not vault.holds(key_name(host.url)))
 
 
 def probe(version: Version, actor: str) -> Probe:

@@ -9,6 +9,7 @@ from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 
 from quoting.web.account.forms import ProofForm
+from quoting.web.repeats import SecretPage
 from quoting.web.site import signed_in
 from quoting.workshop import two_step
 from quoting.workshop.errors import Refused
@@ -18,6 +19,8 @@ _OFFERED = "offered_totp_secret"
 
 def page(request: HttpRequest) -> HttpResponse:
     has_two_steps, form = signed_in(request).has_two_steps, ProofForm(request, request.POST or None)
+    if request.POST.get("switch") == ("on" if has_two_steps else "off"):  # done in another tab
+        return redirect("two_step")
     if form.is_valid():
         try:
             switch = _switch_off if has_two_steps else _switch_on
@@ -33,7 +36,7 @@ def page(request: HttpRequest) -> HttpResponse:
 def _switch_on(request: HttpRequest, code: str) -> HttpResponse:
     codes = two_step.switch_on(signed_in(request), request.session.get(_OFFERED, ""), code)
     del request.session[_OFFERED]
-    return render(request, "account/recovery_codes.html", {"codes": codes})
+    return SecretPage(render(request, "account/recovery_codes.html", {"codes": codes}).content)
 
 
 def _switch_off(request: HttpRequest, code: str) -> HttpResponse:

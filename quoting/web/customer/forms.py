@@ -11,7 +11,7 @@ from quoting.agent.questions import Question
 from quoting.enquiries import photos
 from quoting.enquiries.customers import Contact, international
 from quoting.flows.intake import MAX_CHARACTERS
-from quoting.web.fields import MessageField, NonceField
+from quoting.web.fields import Email, MessageField, NonceField
 from quoting.workshop.errors import Refused
 
 
@@ -48,9 +48,8 @@ class PhotosField(forms.Field):
 
 class ContactForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=100, required=False)
-    email = forms.EmailField(
+    email = Email(
         label=_("Email address"),
-        max_length=254,
         required=False,
         error_messages={"invalid": _("Enter a valid email address.")},  # Django's says « courriel »
     )
@@ -96,7 +95,7 @@ class RequestForm(ContactForm):
 
 class WithdrawalForm(forms.Form):
     name = forms.CharField(label=_("Your name"), max_length=100)
-    email = forms.EmailField(label=_("Where to send the receipt"), max_length=254, required=False)
+    email = Email(label=_("Where to send the receipt"), required=False)
 
 
 class TrialForm(forms.Form):

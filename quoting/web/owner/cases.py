@@ -94,7 +94,7 @@ def change(request: HttpRequest, version: Version) -> None:
         text = as_text(file.read(), file.name or "")
         library.add(cases.parse(text, to_keep=True), actor(request))
         messages.success(request, _("Saved."))
-    elif name := request.POST.get("remove", "").replace("\0", ""):
+    elif name := request.POST.get("remove", ""):
         library.remove(name, actor(request))
     for number in numbers_in(request, "stop"):
         evaluations.stop(number)

@@ -18,7 +18,7 @@ from quoting.workshop.versions import Version
 def page(request: HttpRequest, version: Version) -> HttpResponse:
     catch_up(request)
     edits = {
-        name.removeprefix("file:"): str(text).replace("\0", "")
+        name.removeprefix("file:"): str(text)
         for name, text in request.POST.items()
         if name.startswith("file:")
     }

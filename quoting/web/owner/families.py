@@ -1,5 +1,6 @@
 """Sorting a supplier's families into the workshop's categories."""
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -34,6 +35,7 @@ def page(request: HttpRequest, version: Version, key: str) -> HttpResponse:
     rows = [
         {
             "family": family,
+            "stored": stored.families.get(family, ""),
             "parts": stored.family_sizes[family],
             "is_unsorted": family in left,
             "category": suggestion(family, config)
@@ -59,5 +61,10 @@ def _chosen(request: HttpRequest, stored: PriceList, names: list[str]) -> dict[s
     choices = dict(zip(sent.getlist("family"), sent.getlist("category"), strict=False))
     if sent.get("for_ticked"):
         choices |= dict.fromkeys(sent.getlist("ticked"), str(sent["for_ticked"]))
+    for family, seen in zip(sent.getlist("family"), sent.getlist("stored"), strict=False):
+        if stored.families.get(family, "") not in (seen, choices.get(family)):
+            choices.pop(family, None)
+            notice = _("“%s” was sorted elsewhere while the page was open, and stays so.")
+            messages.warning(request, notice % family)
     kept = {family: name for family, name in stored.families.items() if family not in choices}
     return kept | {family: name for family, name in choices.items() if name in names}

@@ -12,6 +12,7 @@ from quoting.pricing.labour import price_job
 from quoting.pricing.presets import CUSTOMS_CODES
 from quoting.trades.packs import pack_of
 from quoting.web.owner.access import actor, owner_action, owner_page
+from quoting.web.owner.forms.base import ItemForm
 from quoting.web.owner.forms.items import ITEM_FORMS
 from quoting.web.owner.pages import saved
 from quoting.workshop import editing
@@ -62,19 +63,31 @@ def fits(request: HttpRequest, version: Version) -> HttpResponse:
 @owner_page
 def edit(request: HttpRequest, version: Version, kind: str) -> HttpResponse:
     """`?id=` names the item; other parameters fill in a new one."""
+    if kind not in ITEM_FORMS:
+        raise Http404
     try:
         form = ITEM_FORMS[kind](request.POST or None, version.config, request.GET.get("id", ""))
-    except (KeyError, Refused) as error:
-        raise Http404 from error
+    except Refused as error:
+        if not request.POST:
+            raise Http404 from error
+        form = ITEM_FORMS[kind](request.POST, version.config)
+        gone = _("It was removed or replaced while this page was open. Saving again adds it anew.")
+        form.add_error(None, gone)
+        return _item_page(request, form, action=request.path)
     if not form.identity:
         form.initial.update(request.GET.dict())
-    list_page, list_name = LIST_PAGES[kind]
-    if saved(request, form):
-        if kind == "supplier":
-            return redirect("owner:supplier", form.identity or form.new_key)
-        return redirect(list_page)
+    if not saved(request, form):
+        return _item_page(request, form)
+    if kind == "supplier":
+        return redirect("owner:supplier", form.identity or form.new_key)
+    return redirect(LIST_PAGES[kind][0])
+
+
+def _item_page(request: HttpRequest, form: ItemForm, action: str = "") -> HttpResponse:
+    list_page, list_name = LIST_PAGES[form.kind]
     context = {
         "form": form,
+        "action": action,
         "back": reverse(list_page),
         "back_name": list_name,
         "customs_codes": CUSTOMS_CODES,

@@ -129,7 +129,7 @@ def decide(request: HttpRequest, version: Version) -> None:
     elif "discard" in typed:
         writing.discard(str(typed["discard"]), actor(request))
     elif "withdraw" in typed:
-        why = str(typed.get("why", ""))[:300].replace("\0", "")
+        why = str(typed.get("why", ""))[:300]
         changes.withdraw_lesson(str(typed["withdraw"]), why, actor(request))
 
 

@@ -17,7 +17,8 @@ from quoting.workshop.versions import Version
 def saved(request: HttpRequest, form: PageForm) -> bool:
     """Save a form that was sent, and say so on the next page."""
     if is_saved := form.save(actor(request)):
-        messages.success(request, _("Saved."))
+        level = messages.WARNING if form.caveat else messages.SUCCESS
+        messages.add_message(request, level, form.caveat or _("Saved."))
     return is_saved
 
 

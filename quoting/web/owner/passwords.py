@@ -28,6 +28,7 @@ class Reset(auth_views.PasswordResetConfirmView):
     """It signs nobody in, so it is no way round the second step."""
 
     template_name = "owner/reset.html"
+    token_generator = team.PasswordLinks()
     form_class = LoggedPasswordForm
     success_url = reverse_lazy("login")
 

@@ -5,16 +5,18 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from quoting.flows.links import link
+from quoting.web.fields import Email
 from quoting.web.owner.access import actor, owner_action, owner_page
+from quoting.web.repeats import SecretPage
 from quoting.web.site import signed_in
-from quoting.workshop import invitations, team, two_step
+from quoting.workshop import invitations, team, tokens, two_step
 from quoting.workshop.errors import Refused
 from quoting.workshop.models import Invitation, Role, User
 from quoting.workshop.versions import Version
 
 
 class InvitationForm(forms.Form):
-    email = forms.EmailField(label=_("Email address"), max_length=254)
+    email = Email(label=_("Email address"))
     role = forms.ChoiceField(
         label=_("Role"),
         help_text=_("Staff handle requests. An owner also changes prices and settings."),
@@ -26,7 +28,7 @@ class InvitationForm(forms.Form):
 
 @owner_page
 def page(request: HttpRequest, version: Version) -> HttpResponse:
-    """A link is shown in this one response, and kept nowhere."""
+    """A link is shown in this one response."""
     context: dict[str, object] = {}
     resetting = request.POST.get("reset", "")
     form = InvitationForm(None if resetting else request.POST or None)
@@ -42,18 +44,21 @@ def page(request: HttpRequest, version: Version) -> HttpResponse:
             form = InvitationForm()
         except Refused as error:
             form.add_error("email", str(error))
+    members = User.objects.order_by("-is_active", "name")
     context |= {
         "form": form,
-        "members": User.objects.order_by("-is_active", "name"),
+        "members": [(member, tokens.made_by(member.actor)) for member in members],
         "invitations": Invitation.objects.filter(expires_at__gt=timezone.now()),
     }
-    return render(request, "owner/team.html", context)
+    shown = render(request, "owner/team.html", context)
+    return SecretPage(shown.content) if "link" in context else shown
 
 
 @owner_action
 def set_access(request: HttpRequest, version: Version, pk: int) -> None:
     role = next((role for role in Role if role == request.POST.get("role")), None)
-    team.set_access(get_object_or_404(User, pk=pk), role, signed_in(request))
+    member = get_object_or_404(User, pk=pk)
+    team.set_access(member, role, signed_in(request), request.POST.get("seen", ""))
 
 
 @owner_action

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from quoting.flows.links import link
 from quoting.web.fields import Categories, Line
 from quoting.web.owner.access import actor, owner_page
+from quoting.web.repeats import SecretPage
 from quoting.web.site import numbers_in
 from quoting.workshop import tokens
 from quoting.workshop.models import Scope, Token
@@ -19,7 +20,7 @@ class TokenForm(forms.Form):
 
 @owner_page
 def page(request: HttpRequest, version: Version) -> HttpResponse:
-    """A token is shown in this one response, and kept nowhere."""
+    """A token is shown in this one response."""
     for number in numbers_in(request, "revoke"):
         tokens.revoke(number, actor(request))
         return redirect(request.path)
@@ -31,4 +32,5 @@ def page(request: HttpRequest, version: Version) -> HttpResponse:
         for token in Token.objects.filter(is_revoked=False).order_by("pk")
     ]
     context = {"form": form, "secret": secret, "tokens": rows, "mcp": link("mcp")}
-    return render(request, "owner/tokens.html", context)
+    shown = render(request, "owner/tokens.html", context)
+    return SecretPage(shown.content) if secret else shown

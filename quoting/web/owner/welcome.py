@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from quoting.flows.setup import demo
 from quoting.web.account.entering import enter
+from quoting.web.fields import Email
 from quoting.web.owner.access import actor
 from quoting.web.owner.forms.workshop import StartForm
 from quoting.web.site import signed_in
@@ -20,9 +21,8 @@ from quoting.workshop.errors import Refused
 
 class AccountForm(forms.Form):
     name = forms.CharField(label=_("Your name"), max_length=100)
-    email = forms.EmailField(
+    email = Email(
         label=_("Email address"),
-        max_length=254,
         widget=forms.EmailInput({"autocomplete": "username"}),
     )
     password = forms.CharField(

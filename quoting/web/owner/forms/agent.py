@@ -7,8 +7,8 @@ from django.utils.translation import gettext_lazy as _
 
 from quoting.agent.hosted.hosts import EUROPE, PRESETS
 from quoting.flows.runs import model_host
-from quoting.web.fields import Line, Lines, Number, Switch, Whole, places
-from quoting.web.owner.forms.base import Group, SettingsForm
+from quoting.web.fields import Line, Lines, Number, Secret, Switch, Whole, places
+from quoting.web.owner.forms.base import KEY_LEFT_BEHIND, Group, SettingsForm
 from quoting.workshop import editing
 
 
@@ -112,10 +112,9 @@ class ModelForm(SettingsForm):
         ],
         widget=forms.RadioSelect({"class": "choices"}),
     )
-    key = Line(
+    key = Secret(
         _("Key"),
         _("It is stored encrypted and never shown again. Leave empty to keep the one you gave."),
-        widget=forms.PasswordInput({"autocomplete": "off"}),
     )
     url = Line(_("Address of the server"))
     name = Line(_("Model"), _("Leave empty for the host's usual Mistral Small."))
@@ -150,6 +149,8 @@ class ModelForm(SettingsForm):
 
     def clean(self) -> None:
         typed = self.cleaned_data
+        if typed.get("host") == "none" and typed.get("key"):
+            self.add_error("key", _("Choose the host that this key is for, or empty the field."))
         if typed.get("host") == "other":
             try:
                 self._hostname = urlsplit(typed.get("url", "")).hostname
@@ -171,4 +172,5 @@ class ModelForm(SettingsForm):
             others = [each for each in choice["declared"] if each["host"] != self._hostname]
             where = {"country": typed["country"], "operator": typed["operator"]}
             choice["declared"] = [*others, {"host": self._hostname, **where}]
-        model_host.save_choice(choice, typed["key"], actor)
+        if model_host.save_choice(choice, typed["key"], actor):
+            self.caveat = KEY_LEFT_BEHIND

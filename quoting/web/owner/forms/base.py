@@ -8,12 +8,19 @@ from django import forms
 from django.http import QueryDict
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
-from quoting.workshop import editing
+from quoting.audit.log import audited
+from quoting.web.owner.forms import merging
+from quoting.workshop import editing, versions
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.editing import Document
 from quoting.workshop.errors import Refused
 from quoting.workshop.problems import Invalid
+
+KEY_LEFT_BEHIND = gettext_lazy(
+    "Saved without a key: the one that you gave was for the previous address."
+)
 
 
 class Group(NamedTuple):
@@ -32,6 +39,7 @@ class PageForm(forms.Form):
     title: Any = ""
     intro: Any = ""
     groups: Sequence[Group] = ()
+    caveat: Any = ""  # said in place of “Saved.”, when that alone would mislead
 
     def commit(self, actor: str) -> None:
         raise NotImplementedError
@@ -58,7 +66,23 @@ class PageForm(forms.Form):
             yield Shown(group, fields, any(field.errors for field in fields))
 
 
-class SettingsForm(PageForm):
+class EditForm(PageForm):
+    """One that shows stored values, which someone may change while its page is open."""
+
+    def shown(self) -> str:
+        return merging.marks(self)
+
+    def save(self, actor: str) -> bool:
+        if changed := merging.catch_up(self):
+            message = _(
+                "Changed elsewhere while this page was open: %s. The form now has those "
+                "changes, except where you made your own. Check it, then save again."
+            )
+            self.add_error(None, message % " ; ".join(changed))
+        return super().save(actor)
+
+
+class SettingsForm(EditForm):
     section = ""  # where a field lives, unless `paths` says otherwise
     paths: dict[str, str] = {}
     rules: dict[str, Any] = {}  # by field, a rule over several of them in the page's own words
@@ -94,6 +118,16 @@ class SettingsForm(PageForm):
                 holder.pop(key, None)
             else:
                 holder[key] = value
+
+    def save(self, actor: str) -> bool:
+        if not self.is_bound:
+            return False
+        with audited():
+            latest = versions.latest()
+            if latest and latest.config != self.config:  # since this very request began
+                self.add_error(None, _("The settings have just changed. Please save again."))
+                return False
+            return super().save(actor)
 
     def commit(self, actor: str) -> None:
         editing.change(actor, self.write)

@@ -11,13 +11,13 @@ from quoting.catalogue.specifications import corrections
 from quoting.catalogue.specifications.labels import Label
 from quoting.catalogue.specifications.values import Facts, as_text
 from quoting.web.fields import Line, Whole
-from quoting.web.owner.forms.base import Group, PageForm
+from quoting.web.owner.forms.base import EditForm, Group
 
 EXAMPLES = 4
 _FACT = "fact-"
 
 
-class LabelForm(PageForm):
+class LabelForm(EditForm):
     title = _("Correct what was read")
 
     kind = forms.ChoiceField(

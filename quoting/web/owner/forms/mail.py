@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from quoting.flows.post import setup
-from quoting.web.fields import Line, Whole
+from quoting.web.fields import Email, Line, Secret, Whole
 from quoting.web.owner.forms.base import Group, SettingsForm
 
 SECRETS = ("secret", "refresh_token")
@@ -14,11 +14,6 @@ def _security(label: Any) -> forms.ChoiceField:
     choices = [("tls", "TLS"), ("starttls", "STARTTLS"), ("none", _("None, on this server only"))]
     widget = forms.RadioSelect({"class": "choices"})
     return forms.ChoiceField(label=label, choices=choices, widget=widget)
-
-
-def _secret(label: Any, help_text: Any) -> Line:
-    widget = forms.PasswordInput({"autocomplete": "new-password"})
-    return Line(label, help_text, widget=widget, strip=False, max_length=4000)
 
 
 class MailForm(SettingsForm):
@@ -47,7 +42,7 @@ class MailForm(SettingsForm):
         ),
     )
 
-    address = forms.EmailField(
+    address = Email(
         label=_("The address that customers write to"),
         help_text=_("Best kept for quotes alone: every new mail in it is read and marked as seen."),
         required=False,
@@ -66,14 +61,17 @@ class MailForm(SettingsForm):
     client_id = Line(_("Client id"), _("Of the application that you registered with the provider."))
     tenant = Line(_("Tenant id"), _("Only if the application is for one organisation."))
     token_url = Line(_("Token address"))
-    secret = _secret(
+    secret = Secret(
         _("Password, or the application's secret"),
         _(
             "It is stored encrypted. "
             "Leave empty to keep it, unless you change a server or the user."
         ),
+        strip=False,
     )
-    refresh_token = _secret(_("Refresh token"), _("Leave empty to keep the one you gave."))
+    refresh_token = Secret(
+        _("Refresh token"), _("Leave empty to keep the one you gave."), strip=False
+    )
     imap_host = Line(_("IMAP server"), _("Such as imap.orange.fr. Empty receives nothing."))
     imap_port = Whole(_("IMAP port"))
     imap_security = _security(_("IMAP encryption"))

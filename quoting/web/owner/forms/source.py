@@ -6,12 +6,13 @@ from django.utils.translation import gettext_lazy as _
 from quoting.audit.log import audited
 from quoting.catalogue.lists.columns import NAMES
 from quoting.catalogue.live.answers import credential_name
-from quoting.web.fields import Line, Pairs, Whole
-from quoting.web.owner.forms.base import Group, ItemForm
+from quoting.web.fields import Line, Pairs, Secret, Whole
+from quoting.web.owner.forms.base import KEY_LEFT_BEHIND, Group, ItemForm
 from quoting.workshop import vault
 from quoting.workshop.editing import Document
 from quoting.workshop.sections import SourceField
 
+LIVE = ("http", "mcp")
 MAPPED = {f"field_{name}": name for name in get_args(SourceField)}
 
 
@@ -45,10 +46,9 @@ class SourceForm(ItemForm):
     )
     tool = Line(_("MCP tool"))
     argument = Line(_("Its argument for the words or the reference"), initial="query")
-    credential = Line(
+    credential = Secret(
         _("Key"),
         _("It is stored encrypted and never shown again. Leave empty to keep the one you gave."),
-        widget=forms.PasswordInput({"autocomplete": "off"}),
     )
     header = Line(_("Header that carries the key"), initial="Authorization")
     rows_path = Line(_("Where the list of parts is"), _("Such as data.items. Empty for the top."))
@@ -67,11 +67,20 @@ class SourceForm(ItemForm):
         if how in ("file", "folder"):
             supplier["source"] = {"kind": how} if how == "folder" else None
 
+    def clean(self) -> None:
+        if self.cleaned_data.get("credential") and self.cleaned_data.get("how") not in LIVE:
+            message = _("A file needs no key. Choose a service, or empty the field.")
+            self.add_error("credential", message)
+
     def commit(self, actor: str) -> None:
         typed = self.cleaned_data
         with audited():
             super().commit(actor)
-            if typed["credential"] and typed["how"] in ("http", "mcp"):
-                vault.store(
-                    credential_name(self.identity, typed["url"]), typed["credential"], actor
-                )
+            if typed["how"] not in LIVE:
+                return
+            name = credential_name(self.identity, typed["url"])
+            earlier = credential_name(self.identity, self.initial.get("url", ""))
+            if typed["credential"]:
+                vault.store(name, typed["credential"], actor)
+            elif vault.holds(earlier) and not vault.holds(name):
+                self.caveat = KEY_LEFT_BEHIND

@@ -5,7 +5,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from quoting.pricing.territories import TERRITORIES
-from quoting.web.fields import Categories, Line, Lines, Number, Pairs, Switch, Whole
+from quoting.web.fields import Categories, Email, Line, Lines, Number, Pairs, Switch, Whole
 from quoting.web.owner.forms.base import Group, SettingsForm
 from quoting.workshop.editing import Document, move_to
 
@@ -23,7 +23,7 @@ class IdentityForm(SettingsForm):
 
     name = Line(_("The workshop's name"), required=True)
     address = Line(_("Address"))
-    email = forms.EmailField(label=_("Email address"), required=False)
+    email = Email(label=_("Email address"), required=False)
     phone = Line(_("Phone"))
     legal_form = Line(_("Legal form"), _("Such as “SARL au capital de 5 000 €”."))
     siren = Line("SIREN")
