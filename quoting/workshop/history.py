@@ -47,6 +47,8 @@ def undo(number: int, actor: str) -> versions.Version:
     """Reverse one version, keeping every later change to something else."""
     if number <= 1:
         raise Refused(_("The first version has nothing before it to go back to."))
+    if number > versions.current().number:
+        raise Refused(_("This no longer exists."))
 
     def reverse(document: Document) -> None:
         units = _units(document)

@@ -38,3 +38,21 @@ def test_a_mistake_in_a_folded_or_hidden_field_is_shown(site, phone):
         expect(field).to_be_visible()
         expect(field).to_be_focused()
     page.close()
+
+
+@pytest.mark.interface
+def test_sendings_at_the_same_moment_and_a_reload_show_one_token(site, phone):
+    page = sign_up(phone(), site)
+    page.goto(f"{site.url}/atelier/reglages/programmes/")
+    page.fill("[name=name]", "Site")
+    page.check("[value=orders]")
+    together = """field => Promise.all([1, 2, 3].map(async () =>
+        (await fetch("", {method: "POST", body: new FormData(field.form)})).text()))"""
+    answers = page.locator("[name=name]").evaluate(together)
+    page.locator("button.primary").click()
+    expect(page.locator(".secret")).to_be_visible()
+    page.reload()
+    secret = page.locator(".secret").inner_text()
+    assert all(secret in answer for answer in answers)
+    expect(page.locator("[name=revoke]")).to_have_count(1)
+    page.close()

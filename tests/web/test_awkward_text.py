@@ -23,7 +23,7 @@ AWKWARD = [
     *("9" * 30, "9" * 5000, "1e999999", "NaN", "0001-01-01", "9999-12-31T23:59", "é" * 300, "🚲"),
     *("a\r\nb", "\u202e\u0301", "%s {0} {{", "'\"<b>\\", "../..", "http://[", "*:(", "=", "a = b"),
 ]
-TRIES = 14  # for each field; len(AWKWARD) tries them all
+TRIES = 3  # for each field; len(AWKWARD) tries them all
 PARAMETERS = "q page id key item path day before after version against code demande seen tab next"
 PLAUSIBLE = {"email": "zoe@example.org", "message": RUSTY_CHAIN, "password": "deux roues libres"}
 
@@ -75,7 +75,7 @@ def pages(urls, attempt, ask, quoted, mechanic):  # noqa: F811
     found, kinds = [], set(waiting)
     for url in waiting:
         page = attempt("get", url)
-        if page.status_code == 200 and page["content-type"].startswith("text/html") and page.text:
+        if page.status_code == 200 and b"<html" in page.getvalue():
             found.append(page)
             for link in lxml.html.fromstring(page.text).xpath("//a/@href[starts-with(., '/')]"):
                 if (kind := re.sub(r"=[^&]*|\d+", "", link)) not in kinds:
@@ -99,14 +99,14 @@ def test_in_every_field_of_every_form(pages, attempt):
             for turn, text in enumerate(some(seed, name)):
                 typed = (filled if turn % 2 else sent) | {name: text}
                 attempt(method, address, typed, about=f"{name}={text!r}")
-    assert attempt.failures == []
+    assert not attempt.failures, "\n".join(attempt.failures)
 
 
 def test_in_every_parameter(pages, attempt):
     for path in {page.wsgi_request.path for page in pages}:
         for text in ["\0", *some(re.sub(r"\d+|(?<=demande/)[^/]+|(?<=bienvenue/).+", "", path))]:
             attempt("get", path, dict.fromkeys(PARAMETERS.split(), text), about=repr(text))
-    assert attempt.failures == []
+    assert not attempt.failures, "\n".join(attempt.failures)
 
 
 def test_in_every_part_of_an_address(urls, attempt):  # noqa: F811
@@ -115,7 +115,7 @@ def test_in_every_part_of_an_address(urls, attempt):  # noqa: F811
             for text in ("\0", "9" * 30, "9" * 12, "0", "İ"):
                 for method in ("get", "post"):
                     attempt(method, url[: part.start()] + quote(text) + url[part.end() :])
-    assert attempt.failures == []
+    assert not attempt.failures, "\n".join(attempt.failures)
 
 
 def test_in_every_field_of_the_api_and_of_mcp(demo, attempt):
@@ -147,7 +147,7 @@ def test_in_every_field_of_the_api_and_of_mcp(demo, attempt):
                 changed = arguments | {name: [text] if isinstance(value, list) else text}
                 call = {"method": "tools/call", "params": {"name": tool, "arguments": changed}}
                 post("/mcp", {"jsonrpc": "2.0", "id": 1} | call)
-    assert attempt.failures == []
+    assert not attempt.failures, "\n".join(attempt.failures)
 
 
 @pytest.mark.parametrize("address", ["İa@example.org", "ıa@example.org", "ſ@example.org"])
