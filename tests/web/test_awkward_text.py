@@ -11,7 +11,9 @@ import pytest
 from django.db import transaction
 from django.test import Client
 
+from quoting.audit.models import Entry
 from quoting.enquiries.models import Enquiry
+from quoting.quotes.models import Logo
 from quoting.workshop import invitations, tokens
 from quoting.workshop.models import Role, Scope
 from tests.support.pages import forms_of, save
@@ -45,9 +47,10 @@ def attempt(desk):
         client = Client(raise_request_exception=False)
         client.cookies.load(cookies)
         with transaction.atomic():
+            entries = Entry.objects.count()
             response = getattr(client, method)(address, *args, **named)
-            if response.status_code == 302 and response.url.startswith("/"):
-                response = client.get(response.url)
+            if response.status_code == 302 and Entry.objects.count() > entries:
+                response = client.get(response.url)  # what was stored must show, too
             transaction.set_rollback(True)
         if response.status_code >= 500:
             failures.append(f"{address[:80]} {about[:80]}: {response.exc_info[1]!r:.150}")
@@ -64,6 +67,7 @@ def some(*seed):
 @pytest.fixture
 def pages(urls, attempt, ask, quoted, mechanic):  # noqa: F811
     """Every route, requests in each state, and one of each kind of page that those link to."""
+    Logo.objects.all().delete()  # it is no picture, so no devis could show it
     others = [ask(RUSTY_CHAIN), ask("Je voudrais un porte-bagages"), ask("J'ai crevé"), quoted()]
     waiting = [url for url, _ in urls()]
     waiting += [f"/atelier/demandes/{each.pk}/" for each in others]
@@ -158,3 +162,8 @@ def test_a_letter_that_no_address_has_is_told_beside_the_field(demo, client, add
 def test_a_pasted_null_character_is_left_out(demo, client):
     client.post("/", {"message": "Ma cha\0îne", "email": "zoe@example.org"})
     assert Enquiry.objects.get().messages.get().text == "Ma chaîne"
+
+
+def test_a_huge_lot_is_told_beside_the_field(demo, desk):
+    url = "/atelier/catalogue/libelles/piece/?item=metro:CH-9"
+    assert list(save(desk, url, units="9" * 30)) == ["units"]

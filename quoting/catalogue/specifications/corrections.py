@@ -23,7 +23,7 @@ def correct(offer: Offer, right: Label, reader: LabelReader, actor: str) -> None
     def write(document: editing.Document) -> None:
         note = editing.item(document, "part", offer.item)
         note.update(correction)
-        if PartNote.model_validate(note) == PartNote(item=offer.item):
+        if PartNote(item=offer.item) in editing.validated(document).part:
             editing.items(document, "part").remove(note)
 
     editing.change(actor, write)

@@ -30,7 +30,10 @@ class LabelForm(EditForm):
         ],
     )
     units = Whole(
-        _("Parts for this price"), help_text=_("More than 1 for a box or a lot."), min_value=1
+        _("Parts for this price"),
+        help_text=_("More than 1 for a box or a lot."),
+        min_value=1,
+        max_value=10**7,
     )
 
     def __init__(self, data: QueryDict | None, offer: Offer, catalogue: Catalogue) -> None:
