@@ -1,5 +1,6 @@
 """Sorting a supplier's families into the workshop's categories."""
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -24,7 +25,7 @@ def page(request: HttpRequest, version: Version, key: str) -> HttpResponse:
         raise Http404
     names = sorted(config.category_names.values(), key=fold)
     if request.method == "POST":
-        chosen = _answers(request)
+        chosen = _answers(request, stored)
         job = imports.start(key, "resort", actor(request), _("Sort the families"), families=chosen)
         return redirect("owner:import", job.pk)
 
@@ -35,6 +36,7 @@ def page(request: HttpRequest, version: Version, key: str) -> HttpResponse:
     rows = [
         {
             "family": family,
+            "stored": stored.families.get(family, ""),
             "parts": stored.family_sizes[family],
             "is_unsorted": family in left,
             "category": proposed(family, stored.families, config),
@@ -52,10 +54,15 @@ def left_to_sort(stored: PriceList | None, config: Configuration) -> int:
     return len(unsorted(stored.family_sizes, stored.families, config))
 
 
-def _answers(request: HttpRequest) -> dict[str, str]:
+def _answers(request: HttpRequest, stored: PriceList) -> dict[str, str]:
     """Each row's own choice, unless it is ticked and a category is given for all that are."""
     sent = request.POST
     choices = dict(zip(sent.getlist("family"), sent.getlist("category"), strict=False))
     if name := sent.get("for_ticked"):
         choices |= dict.fromkeys(sent.getlist("ticked"), "" if name == NO_CATEGORY else name)
+    for family, seen in zip(sent.getlist("family"), sent.getlist("stored"), strict=False):
+        if stored.families.get(family, "") not in (seen, choices.get(family)):
+            choices.pop(family, None)
+            notice = _("“%s” was sorted elsewhere while the page was open, and stays so.")
+            messages.warning(request, notice % family)
     return choices

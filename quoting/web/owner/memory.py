@@ -141,7 +141,7 @@ def decide(request: HttpRequest, version: Version) -> None:
     elif "not_customer" in typed:
         privacy.clear_names([str(typed["not_customer"])], actor(request))
     elif "withdraw" in typed:
-        why = str(typed.get("why", ""))[:300].replace("\0", "")
+        why = str(typed.get("why", ""))[:300]
         changes.withdraw_lesson(str(typed["withdraw"]), why, actor(request))
 
 

@@ -11,13 +11,13 @@ from quoting.catalogue.specifications import corrections
 from quoting.catalogue.specifications.labels import Label
 from quoting.catalogue.specifications.values import Facts, as_text
 from quoting.web.fields import Line, Whole
-from quoting.web.owner.forms.base import Group, PageForm
+from quoting.web.owner.forms.base import EditForm, Group
 
 EXAMPLES = 4
 _FACT = "fact-"
 
 
-class LabelForm(PageForm):
+class LabelForm(EditForm):
     title = _("Correct what was read")
 
     kind = forms.ChoiceField(
@@ -30,7 +30,10 @@ class LabelForm(PageForm):
         ],
     )
     units = Whole(
-        _("Parts for this price"), help_text=_("More than 1 for a box or a lot."), min_value=1
+        _("Parts for this price"),
+        help_text=_("More than 1 for a box or a lot."),
+        min_value=1,
+        max_value=10**7,
     )
 
     def __init__(self, data: QueryDict | None, offer: Offer, catalogue: Catalogue) -> None:
