@@ -21,14 +21,14 @@ lint: .venv/requirements-dev.installed
 	$(BIN)/lint-imports --no-cache
 
 bench: .venv/requirements-dev.installed .venv/peers/installed
-	$(BIN)/python -m tests.bench $(ARGS)
+	$(BIN)/python -m tools.bench $(ARGS)
 
 # Needs Dovecot and, without ARGS=--embedded, PostgreSQL and Redis. It starts its own.
 drill: .venv/requirements-dev.installed
-	$(BIN)/python -m tests.drill $(ARGS)
+	$(BIN)/python -m tools.drill $(ARGS)
 
 screenshots: .venv/requirements-dev.installed
-	$(BIN)/python -m tests.screenshots
+	$(BIN)/python -m tools.screenshots
 
 # Needs GNU gettext. The compiled catalogue is committed, so that installing does not.
 messages: .venv/requirements.installed
@@ -44,7 +44,7 @@ pins:
 	uv pip compile --quiet --universal --python-version=3.11 --no-header --no-annotate \
 		pyproject.toml --extra=dev --constraint=requirements.txt --output-file=requirements-dev.txt
 
-.venv/peers/installed: tests/bench/peers.txt
+.venv/peers/installed: tools/bench/peers.txt
 	$(PYTHON) -m venv .venv/peers
 	.venv/peers/bin/pip install --quiet --requirement $<
 	touch $@

@@ -20,7 +20,7 @@ from brain.facts import CONTRIBUTED, Event
 from brain.findings import Code, Finding, Refused
 from brain.privacy.gate import Gate
 from brain.snapshot import Snapshot
-from brain.store import folder, history
+from brain.store import commits, folder
 from brain.store.repository import Repository, locked
 from brain.store.turn import Turn
 from brain.words import one_line
@@ -67,8 +67,8 @@ class Writer:
     def undo(self, change: str, decision: Decision) -> Report:
         """`change` is the identifier of a decision, or a commit."""
         with self._turn(decision.at) as turn:
-            revision = history.find(turn.repository, change)
-            diffs = [] if revision.kind is Kind.START else history.diffs(turn.repository, revision)
+            revision = commits.find(turn.repository, change)
+            diffs = [] if revision.kind is Kind.START else commits.diffs(turn.repository, revision)
             name = revision.event_id or f"commit:{revision.commit[:8]}"
             return self._decide(turn, lambda s, d: undoing.reversal(s, d, name, diffs), decision)
 
@@ -89,15 +89,15 @@ class Writer:
 
     def history(
         self, kinds: Iterable[Kind] = Kind, offset: int = 0, limit: int = 50
-    ) -> list[history.Revision]:
+    ) -> list[commits.Revision]:
         wanted = set(kinds)
         with self._locked() as repository:
-            found = (each for each in history.revisions(repository) if each.kind in wanted)
+            found = (each for each in commits.revisions(repository) if each.kind in wanted)
             return list(islice(found, offset, offset + limit))
 
     def diffs(self, change: str) -> list[FileDiff]:
         with self._locked() as repository:
-            return history.diffs(repository, history.find(repository, change))
+            return commits.diffs(repository, commits.find(repository, change))
 
     def _decide(self, turn: Turn, plan: Plan, decision: Decision) -> Report:
         logs.require_identifiers(decision.id, decision.actor)

@@ -6,16 +6,16 @@ from django.test import Client
 from django.utils import translation
 from hypothesis import settings as hypothesis_settings
 
+from quoting.answering import agent_run, intake
 from quoting.audit import checkpoint
 from quoting.audit.log import OPERATOR
+from quoting.desk import decisions
 from quoting.enquiries.customers import Contact
 from quoting.enquiries.models import Channel
-from quoting.flows import answering, intake
-from quoting.flows.desk import decisions
-from quoting.flows.models import ImportJob
-from quoting.flows.prices import imports
-from quoting.flows.setup.demo import install_demo
-from quoting.learning import writing
+from quoting.imports import import_jobs
+from quoting.imports.models import ImportJob
+from quoting.memory import writing
+from quoting.setup.demo import install_demo
 from quoting.workshop import versions
 from quoting.workshop.models import Role, User
 from tests.support.host import strict_host
@@ -136,7 +136,7 @@ def ask(demo):
 
 
 def work_on(enquiry):
-    answering.answer(enquiry.runs.last().pk)
+    agent_run.answer(enquiry.runs.last().pk)
     enquiry.refresh_from_db()
     return enquiry
 
@@ -148,7 +148,7 @@ def follow(desk):
     def follow(url, data=None):
         response = desk.post(url, data or {})
         for job in ImportJob.objects.filter(state="working"):
-            imports.work(job.pk)
+            import_jobs.work(job.pk)
         return desk.get(response.url) if response.status_code == 302 else response
 
     return follow

@@ -11,7 +11,7 @@ from brain.facts import Event, Fact, What
 from brain.findings import Finding
 from brain.privacy.gate import Gate
 from brain.snapshot import Snapshot
-from brain.store import folder, history
+from brain.store import commits, folder
 from brain.store.repository import Repository
 
 PROGRAM, HAND = "chiffreur", "hand"
@@ -61,7 +61,7 @@ class Turn:
         author: str = PROGRAM,
         event_id: str = "",
     ) -> None:
-        commit = self.repository.commit(writes, author, history.message(kind, event_id), self._now)
+        commit = self.repository.commit(writes, author, commits.message(kind, event_id), self._now)
         files = {**self.snapshot.files, **writes}
         self.snapshot = Snapshot(commit, {p: text for p, text in files.items() if text is not None})
 

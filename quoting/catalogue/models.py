@@ -1,6 +1,11 @@
 from django.db import models
 from django.utils import timezone
 
+from quoting.catalogue.offers import Row
+
+# The columns of `Part` that hold a `Row`, in its order.
+ROW_COLUMNS = tuple("family" if name == "category" else name for name in Row._fields)
+
 
 class PriceList(models.Model):
     """One import. Every part of a supplier that has not vanished belongs to its current list."""

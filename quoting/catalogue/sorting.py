@@ -7,8 +7,8 @@ that it follows the configuration and the owner's choices.
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping
 
+from quoting.catalogue.families import category_of
 from quoting.catalogue.lexicon import as_terms, family_term
-from quoting.catalogue.lists.families import category_of
 from quoting.catalogue.offers import Stocked
 from quoting.workshop.memo import Memo
 from quoting.workshop.words import category_key, words

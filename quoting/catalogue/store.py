@@ -12,9 +12,8 @@ from quoting import sql
 from quoting.catalogue import full_text
 from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.lexicon import Lexicon, family_term
-from quoting.catalogue.lists.staging import ROW_COLUMNS
 from quoting.catalogue.live.shelf import LiveShelf
-from quoting.catalogue.models import PriceList
+from quoting.catalogue.models import ROW_COLUMNS, PriceList
 from quoting.catalogue.offers import ListSource, Row, Stocked
 from quoting.catalogue.search import Wish
 from quoting.catalogue.sorting import Sorting

@@ -20,7 +20,7 @@ class Console(ManagementUtility):
         """Django's own commands still run, but `flush` or `runserver` must not be suggested."""
         if self.settings_exception:
             raise self.settings_exception
-        ours = [name for name, app in get_commands().items() if app == "quoting.flows"]
+        ours = [name for name, app in get_commands().items() if app == "quoting.commands"]
         helps = {name: self.fetch_command(name).help for name in ours}
         helps["migrate"] = "Prepare the data folder and the database."
         if commands_only:

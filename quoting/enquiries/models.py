@@ -79,7 +79,7 @@ class Enquiry(models.Model):
     # Keyed digests: of the sender's address for the rate limit, and of the form as it was sent.
     origin = models.CharField(max_length=64, blank=True)
     submission = models.CharField(max_length=64, blank=True, db_index=True)
-    # From then on it holds figures only, and takes no more words; see flows/personal/erasure.py.
+    # From then on it holds figures only, and takes no more words; see privacy/erasure.py.
     erased_at = models.DateTimeField(null=True)
     # After erasure, while an accepted quote still names the customer: when to look at it again.
     kept_until = models.DateField(null=True, db_index=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from django.utils.translation import gettext as _
 
-from quoting.mail import addresses, bounces, forwards, history, ids, machines
+from quoting.mail import addresses, bounces, forwards, ids, machines, quoted_text
 from quoting.mail.addresses import Address
 from quoting.mail.attachments import Attachment
 from quoting.mail.bodies import Body, body_of, tidy
@@ -34,7 +34,7 @@ class Incoming:
     subject: str
     full_text: str
     text: str = ""  # the writer's own words; those of a forwarded mail are in `forwarded`
-    history: str = field(default="", repr=False)  # what was cut as quoted: see `history.additions`
+    history: str = field(default="", repr=False)  # what was cut; see `quoted_text.additions`
     attachments: tuple[Attachment, ...] = ()
     digest: str = ""
     kind: Kind = "person"
@@ -91,7 +91,7 @@ def _with_own_words(incoming: Incoming, forwards_left: int) -> Incoming:
         incoming = replace(incoming, forwarded=replace(forwarded, digest=_digest(forwarded)))
     else:
         is_reply = bool(incoming.references or _REPLY_SUBJECT.match(incoming.subject))
-        own, quoted = history.split(lines, is_reply, incoming.recipients)
+        own, quoted = quoted_text.split(lines, is_reply, incoming.recipients)
     text = tidy(without_signature(tidy(own), incoming.sender))
     return replace(incoming, text=text, history=tidy(quoted))
 

@@ -92,7 +92,7 @@ def price_revision(
         raise Refused(
             _("Your VAT settings have changed since this order. Enter a new request for more work.")
         )
-    return replace(priced, policy=tax_of(earlier), builds_on=earlier)
+    return replace(priced, policy=tax_of(earlier), builds_on_id=earlier.pk)
 
 
 def tax_of(source: Quote | Policy | Tax) -> Tax:

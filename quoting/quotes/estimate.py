@@ -13,7 +13,6 @@ from quoting.pricing.money import Basis
 from quoting.pricing.refusals import Refusal
 from quoting.pricing.terms import Policy
 from quoting.pricing.totals import Totals, add_up, line_amount
-from quoting.quotes.models import Quote
 from quoting.workshop.sections import Job
 
 Kind = Literal["job", "part", "free"]
@@ -52,7 +51,7 @@ class Estimate:
     lines: Sequence[PricedLine]
     policy: Policy | Tax
     examined: bool = False  # someone has seen the equipment
-    builds_on: Quote | None = None  # the revision that was ordered
+    builds_on_id: int | None = None  # the revision that was ordered
 
     @property
     def totals(self) -> Totals:

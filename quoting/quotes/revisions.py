@@ -21,11 +21,14 @@ _PRICED = ("item", "label", "used", "unit_price", "amount", "landed_cost", "deri
 _OF_A_LINE = ("group", "kind", "quantity", "discount_percent", "agreed_id")
 
 
-def terms_of(config: Configuration, ordered: Quote | None) -> dict[str, object]:
+def terms_of(config: Configuration, estimate: Estimate) -> dict[str, object]:
     """Today's, except for those on money that the customer has already agreed to."""
     terms = config.workshop.model_dump(mode="json", exclude=_PRIVATE_TERMS)
     terms["offer"] = config.offer.model_dump(mode="json", by_alias=True)
-    return terms | {name: ordered.terms[name] for name in _AGREED_TERMS if ordered}
+    if estimate.builds_on_id:
+        agreed = Quote.objects.get(pk=estimate.builds_on_id).terms
+        terms |= {name: agreed[name] for name in _AGREED_TERMS}
+    return terms
 
 
 def current(enquiry: Enquiry) -> Quote | None:
@@ -57,8 +60,8 @@ def draft(
         vat_percent=estimate.policy.vat_percent,
         lead_days=estimate.lead_days,
         examined=estimate.examined,
-        builds_on=estimate.builds_on,
-        terms=terms_of(version.config, estimate.builds_on),
+        builds_on_id=estimate.builds_on_id,
+        terms=terms_of(version.config, estimate),
         **totals,
         **origin,
     )
@@ -73,7 +76,7 @@ def draft(
     quote.all_lines = rows
     lines = [_for_the_log(line) for line in estimate.lines]
     facts = {"revision": quote.revision, "lines": lines, "totals": totals}
-    if estimate.builds_on:
+    if estimate.builds_on_id:
         facts["tax"] = {"basis": quote.basis, "vat_percent": quote.vat_percent}
     record("quote.drafted", actor, facts, enquiry_id=enquiry.pk, config_version=version.number)
     return quote
@@ -97,8 +100,8 @@ def reads_the_same(quote: Quote, estimate: Estimate, config: Configuration) -> b
         and quote.totals == estimate.totals
         and quote.vat_percent == estimate.policy.vat_percent
         and quote.lead_days == estimate.lead_days
-        and quote.builds_on == estimate.builds_on
-        and quote.terms == terms_of(config, estimate.builds_on)
+        and quote.builds_on_id == estimate.builds_on_id
+        and quote.terms == terms_of(config, estimate)
     )
 
 

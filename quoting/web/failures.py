@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 from django.views import defaults
 from django.views.decorators.cache import never_cache
 
-from quoting.flows.processes.outages import DATABASE_AWAY
+from quoting.background.outages import DATABASE_AWAY
 
 
 @never_cache

@@ -15,8 +15,8 @@ from django.utils.text import format_lazy
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
+from quoting.answering.intake import MAX_CHARACTERS
 from quoting.catalogue.lists.tables import MAX_MEGABYTES
-from quoting.flows.intake import MAX_CHARACTERS
 from quoting.pricing.money import plain
 from quoting.pricing.territories import TERRITORIES
 from quoting.workshop.configuration import Configuration

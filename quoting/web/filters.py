@@ -9,8 +9,8 @@ from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 
 from quoting.catalogue import explain
+from quoting.desk import reasons
 from quoting.enquiries.customers import readable_phone
-from quoting.flows.desk import reasons
 from quoting.workshop import figures
 from quoting.workshop.figures import long_date
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from django import forms
 from django.http import QueryDict
 
-from quoting.flows.consent import Answer
+from quoting.answering.consent import Answer
 from quoting.quotes.document import changes, summed
 from quoting.quotes.models import Consent, Line, Quote
 from quoting.quotes.selection import Selection, groups_of, select

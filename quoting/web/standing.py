@@ -4,9 +4,9 @@ from typing import Any
 
 from django.http import HttpRequest
 
+from quoting.answering import expiry
 from quoting.enquiries.models import Enquiry
-from quoting.flows import expiry
-from quoting.flows.post.accounts import can_send
+from quoting.outbox.accounts import can_send
 from quoting.quotes import orders, revisions, withdrawal
 from quoting.quotes.document import document_of, summed
 from quoting.quotes.models import Standing

@@ -119,3 +119,13 @@ class Token(models.Model):
     @property
     def actor(self) -> str:
         return f"token:{self.pk}"
+
+
+class Installation(models.Model):
+    """The one row that processes on several machines agree by."""
+
+    key_digest = models.CharField(max_length=64)
+    site_url = models.TextField(blank=True)
+
+    class Meta:
+        db_table = "flows_installation"

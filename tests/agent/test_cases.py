@@ -7,7 +7,7 @@ import pytest
 from quoting.agent.arguments import SubmitQuote
 from quoting.agent.reader import Reader
 from quoting.agent.verifier.verdict import Wrong, verify
-from quoting.flows.evaluation.cases import pair_up, parse
+from quoting.evaluation.cases import pair_up, parse
 from tests.support.scripts import entry, run_loop
 from tests.support.workshop import DEMO, brief, demo_catalogue
 

@@ -9,9 +9,8 @@ from quoting.audit.chain import GENESIS, entry_hash
 from quoting.audit.log import audited, record
 from quoting.audit.models import Entry
 from quoting.audit.verification import BrokenChain, reset_checkpoint, verdict, verify
-from quoting.flows import tasks
-from quoting.flows.processes import periodic
-from quoting.flows.setup.demo import DEMO
+from quoting.operations import tasks
+from quoting.setup.demo import DEMO
 from quoting.web.owner import audit
 from tests.audit.test_chain import tamper
 
@@ -95,7 +94,7 @@ def test_what_is_rolled_back_is_never_signed(append, committed):
 
 
 def test_the_machine_with_the_data_folder_covers_the_others(append, settings, tmp_path):
-    assert tasks.advance_checkpoint in [task.run for task in periodic.declared(True)]
+    assert tasks.advance_checkpoint in [task.run for task in tasks.IN_THE_SCHEDULER]
     append(1)
     home, settings.DATA_FOLDER = settings.DATA_FOLDER, tmp_path
     append(2)

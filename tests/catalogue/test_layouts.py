@@ -10,8 +10,8 @@ from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import Table, TableCell, TableRow
 from odf.text import P
 
+from quoting.catalogue.families import suggestion
 from quoting.catalogue.lists import price_file
-from quoting.catalogue.lists.families import suggestion
 from quoting.catalogue.lists.layout import Layout, Question
 from quoting.catalogue.offers import Row
 from quoting.workshop.errors import Refused

@@ -13,7 +13,7 @@ from mcp.server import MCPServer
 
 from quoting.catalogue.models import LiveAnswer
 from quoting.catalogue.store import open_catalogue
-from quoting.flows.desk import decisions
+from quoting.desk import decisions
 from quoting.workshop import toml_format
 from quoting.workshop.models import Secret
 from tests.support.pages import config, price, save

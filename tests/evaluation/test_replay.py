@@ -12,8 +12,8 @@ from quoting.audit.log import audited, record
 from quoting.audit.models import Entry
 from quoting.catalogue.lists.importing import import_file
 from quoting.catalogue.store import open_catalogue
-from quoting.flows.desk import refusals
-from quoting.flows.evaluation import effects, replaying
+from quoting.desk import refusals
+from quoting.evaluation import effects, replaying
 from quoting.pricing.terms import Supplied
 from quoting.quotes import revisions
 from quoting.quotes.choices import choices_of, price_choices

@@ -8,9 +8,10 @@ from django.apps import apps
 from django.core.management import CommandError, call_command
 
 from quoting.audit.models import Entry
-from quoting.flows.evaluation import cases, evaluations, library
-from quoting.flows.models import Evaluation, StoredCase
-from quoting.flows.processes import leases, readiness
+from quoting.background import leases
+from quoting.evaluation import cases, evaluations, stored_cases
+from quoting.evaluation.models import Evaluation, StoredCase
+from quoting.operations import readiness
 from quoting.workshop.errors import Refused
 from tests.support.host import Response
 from tests.support.pages import config, save, upload
@@ -147,7 +148,7 @@ def test_a_run_from_the_page_shows_progress_then_what_broke(desk, model):
 def test_the_pages_tell_a_case_by_its_labels(desk, model):
     StoredCase.objects.all().delete()
     expect = {"outcome": "quoted", "lines": [{"any_of": ["revision", "<i>gone"], "quantity": 2}]}
-    library.add(cases.parse(as_lines(case() | {"expect": expect})), "operator")
+    stored_cases.add(cases.parse(as_lines(case() | {"expect": expect})), "operator")
     model.will(submit(CHAIN))
     evaluations.work(number := evaluations.start(model.model, 1, "operator").pk)
     expected = f"2 × {config().jobs['revision'].label} ou &lt;i&gt;gone"
@@ -158,7 +159,7 @@ def test_the_pages_tell_a_case_by_its_labels(desk, model):
 
 def test_a_run_goes_on_after_a_crash_without_paying_twice(model, monkeypatch):
     StoredCase.objects.all().delete()
-    library.add(cases.parse(as_lines(case("a"), case("b"))), "operator")
+    stored_cases.add(cases.parse(as_lines(case("a"), case("b"))), "operator")
     model.will(submit(CHAIN))
     run, write = evaluations.start(model.model, 1, "operator"), leases.write
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
@@ -192,11 +193,11 @@ def test_a_settled_request_becomes_a_case_without_the_customer(desk, quoted):
 def test_what_only_a_person_could_price_expects_a_hand_over(ask, owner):
     enquiry = ask("Pouvez-vous ressouder mon cadre ?")
     with pytest.raises(Refused, match="settled"):
-        library.add_from(enquiry, owner.actor)
+        stored_cases.add_from(enquiry, owner.actor)
     revise(enquiry, owner, free("Soudure", "60"))
     enquiry.refresh_from_db()
-    library.add_from(enquiry, owner.actor)
-    assert library.stored()[-1].expect.outcome == "handed_over"
+    stored_cases.add_from(enquiry, owner.actor)
+    assert stored_cases.stored()[-1].expect.outcome == "handed_over"
 
 
 def test_cases_without_ids_do_not_replace_those_of_another_file(desk, demo):
@@ -208,7 +209,7 @@ def test_cases_without_ids_do_not_replace_those_of_another_file(desk, demo):
 
 
 def test_a_case_mended_in_a_file_still_belongs_to_its_request(desk, quoted, owner):
-    library.add_from(enquiry := quoted(), owner.actor)
+    stored_cases.add_from(enquiry := quoted(), owner.actor)
     desk.post(PAGE + "modifier/", {"file": upload(desk.get(PAGE + "cas.jsonl").content)})
     assert StoredCase.objects.get(name=f"demande-{enquiry.pk}").enquiry == enquiry
 

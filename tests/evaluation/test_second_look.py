@@ -1,7 +1,7 @@
 import pytest
 
-from quoting.flows.evaluation import spot_checks
-from quoting.flows.models import SpotCheck
+from quoting.answering.models import SpotCheck
+from quoting.evaluation import spot_checks
 from quoting.workshop.errors import Refused
 from tests.support.pages import config
 from tests.support.quotes import why

@@ -8,12 +8,12 @@ from threading import Barrier
 from django.db import connection
 from django.utils import timezone
 
+from quoting.answering import agent_run, consent, intake
+from quoting.desk import claims, decisions, replies
 from quoting.enquiries.customers import Contact
 from quoting.enquiries.models import Channel, Enquiry
-from quoting.flows import answering, consent, intake
-from quoting.flows.desk import claims, decisions, replies
-from quoting.learning import journal, proposals, writing
-from quoting.learning.models import JournalEntry, Shown
+from quoting.memory import journal, proposals, writing
+from quoting.memory.models import JournalEntry, Shown
 from quoting.quotes.models import Quote
 from quoting.workshop import versions
 from quoting.workshop.errors import Refused
@@ -46,7 +46,7 @@ def together(*acts):
 def drafted():
     request = intake.NewRequest("Une révision complète", Contact(), Channel.COUNTER, "fr")
     enquiry = intake.receive(request, wake_worker=False)
-    answering.answer(enquiry.runs.get().pk)
+    agent_run.answer(enquiry.runs.get().pk)
     return Enquiry.objects.get(pk=enquiry.pk)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from quoting.mail.history import additions
+from quoting.mail.quoted_text import additions
 from quoting.mail.reading import read
 from tests.mail.mails import HTML, REPLY, mail
 

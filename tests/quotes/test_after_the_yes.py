@@ -1,8 +1,8 @@
 import csv
 import io
 
-from quoting.flows import consent
-from quoting.flows.desk import repairs
+from quoting.answering import consent
+from quoting.desk import repairs
 from quoting.quotes import purchasing
 from tests.support.quotes import CHAIN_AND_SADDLE, RACK, accept, free, job, part, revise
 

@@ -7,8 +7,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
+from quoting.answering.estimates import with_second_hand
 from quoting.catalogue.offers import Row
-from quoting.flows.estimates import with_second_hand
 from quoting.quotes.estimate import Estimate, part_line
 from quoting.quotes.pdf import pdf_of
 from quoting.quotes.selection import select

@@ -11,11 +11,11 @@ from django.db.models import Max
 from django.test import Client
 from django.utils import translation
 
+from quoting.answering import agent_run
+from quoting.desk import decisions
 from quoting.enquiries.models import Enquiry
-from quoting.flows import answering
-from quoting.flows.desk import decisions
-from quoting.flows.models import Run
 from quoting.quotes.models import Quote
+from quoting.runs.models import Run
 from quoting.workshop import vault
 from quoting.workshop.models import User
 from tests.support.sites import command, contents, digest, files_in
@@ -106,7 +106,7 @@ def _carries_on(manifest):
     owner = User.objects.get(email=manifest["owner"]["username"])
     last = Quote.objects.aggregate(last=Max("sequence"))["last"]
     run = Run.objects.get(due_at__isnull=False)
-    answering.answer(run.pk)
+    agent_run.answer(run.pk)
     decisions.release_quote(Enquiry.objects.get(pk=run.enquiry_id), 1, owner)
     assert run.enquiry.quotes.get().sequence == last + 1
     assert json.loads(command("price", "metro:CH-9", "--json"))["unit_price"] == "18.55"

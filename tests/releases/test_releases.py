@@ -15,7 +15,7 @@ pytestmark = pytest.mark.usefixtures("own_databases")
 def test_this_version_is_kept():
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
     kept = [release.name for release in checks.KEPT]
-    assert project["version"] in kept, "run: python -m tests.releases make"
+    assert project["version"] in kept, "run: python -m tools.releases make"
 
 
 @each_release

@@ -10,8 +10,8 @@ import pytest
 from quoting.agent.hosted.client import hosted_model
 from quoting.agent.hosted.hosts import choose_host
 from quoting.catalogue.live import calls
-from quoting.flows.runs import model_host
 from quoting.mail import imap_session, oauth, smtp
+from quoting.runs import model_host
 from quoting.workshop import network, transports, versions
 from quoting.workshop.errors import Refused
 from quoting.workshop.sections import ModelChoice, Source

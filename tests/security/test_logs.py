@@ -8,7 +8,8 @@ from django.db import connection, transaction
 from django.test import Client
 from pydantic import TypeAdapter
 
-from quoting.flows import answering, tasks
+from quoting.answering import agent_run
+from quoting.operations import tasks
 from quoting.web.customer import page
 from tests.support.installation import MANAGE
 
@@ -49,7 +50,7 @@ def in_smtp(*arguments):
 def test_a_failure_gives_its_type_and_frames_and_no_value(ask, log, monkeypatch, fail, kind):
     token = ask(f"Ma chaîne {CANARY}").token
     monkeypatch.setattr(page, "show", fail)
-    monkeypatch.setattr(answering, "answer", fail)
+    monkeypatch.setattr(agent_run, "answer", fail)
     response = Client(raise_request_exception=False).get(f"/demande/{token}/?q={CANARY}")
     assert response.status_code in (500, 503) and CANARY not in response.text
     tasks.answer.apply([CANARY])

@@ -4,7 +4,8 @@ import csv
 import io
 from email import message_from_bytes, policy
 
-from quoting.flows.post import delivery, ingestion
+from quoting.inbox import ingestion
+from quoting.outbox import delivery
 from tests.mail.mails import file, multipart, text
 from tests.support.pages import upload
 from tests.support.quotes import accept, job, part, pdf_pages, revise

@@ -9,13 +9,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test import Client
 
+from quoting.answering import agent_run, consent, intake
+from quoting.desk import replies
 from quoting.enquiries.customers import Contact
 from quoting.enquiries.models import Enquiry, Photo
-from quoting.flows import answering, consent, intake
-from quoting.flows.desk import replies
-from quoting.flows.evaluation import library
-from quoting.flows.outside import assistant
-from quoting.flows.post import ingestion
+from quoting.evaluation import stored_cases
+from quoting.inbox import ingestion
+from quoting.integrations import assistant
 from quoting.quotes.pdf import pdf_of
 from quoting.workshop import tokens
 from quoting.workshop.models import Scope
@@ -30,7 +30,7 @@ CANARY = re.compile(WORDS.encode(), re.IGNORECASE)
 
 
 def answered(enquiry):
-    answering.answer(enquiry.runs.last().pk)
+    agent_run.answer(enquiry.runs.last().pk)
     return Enquiry.objects.get(pk=enquiry.pk)
 
 
@@ -45,7 +45,7 @@ def plant(user):
     replies.reply(ordered, "Bonjour canarireply", [], user)
     pdf_of(revise(ordered, user, job("chaine"), free("Vélo de canarifree", 5)))
     pdf_of(revise(ordered, user, job("chaine")))
-    library.add_from(ordered, user.actor)
+    stored_cases.add_from(ordered, user.actor)
     order = accept(ordered)
     consent.withdraw(ordered, order.pk, NAME, "canarireceipt@example.org")
 

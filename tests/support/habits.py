@@ -1,8 +1,8 @@
-"""Staff who do the same things again and again, through the desk's own flows."""
+"""Staff who do the same things again and again, through the desk's own functions."""
 
 from decimal import Decimal
 
-from quoting.flows.desk import decisions, drafting, refusals, replies
+from quoting.desk import decisions, drafting, refusals, replies
 from quoting.pricing.terms import Supplied
 from tests.conftest import work_on
 from tests.support.pages import config

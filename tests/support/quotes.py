@@ -5,8 +5,8 @@ from decimal import Decimal
 
 import pypdf
 
-from quoting.flows import consent
-from quoting.flows.desk import decisions, drafting
+from quoting.answering import consent
+from quoting.desk import decisions, drafting
 from quoting.quotes import revisions
 from quoting.quotes.choices import Choice, Typed
 from quoting.quotes.selection import select

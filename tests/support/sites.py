@@ -12,7 +12,7 @@ from django.core.management import call_command
 from django.test import override_settings
 
 from quoting.config import data_folder, settings
-from quoting.flows.backup import databases, schema
+from quoting.operations.backup import databases, schema
 
 _SQLITE = {
     "ENGINE": "django.db.backends.sqlite3",

@@ -21,7 +21,7 @@ from quoting.catalogue.specifications.wanted import Said
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.words import category_key
 
-DEMO = Path(__file__).parents[2] / "quoting/flows/demo"
+DEMO = Path(__file__).parents[2] / "quoting/setup/demo_workshop"
 TODAY = date(2027, 1, 15)
 
 

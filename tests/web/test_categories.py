@@ -59,7 +59,7 @@ def shown(desk):
 
 
 def test_a_starter_added_after_the_list_finds_its_parts(db, monkeypatch):
-    monkeypatch.setattr("quoting.flows.preparation.train", lambda *_: None)
+    monkeypatch.setattr("quoting.runs.preparation.train", lambda *_: None)
     versions.save(demo_config(category=[], fit=[], job=[]), OPERATOR)
     load()
     assert (category(CHAIN), indexed("chaine")) == ("TRANSMISSION", set())
@@ -80,7 +80,7 @@ def test_a_category_added_after_the_list_prices_its_parts_until_it_is_undone(lis
 
 
 def test_a_loaded_file_moves_the_parts_too(listed, tmp_path, monkeypatch):
-    monkeypatch.setattr("quoting.flows.preparation.train", lambda *_: None)
+    monkeypatch.setattr("quoting.runs.preparation.train", lambda *_: None)
     added = '\n[[category]]\nname = "Visserie"\nmarkup_percent = 400\n'
     (path := tmp_path / "workshop.toml").write_text(toml_format.dump(config()) + added)
     command("workshop", "load", path)

@@ -1,9 +1,10 @@
 import pytest
 from django.http import QueryDict
 
+from quoting.answering import intake
 from quoting.enquiries.customers import Contact
 from quoting.enquiries.models import Enquiry
-from quoting.flows import intake, routing
+from quoting.runs import routing
 from quoting.web.desk import lists
 from tests.support.quotes import CHAIN_AND_SADDLE, RACK, accept, job, revise
 from tests.support.scripts import RUSTY_CHAIN

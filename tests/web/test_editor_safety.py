@@ -3,7 +3,7 @@
 import pytest
 
 from quoting.audit.models import Entry
-from quoting.flows.desk import claims
+from quoting.desk import claims
 from quoting.quotes import revisions
 from tests.support.quotes import accept, job, write
 from tests.support.scripts import RUSTY_CHAIN

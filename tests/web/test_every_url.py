@@ -12,11 +12,11 @@ from django.urls import URLResolver, get_resolver
 
 from quoting.audit.models import Entry
 from quoting.enquiries.models import Photo
-from quoting.flows.evaluation import evaluations
-from quoting.flows.post import ingestion
-from quoting.flows.prices import imports
-from quoting.learning import writing
+from quoting.evaluation import evaluations
+from quoting.imports import import_jobs
+from quoting.inbox import ingestion
 from quoting.margins import deliveries
+from quoting.memory import writing
 from quoting.quotes.models import Logo
 from quoting.workshop import versions
 from tests.support.quotes import accept
@@ -51,7 +51,7 @@ def urls(quoted, owner, memory):
         "/logo/": Logo.objects.create(jpeg=b"x").pk,
         "/marges/": deliveries.enter([invoice], versions.current(), "operator")[0].pk,
         "/montant/": enquiry.quotes.get().lines.last().pk,
-        "/imports/": imports.start("pei", "preview", "operator", "a.csv", b"x").pk,
+        "/imports/": import_jobs.start("pei", "preview", "operator", "a.csv", b"x").pk,
         "/demandes/": enquiry.pk,
         "/essais/": evaluations.start("", 1, "operator").pk,
     }

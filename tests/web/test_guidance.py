@@ -7,8 +7,8 @@ import pytest
 from django.test import Client
 from django.utils import translation
 
-from quoting.flows import consent, intake
-from quoting.flows.desk import decisions, replies
+from quoting.answering import consent, intake
+from quoting.desk import decisions, replies
 from quoting.workshop.figures import long_date
 from tests.support.quotes import CHAIN_AND_SADDLE, RACK, accept
 from tests.support.scripts import RUSTY_CHAIN

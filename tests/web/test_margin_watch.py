@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from quoting.flows.desk import decisions
+from quoting.desk import decisions
 from quoting.margins import invoice_file, watch
 from quoting.margins.models import Delivery
 from quoting.quotes.models import Quote

@@ -4,8 +4,8 @@ from urllib.parse import quote
 
 import pytest
 
-from quoting.catalogue.lists.changes import current_list
-from quoting.flows.runs import model_host
+from quoting.catalogue.lists.comparison import current_list
+from quoting.runs import model_host
 from quoting.workshop import editing, versions
 from tests.support.pages import config, form_with, save
 

@@ -5,7 +5,7 @@ import pytest
 
 from quoting.audit.log import audited, record
 from quoting.catalogue.models import PriceList
-from quoting.flows.watching import statistics
+from quoting.dashboard import statistics
 from tests.support.pages import config
 from tests.support.quotes import accept, free, job, part, revise
 from tests.support.scripts import CHAIN, GIVE_UP, RUSTY_CHAIN, call, submit

@@ -6,12 +6,12 @@ from django.urls import reverse
 
 from quoting.agent.tool_specs import tool_specs
 from quoting.audit.models import Entry
-from quoting.flows.desk import decisions
-from quoting.flows.runs import model_host
-from quoting.flows.setup.demo import DEMO
-from quoting.flows.setup.installation import load_workshop
-from quoting.web.desk.trace import TITLES
-from quoting.web.owner import changes
+from quoting.desk import decisions
+from quoting.runs import model_host
+from quoting.setup.demo import DEMO
+from quoting.setup.installation import load_workshop
+from quoting.web.audit_wording import TITLES
+from quoting.web.owner import version_wording
 from quoting.web.owner.urls import urlpatterns
 from quoting.workshop import editing, toml_format, versions
 from quoting.workshop.history import Difference
@@ -139,13 +139,13 @@ def test_the_history_words_nested_settings_as_their_forms_do(desk, url, typed, l
 def test_the_history_names_every_setting_as_its_form_does():
     for section, settings in editing.document_of(config()).items():
         for name in settings if isinstance(settings, dict) else ():
-            called = changes.called(Difference(section, name, 1, 2))
+            called = version_wording.called(Difference(section, name, 1, 2))
             assert called != name or name == "levy", (section, name)
 
 
 def test_what_was_added_together_shares_a_line_of_the_history(desk):
     desk.post(f"{S}/prestations/metier/", {"trade": "bicycles"})
-    lines = changes.of_version(2)
+    lines = version_wording.of_version(2)
     [jobs] = [line.after for line in lines.shown if line.what == "Prestation · ajout"]
     assert "fond de jante" in jobs and "… (+" in jobs and not lines.more
 

@@ -18,7 +18,7 @@ from quoting.agent.transcript import Model, Usage
 from quoting.agent.verifier.verdict import Wrong, verify
 from quoting.catalogue.specifications.wanted import Said
 from quoting.catalogue.store import open_catalogue
-from quoting.flows.preparation import prepare
+from quoting.runs.preparation import prepare
 from tools.understanding.answers import FlawlessScript, as_entries
 from tools.understanding.workshops import Json, Workshop
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from quoting.audit.log import OPERATOR
 from quoting.catalogue.lists.importing import import_file
-from quoting.flows.setup.installation import install_starter, load_workshop
+from quoting.setup.installation import install_starter, load_workshop
 from quoting.workshop import editing
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.sections import NO_TRADE

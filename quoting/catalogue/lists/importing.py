@@ -9,9 +9,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from quoting.audit.log import audited, record
+from quoting.catalogue.families import with_answers
 from quoting.catalogue.lists import archive, price_file, tables, writing
-from quoting.catalogue.lists.changes import Changes, current_list, remembered_choices
-from quoting.catalogue.lists.families import with_answers
+from quoting.catalogue.lists.comparison import Changes, current_list, remembered_choices
 from quoting.catalogue.lists.layout import Layout
 from quoting.catalogue.lists.price_file import NO_LAYOUT, PriceFile
 from quoting.catalogue.models import PriceList

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any
 
-from quoting.catalogue.lists.changes import Changes
+from quoting.catalogue.lists.comparison import Changes
 from quoting.catalogue.lists.layout import Question
 
 SHOWN = 50

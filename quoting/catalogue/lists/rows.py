@@ -8,6 +8,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from quoting.catalogue.families import SUBFAMILY
 from quoting.catalogue.lists import cells
 from quoting.catalogue.lists.columns import NAMES
 from quoting.catalogue.offers import Row
@@ -16,7 +17,6 @@ from quoting.workshop.memo import Memo
 from quoting.workshop.values import customs_digits
 from quoting.workshop.words import fold
 
-SUBFAMILY = " › "
 _MARKER = re.compile(r"(?P<gone>\bepuisee?s?\b)|\b(?:occasion|reconditionnee?)s?\b(?!.*epuise)")
 _MAY_BE_MARKED = re.compile("puis|occasion|condition")  # folding every label would be slow
 

@@ -7,10 +7,9 @@ from collections.abc import Iterable, Sequence
 
 from django.db import connection
 
-from quoting.catalogue.offers import Row
+from quoting.catalogue.models import ROW_COLUMNS
 
 MANY = 1000  # rows
-ROW_COLUMNS = tuple("family" if name == "category" else name for name in Row._fields)
 _COLUMNS = (*ROW_COLUMNS, "fingerprint", "terms")
 _NAMES = ", ".join(_COLUMNS)
 

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from quoting.catalogue.lexicon import LexiconBuilder, family_term
 from quoting.catalogue.lists import staging
-from quoting.catalogue.lists.changes import UNREADABLE, VANISHED, Changes, fingerprint
+from quoting.catalogue.lists.comparison import UNREADABLE, VANISHED, Changes, fingerprint
 from quoting.catalogue.models import Part, PriceList
 from quoting.pricing.refusals import Cause
 

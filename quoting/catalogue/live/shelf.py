@@ -2,8 +2,8 @@
 
 from collections import Counter
 
+from quoting.catalogue.families import category_of
 from quoting.catalogue.lexicon import LexiconBuilder
-from quoting.catalogue.lists.families import category_of
 from quoting.catalogue.live import answers
 from quoting.catalogue.offers import STAND_IN, Row, Stocked
 from quoting.catalogue.sorting import in_category

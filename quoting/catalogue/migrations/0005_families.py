@@ -11,7 +11,7 @@ from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 from quoting.catalogue.lexicon import LexiconBuilder, family_term
 from quoting.catalogue.lists import archive
-from quoting.catalogue.lists.changes import UNREADABLE, fingerprint
+from quoting.catalogue.lists.comparison import UNREADABLE, fingerprint
 from quoting.catalogue.offers import Row
 
 

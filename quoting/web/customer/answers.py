@@ -9,8 +9,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
+from quoting.answering import consent, expiry, intake
 from quoting.enquiries.models import Enquiry
-from quoting.flows import consent, expiry, intake
 from quoting.quotes.models import Consent
 from quoting.quotes.withdrawal import right_to_withdraw
 from quoting.web.customer import page

@@ -8,9 +8,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from quoting.agent.questions import Question
+from quoting.answering.intake import MAX_CHARACTERS
 from quoting.enquiries import photos
 from quoting.enquiries.customers import Contact, international
-from quoting.flows.intake import MAX_CHARACTERS
 from quoting.web.fields import Email, MessageField, NonceField
 from quoting.workshop.errors import Refused
 

@@ -8,11 +8,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django_htmx.http import HttpResponseClientRefresh
 
+from quoting.answering import intake
+from quoting.answering.summary import open_questions
 from quoting.audit.log import CUSTOMER
 from quoting.enquiries.models import Enquiry, with_enclosures
 from quoting.enquiries.states import WAITING_FOR_STAFF
-from quoting.flows import intake
-from quoting.flows.summary import open_questions
 from quoting.quotes.models import Quote
 from quoting.web.customer.forms import AnswerForm
 from quoting.web.standing import is_mailed, standing

@@ -5,10 +5,10 @@ from django.utils.translation import get_language
 from django.views.decorators.cache import cache_control, never_cache
 from django_htmx.http import retarget
 
+from quoting.answering import intake
 from quoting.enquiries.models import Author, Channel, Enquiry, Photo
-from quoting.flows import intake
-from quoting.flows.runs import model_host
 from quoting.quotes.models import Logo
+from quoting.runs import model_host
 from quoting.web import downloads
 from quoting.web.customer import page
 from quoting.web.customer.forms import RequestForm

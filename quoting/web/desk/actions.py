@@ -11,12 +11,11 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from quoting.desk import claims, decisions, refusals, repairs, replies, unsent_letters
+from quoting.desk.decisions import Release
 from quoting.enquiries import states
 from quoting.enquiries.models import Enquiry
-from quoting.flows.desk import claims, decisions, refusals, repairs, replies
-from quoting.flows.desk.decisions import Release
-from quoting.flows.evaluation import library
-from quoting.flows.post import outbox
+from quoting.evaluation import stored_cases
 from quoting.quotes.models import Consent
 from quoting.web.customer.forms import ContactForm
 from quoting.web.desk import forms, screen
@@ -200,11 +199,11 @@ def record_parts_returned(request: HttpRequest, enquiry: Enquiry, order: int) ->
 
 @decision()
 def mail_the_quote(request: HttpRequest, enquiry: Enquiry) -> None:
-    outbox.mail_the_quote(enquiry, signed_in(request))
+    unsent_letters.mail_the_quote(enquiry, signed_in(request))
     messages.success(request, _("The quote is in the outbox."))
 
 
 @decision()
 def keep_as_a_case(request: HttpRequest, enquiry: Enquiry) -> None:
-    library.add_from(enquiry, signed_in(request).actor)
+    stored_cases.add_from(enquiry, signed_in(request).actor)
     messages.success(request, _("It is now a test case, without the customer's details."))

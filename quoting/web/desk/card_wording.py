@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from quoting.catalogue.catalogue import Catalogue
-from quoting.flows.desk.masks import masker
-from quoting.learning import accepted, effects, journal
-from quoting.learning.proposals import Proposed
+from quoting.desk.masks import masker
+from quoting.memory import accepted, effects, journal
+from quoting.memory.proposals import Proposed
 from quoting.workshop.figures import euros, figure, percent
 
 CATEGORIES = {

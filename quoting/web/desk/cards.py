@@ -7,7 +7,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from quoting.catalogue.store import open_catalogue
-from quoting.learning import proposals
+from quoting.memory import proposals
 from quoting.web.desk.card_wording import CATEGORIES, worded
 from quoting.web.site import numbers_in, signed_in, with_workshop
 from quoting.workshop.errors import Refused

@@ -10,8 +10,8 @@ from django.views.decorators.cache import never_cache
 from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.explain import causes_in_words
 from quoting.catalogue.offers import Offer
+from quoting.desk import drafting, suggestions, unsaved
 from quoting.enquiries.models import Enquiry
-from quoting.flows.desk import drafting, suggestions, unsaved
 from quoting.quotes import agreed
 from quoting.quotes.choices import Choice, price_choice
 from quoting.quotes.document import worded

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import never_cache
 
 from quoting.enquiries.models import File, Photo
-from quoting.flows.models import Received
+from quoting.inbox.models import Received
 from quoting.quotes.models import Quote
 from quoting.web import downloads
 

@@ -7,9 +7,9 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from quoting.agent.questions import GENERAL, question
+from quoting.answering.intake import NewRequest
+from quoting.desk import reasons, request_view
 from quoting.enquiries.models import Channel, Enquiry
-from quoting.flows.desk import dossier, reasons
-from quoting.flows.intake import NewRequest
 from quoting.quotes.models import Consent
 from quoting.web.customer.forms import ContactForm, PhotosField
 from quoting.web.fields import Day, Line, MessageField, Moment, NonceField, Switch
@@ -157,8 +157,8 @@ def blank(enquiry: Enquiry, config: Configuration) -> dict[str, forms.Form]:
     """Every form of a request's screen, by the name that its template uses."""
     found = {name: bound(name, config) for name in ("reply_form", "contact_form", *_PLAIN)}
     found["contact_form"].initial = vars(enquiry.customer)
-    found["reply_form"].initial = {"keep_in_queue": dossier.outlasts_a_reply(enquiry)}
-    if written := dossier.unanswered_since(enquiry):
+    found["reply_form"].initial = {"keep_in_queue": request_view.outlasts_a_reply(enquiry)}
+    if written := request_view.unanswered_since(enquiry):
         found["withdrawal_form"].initial = {"received_at": written}
         if reasons.has(enquiry, "may_be_consent"):
             found["consent_form"].initial = {"how": Consent.MAIL, "at": written}

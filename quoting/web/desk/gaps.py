@@ -9,8 +9,8 @@ from django.http import QueryDict
 from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
-from quoting.flows.desk.given_facts import Given
-from quoting.flows.desk.refusals import Gap
+from quoting.desk.given_facts import Given
+from quoting.desk.refusals import Gap
 from quoting.pricing.terms import Supplied
 from quoting.web.fields import Line, Number, Switch
 from quoting.workshop.models import User

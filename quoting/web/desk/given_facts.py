@@ -9,9 +9,9 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
+from quoting.desk import given_facts
+from quoting.desk.given_facts import Given
 from quoting.enquiries import states
-from quoting.flows.desk import given_facts
-from quoting.flows.desk.given_facts import Given
 from quoting.quotes import revisions
 from quoting.web.desk import actions, screen
 from quoting.web.desk.gaps import FactsForm

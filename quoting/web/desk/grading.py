@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
 from quoting.enquiries.models import with_enclosures
-from quoting.flows.evaluation import spot_checks
+from quoting.evaluation import spot_checks
 from quoting.quotes.document import summed
 from quoting.quotes.selection import select
 from quoting.web.fields import MessageField

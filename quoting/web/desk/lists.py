@@ -11,11 +11,10 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from quoting.flows.desk import counter
-from quoting.flows.desk.queue import TABS, find, overdue_before, summarised
-from quoting.flows.evaluation import spot_checks
-from quoting.flows.post import health
-from quoting.learning import proposals
+from quoting.desk import counter, mail_status
+from quoting.desk.queue import TABS, find, overdue_before, summarised
+from quoting.evaluation import spot_checks
+from quoting.memory import proposals
 from quoting.quotes import export as exporting
 from quoting.quotes import purchasing
 from quoting.web import downloads
@@ -52,7 +51,7 @@ def queue(request: HttpRequest) -> HttpResponse:
         "page": page,
         "rows": summarised(page.rows),
         "waiting": find(user, "todo").count(),
-        "post": version and health.of(version.config),
+        "post": version and mail_status.of(version.config),
         "overdue_before": version and overdue_before(version.config),
     }
     if "HX-Request" not in request.headers:

@@ -7,8 +7,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from quoting.flows.models import Received
-from quoting.flows.post import health, ingestion, outbox
+from quoting.desk import mail_status, unsent_letters
+from quoting.inbox import ingestion
+from quoting.inbox.models import Received
 from quoting.web.site import numbers_in, signed_in, with_workshop
 from quoting.workshop.errors import Refused
 from quoting.workshop.versions import Version
@@ -19,17 +20,17 @@ PAGE = 30
 @with_workshop
 def page(request: HttpRequest, version: Version) -> HttpResponse:
     tab = "in" if request.GET.get("tab") == "in" else "out"
-    rows = health.set_aside() if tab == "in" else outbox.unsent().order_by("-pk")
+    rows = mail_status.set_aside() if tab == "in" else unsent_letters.unsent().order_by("-pk")
     shown = Paginator(rows, PAGE).get_page(request.GET.get("page"))
-    context = {"tab": tab, "page": shown, "post": health.of(version.config)}
+    context = {"tab": tab, "page": shown, "post": mail_status.of(version.config)}
     return render(request, "desk/post.html", context)
 
 
 @require_POST
 def decide_letters(request: HttpRequest) -> HttpResponse:
     try:
-        outbox.send_again(numbers_in(request, "send"), signed_in(request))
-        outbox.give_up(numbers_in(request, "drop"), signed_in(request))
+        unsent_letters.send_again(numbers_in(request, "send"), signed_in(request))
+        unsent_letters.give_up(numbers_in(request, "drop"), signed_in(request))
     except Refused as error:
         messages.warning(request, str(error))
     enquiry = numbers_in(request, "enquiry")

@@ -9,7 +9,7 @@ from django.http import QueryDict
 from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 
-from quoting.flows.desk.drafting import Edit
+from quoting.desk.drafting import Edit
 from quoting.quotes.choices import MAX_LINES, Choice, Typed
 from quoting.web.fields import Line, Number, Switch
 

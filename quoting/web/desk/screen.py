@@ -8,22 +8,22 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRefresh
 
+from quoting.answering import sending
 from quoting.audit.search import search
+from quoting.desk import given_facts, reasons, refusals, request_view
+from quoting.desk.progress import work_so_far
 from quoting.enquiries.models import Enquiry, State
 from quoting.enquiries.states import WAITING_FOR_STAFF
-from quoting.flows import sending
-from quoting.flows.desk import dossier, given_facts, reasons, refusals
-from quoting.flows.desk.progress import work_so_far
-from quoting.flows.evaluation import replaying
-from quoting.flows.personal import contracts
+from quoting.evaluation import replaying
+from quoting.privacy import contracts
 from quoting.quotes import orders, revisions
 from quoting.quotes.document import changes, summed
 from quoting.quotes.margin import margin
 from quoting.quotes.models import Quote
 from quoting.quotes.selection import select
+from quoting.web.audit_wording import in_words
 from quoting.web.desk import forms
 from quoting.web.desk.gaps import GapForm, facts_in_words
-from quoting.web.desk.trace import in_words
 from quoting.web.site import signed_in
 from quoting.web.standing import is_mailed, standing
 from quoting.workshop import versions
@@ -48,15 +48,15 @@ def show(request: HttpRequest, enquiry: Enquiry, **typed: Any) -> HttpResponse:
     sent_for = request.POST.get("item")
     context: dict[str, Any] = {
         "enquiry": enquiry,
-        "conversation": dossier.conversation(enquiry),
+        "conversation": request_view.conversation(enquiry),
         "letters": enquiry.letters.all(),
         "held": enquiry.messages.filter(held=True).first(),
         "with_staff": enquiry.state in WAITING_FOR_STAFF,
         "is_colleagues": is_colleagues,
         "is_mailed": is_mailed(enquiry, config),
-        "can": dossier.moves(enquiry, user),
-        "next_to_do": dossier.next_to_do(enquiry, user),
-        "history": dossier.history(enquiry),
+        "can": request_view.moves(enquiry, user),
+        "next_to_do": request_view.next_to_do(enquiry, user),
+        "history": request_view.history(enquiry),
         "has_unsaved_lines": enquiry.unsaved_lines.filter(user=user).exists(),
         "draft": revisions.pending(enquiry),
         "earlier": enquiry.quotes.filter(status__in=("replaced", "cancelled")).defer("document"),

@@ -13,11 +13,11 @@ from ninja import Header, NinjaAPI, Query, Status
 from ninja.errors import HttpError, ValidationError
 from ninja.security import HttpBearer
 
+from quoting.answering import intake
+from quoting.answering.summary import as_the_customer_sees_it
 from quoting.enquiries.customers import Contact, international
 from quoting.enquiries.models import Channel, Enquiry
-from quoting.flows import intake
-from quoting.flows.outside import submissions
-from quoting.flows.summary import as_the_customer_sees_it
+from quoting.integrations import submissions
 from quoting.quotes import export
 from quoting.web.outside import schemas
 from quoting.workshop import tokens, versions

@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
-from quoting.flows.outside.assistant import LOCAL, Caller
+from quoting.integrations.assistant import LOCAL, Caller
 from quoting.web.outside.access import refusal, token_of
 
 
@@ -16,7 +16,7 @@ def endpoint(request: HttpRequest) -> HttpResponse:
         return refused
     assert token
 
-    from quoting.flows.outside.mcp_server import answer_post  # slow to import, and seldom needed
+    from quoting.integrations.mcp_server import answer_post  # slow to import, and seldom needed
 
     headers = {
         name: value

@@ -13,6 +13,6 @@ from quoting.workshop.models import Scope
 def endpoint(request: HttpRequest) -> HttpResponse:
     if refused := refusal(token_of(request), {Scope.METRICS}):
         return refused
-    from quoting.flows.watching import metrics  # most installations never load the library
+    from quoting.operations.monitoring import metrics  # most installations never load the library
 
     return HttpResponse(metrics.exposition(), "text/plain; version=0.0.4; charset=utf-8")

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from quoting.answering.intake import MAX_CHARACTERS
 from quoting.enquiries.models import State
-from quoting.flows.intake import MAX_CHARACTERS
 
 Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 

@@ -8,10 +8,10 @@ from django.utils.translation import gettext_lazy as _
 from quoting.audit import checkpoint
 from quoting.audit.search import as_table, search
 from quoting.audit.verification import BrokenChain, verdict
-from quoting.flows.provenance import provenance
+from quoting.evaluation.provenance import provenance
 from quoting.quotes.models import Line
 from quoting.web import downloads
-from quoting.web.desk.trace import TITLES, actor_names, in_words
+from quoting.web.audit_wording import TITLES, actor_names, in_words
 from quoting.web.fields import Day, Whole
 from quoting.web.owner.access import owner_page
 from quoting.workshop.versions import Version

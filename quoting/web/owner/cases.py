@@ -8,10 +8,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
-from quoting.flows.evaluation import cases, evaluations, library, running, scores, wording
-from quoting.flows.evaluation.telling import Teller
-from quoting.flows.models import Evaluation, StoredCase
-from quoting.flows.runs import model_host
+from quoting.evaluation import cases, evaluations, running, score_wording, scores, stored_cases
+from quoting.evaluation.case_wording import Teller
+from quoting.evaluation.models import Evaluation, StoredCase
+from quoting.runs import model_host
 from quoting.web import downloads
 from quoting.web.fields import Line, Whole
 from quoting.web.owner.access import actor, owner_action, owner_page
@@ -66,16 +66,18 @@ def run(request: HttpRequest, version: Version, pk: int) -> HttpResponse:
     if against := other.first():
         pair = context["compared"] = sorted((against, evaluation), key=lambda each: each.pk)
         changes = scores.compare(*map(evaluations.results_of, pair))._asdict()
-        context["changes"] = [(wording.CHANGES[kind], names) for kind, names in changes.items()]
-    teller, said = Teller(version.config), {case.id: case for case in library.stored()}
+        context["changes"] = [
+            (score_wording.CHANGES[kind], names) for kind, names in changes.items()
+        ]
+    teller, said = Teller(version.config), {case.id: case for case in stored_cases.stored()}
     failed = {result.id: result for result in results if not result.passed}.values()
     context |= {
         "against": against,
-        "figures": wording.figures(scores.summary(results)),
+        "figures": score_wording.figures(scores.summary(results)),
         "failures": [
             {
                 "result": result,
-                "verdict": wording.verdict(result),
+                "verdict": score_wording.verdict(result),
                 "case": (case := said.get(result.id)),
                 "expected": teller.expected(case.expect) if case else [],
                 "given": teller.given(result),
@@ -93,10 +95,10 @@ def change(request: HttpRequest, version: Version) -> None:
             message = _("%(path)s is larger than the limit of %(limit)d MB.")
             raise Refused(message % {"path": file.name, "limit": cases.MAX_MEGABYTES})
         text = as_text(file.read(), file.name or "")
-        library.add(cases.parse(text, to_keep=True), actor(request))
+        stored_cases.add(cases.parse(text, to_keep=True), actor(request))
         messages.success(request, _("Saved."))
     elif name := request.POST.get("remove", ""):
-        library.remove(name, actor(request))
+        stored_cases.remove(name, actor(request))
     for number in numbers_in(request, "stop"):
         evaluations.stop(number)
 

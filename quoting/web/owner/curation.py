@@ -5,9 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from quoting.flows.memory import curating
-from quoting.flows.runs import model_host
-from quoting.learning import curation
+from quoting.memory import curating, curation
+from quoting.runs import model_host
 from quoting.web.owner.access import actor, owner_page
 from quoting.web.owner.memory import catch_up
 from quoting.workshop.errors import Refused

@@ -8,12 +8,13 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from quoting.catalogue.explain import causes_in_words
+from quoting.dashboard import attention, statistics
+from quoting.dashboard.statistics import Series
+from quoting.desk import mail_status as post
 from quoting.enquiries.models import Enquiry
 from quoting.enquiries.states import WAITING_FOR_STAFF
-from quoting.flows.evaluation import evaluations, spot_checks
-from quoting.flows.post import health as post
-from quoting.flows.watching import attention, health, statistics
-from quoting.flows.watching.statistics import Series
+from quoting.evaluation import evaluations, spot_checks
+from quoting.operations.monitoring import health
 from quoting.web.owner.access import owner_page
 from quoting.workshop.figures import euros, figure, long_date, percent
 from quoting.workshop.versions import Version

@@ -5,10 +5,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from quoting.catalogue.lists.changes import current_list
-from quoting.catalogue.lists.families import proposed, unsorted
+from quoting.catalogue.families import proposed, unsorted
+from quoting.catalogue.lists.comparison import current_list
 from quoting.catalogue.models import PriceList
-from quoting.flows.prices import imports
+from quoting.imports import import_jobs
 from quoting.web.owner.access import actor, owner_page
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.versions import Version
@@ -26,7 +26,9 @@ def page(request: HttpRequest, version: Version, key: str) -> HttpResponse:
     names = sorted(config.category_names.values(), key=fold)
     if request.method == "POST":
         chosen = _answers(request, stored)
-        job = imports.start(key, "resort", actor(request), _("Sort the families"), families=chosen)
+        job = import_jobs.start(
+            key, "resort", actor(request), _("Sort the families"), families=chosen
+        )
         return redirect("owner:import", job.pk)
 
     left = unsorted(stored.family_sizes, stored.families, config)

@@ -1,8 +1,8 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from quoting.flows.post import accounts
-from quoting.flows.watching import health
+from quoting.operations.monitoring import health
+from quoting.outbox import accounts
 from quoting.web.owner.access import owner_page
 from quoting.workshop.versions import Version
 

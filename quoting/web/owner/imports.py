@@ -2,10 +2,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from quoting.catalogue.lists.changes import current_list
-from quoting.flows.models import ImportJob, ImportState
-from quoting.flows.prices import imports
-from quoting.flows.setup.checklist import next_step
+from quoting.catalogue.lists.comparison import current_list
+from quoting.imports import import_jobs
+from quoting.imports.models import ImportJob, ImportState
+from quoting.setup.checklist import next_step
 from quoting.web.owner.access import actor, owner_action, owner_page
 from quoting.web.owner.families import left_to_sort
 from quoting.web.owner.forms.uploads import LayoutForm
@@ -21,7 +21,7 @@ def page(request: HttpRequest, version: Version, pk: int) -> HttpResponse:
     if job.state == ImportState.QUESTION:
         context["form"] = form = LayoutForm(request.POST or None, job.report)
         if form.is_valid():
-            imports.answer(job, form.layout(), actor(request))
+            import_jobs.answer(job, form.layout(), actor(request))
             return redirect(request.path)
     elif job.state == ImportState.DONE:
         context["unsorted"] = left_to_sort(current_list(job.supplier), version.config)
@@ -34,12 +34,14 @@ def page(request: HttpRequest, version: Version, pk: int) -> HttpResponse:
 
 @owner_action
 def confirm(request: HttpRequest, version: Version, pk: int) -> str:
-    imports.confirm(get_object_or_404(JOBS, pk=pk), "approve_jumps" in request.POST, actor(request))
+    import_jobs.confirm(
+        get_object_or_404(JOBS, pk=pk), "approve_jumps" in request.POST, actor(request)
+    )
     return reverse("owner:import", args=[pk])
 
 
 @owner_action
 def cancel(request: HttpRequest, version: Version, pk: int) -> str:
     job = get_object_or_404(JOBS, pk=pk)
-    imports.cancel(job)
+    import_jobs.cancel(job)
     return reverse("owner:supplier", args=[job.supplier])

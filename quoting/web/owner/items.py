@@ -6,10 +6,10 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from quoting.flows.setup import installation
-from quoting.flows.setup.checklist import next_step
 from quoting.pricing.labour import price_job
 from quoting.pricing.presets import CUSTOMS_CODES
+from quoting.setup import installation
+from quoting.setup.checklist import next_step
 from quoting.trades.packs import pack_of
 from quoting.web.owner.access import actor, owner_action, owner_page
 from quoting.web.owner.forms.base import ItemForm

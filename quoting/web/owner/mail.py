@@ -7,8 +7,10 @@ from django.shortcuts import redirect, render
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
-from quoting.flows.post import accounts, health, setup
+from quoting.desk import mail_status
 from quoting.mail import oauth
+from quoting.outbox import accounts
+from quoting.setup import mail_account
 from quoting.web.owner.access import actor, owner_page
 from quoting.web.owner.forms.mail import MailForm
 from quoting.web.owner.pages import saved
@@ -24,12 +26,12 @@ def page(request: HttpRequest, version: Version) -> HttpResponse:
         return redirect(request.path)
     context = {
         "form": form,
-        "post": health.of(config),
-        "checks": list(setup.try_servers(config, actor(request))) if is_a_test else [],
+        "post": mail_status.of(config),
+        "checks": list(mail_account.try_servers(config, actor(request))) if is_a_test else [],
         "is_overridden": bool(settings.EMAIL_URL),
         "needs_consent": config.mail.login in oauth.PROVIDERS,
         "has_login": accounts.has_login(config),
-        "return_address": setup.return_address(),
+        "return_address": mail_account.return_address(),
     }
     return render(request, "owner/mail.html", context)
 
@@ -39,7 +41,7 @@ def connect(request: HttpRequest, version: Version) -> HttpResponse:
     """A link, since the site's policy lets no form lead to another site."""
     state, verifier = request.session["mail_consent"] = secrets.token_hex(), oauth.new_verifier()
     try:
-        return redirect(setup.consent_address(version.config, state, verifier))
+        return redirect(mail_account.consent_address(version.config, state, verifier))
     except Refused as error:
         messages.warning(request, str(error))
         return redirect("owner:mail")
@@ -52,7 +54,7 @@ def come_back(request: HttpRequest, version: Version) -> HttpResponse:
     try:
         if not (state and code and constant_time_compare(state, request.GET.get("state", ""))):
             raise Refused(_("The provider gave no access. Please try again."))
-        setup.finish_consent(version.config, code, verifier, actor(request))
+        mail_account.finish_consent(version.config, code, verifier, actor(request))
         messages.success(request, _("The mailbox is connected."))
     except Refused as error:
         messages.warning(request, str(error))

@@ -9,10 +9,19 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
-from quoting.flows.evaluation import evaluations
-from quoting.flows.memory import curating, logs, routine
-from quoting.learning import changes, curation, privacy, published, reading, writing
-from quoting.web.desk.trace import actor_names
+from quoting.evaluation import evaluations
+from quoting.memory import (
+    curating,
+    curation,
+    edits,
+    log_wording,
+    privacy,
+    published,
+    reading,
+    routine,
+    writing,
+)
+from quoting.web.audit_wording import actor_names
 from quoting.web.owner.access import actor, owner_action, owner_page
 from quoting.web.owner.forms.memory import (
     FileForm,
@@ -80,7 +89,7 @@ def days(request: HttpRequest, version: Version) -> HttpResponse:
         "day": day,
         "weeks": reading.month(first, today),
         "gaps": reading.gaps(today)[-10:],
-        "logs": logs.in_words(day),
+        "logs": log_wording.in_words(day),
         "earlier": first - timedelta(days=1),
         "later": following if following <= today else None,
     }
@@ -142,7 +151,7 @@ def decide(request: HttpRequest, version: Version) -> None:
         privacy.clear_names([str(typed["not_customer"])], actor(request))
     elif "withdraw" in typed:
         why = str(typed.get("why", ""))[:300]
-        changes.withdraw_lesson(str(typed["withdraw"]), why, actor(request))
+        edits.withdraw_lesson(str(typed["withdraw"]), why, actor(request))
 
 
 def _edit(request: HttpRequest, form: MemoryForm) -> HttpResponse:

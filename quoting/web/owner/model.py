@@ -2,8 +2,8 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from quoting.flows.evaluation import evaluations
-from quoting.flows.runs import model_host
+from quoting.evaluation import evaluations
+from quoting.runs import model_host
 from quoting.web.owner.access import actor, owner_page
 from quoting.web.owner.forms.agent import ModelForm
 from quoting.web.owner.pages import saved

@@ -11,9 +11,9 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
-from quoting.flows.desk.queue import summarised
-from quoting.flows.personal import contracts, erasure, export, retention
-from quoting.flows.personal.person import Person, find
+from quoting.desk.queue import summarised
+from quoting.privacy import contracts, erasure, export, retention
+from quoting.privacy.person import Person, find
 from quoting.web.fields import Line
 from quoting.web.owner.access import actor, owner_page
 from quoting.workshop.errors import Refused

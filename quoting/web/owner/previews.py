@@ -12,8 +12,8 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
 from quoting.audit.log import audited
-from quoting.flows.evaluation import effects
-from quoting.web.owner import changes
+from quoting.evaluation import effects
+from quoting.web.owner import version_wording
 from quoting.web.owner.access import View, back_address
 from quoting.workshop import versions
 
@@ -40,7 +40,7 @@ def previewed(view: View) -> View:
             replay = effects.of_configuration(before.config, after.config)
             if not replay.effects:
                 return response
-            changed = changes.of_version(after.number)
+            changed = version_wording.of_version(after.number)
             transaction.set_rollback(True)
         list(messages.get_messages(request))  # spent unread: what they say has not happened
         _keep_files(request)

@@ -9,18 +9,18 @@ from django.urls import reverse
 
 from quoting.agent.arguments import BY_TOOL
 from quoting.agent.tool_specs import cap, description
+from quoting.dashboard import statistics
 from quoting.enquiries import photos
-from quoting.flows.evaluation import evaluations, spot_checks
-from quoting.flows.links import link
-from quoting.flows.runs import model_host
-from quoting.flows.setup import switches
-from quoting.flows.setup.checklist import checklist, next_step
-from quoting.flows.watching import statistics
+from quoting.evaluation import evaluations, spot_checks
 from quoting.quotes import logo
+from quoting.runs import model_host
+from quoting.setup import switches
+from quoting.setup.checklist import checklist, next_step
 from quoting.web.owner.access import actor, owner_action, owner_page
 from quoting.web.owner.forms import agent, workshop
 from quoting.web.owner.pages import section
 from quoting.workshop.configuration import Configuration
+from quoting.workshop.links import link
 from quoting.workshop.versions import Version
 
 

@@ -10,12 +10,12 @@ from django.utils.translation import gettext as _
 from quoting.agent.tool_specs import description
 from quoting.catalogue.coverage import coverage
 from quoting.catalogue.lists import importing, writing
-from quoting.catalogue.lists.changes import current_list
+from quoting.catalogue.lists.comparison import current_list
 from quoting.catalogue.live import answers
 from quoting.catalogue.models import PriceList
 from quoting.catalogue.store import current_lists, open_catalogue
-from quoting.flows.models import ImportJob, ImportState
-from quoting.flows.prices import folders, imports
+from quoting.imports import folders, import_jobs
+from quoting.imports.models import ImportJob, ImportState
 from quoting.web.owner.access import actor, owner_action, owner_page
 from quoting.web.owner.families import left_to_sort
 from quoting.web.owner.fixes import fixes
@@ -48,7 +48,7 @@ def detail(request: HttpRequest, version: Version, key: str) -> HttpResponse:
     form = ListForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         file, listed_on = form.cleaned_data["file"], form.cleaned_data["listed_on"]
-        job = imports.start(key, "preview", actor(request), file.name, file.read(), listed_on)
+        job = import_jobs.start(key, "preview", actor(request), file.name, file.read(), listed_on)
         return redirect("owner:import", job.pk)
 
     context = {"supplier": supplier, "form": form, "description": description("get_price", config)}
@@ -79,7 +79,7 @@ def approve_jumps(request: HttpRequest, version: Version, number: int) -> None:
 
 @owner_action
 def undo(request: HttpRequest, version: Version, key: str, number: int) -> str:
-    job = imports.start(key, "undo", actor(request), _("Undo the last import"), list=number)
+    job = import_jobs.start(key, "undo", actor(request), _("Undo the last import"), list=number)
     return reverse("owner:import", args=[job.pk])
 
 

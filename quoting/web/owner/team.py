@@ -4,13 +4,13 @@ from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from quoting.flows.links import link
 from quoting.web.fields import Email
 from quoting.web.owner.access import actor, owner_action, owner_page
 from quoting.web.repeats import SecretPage
 from quoting.web.site import signed_in
 from quoting.workshop import invitations, team, tokens, two_step
 from quoting.workshop.errors import Refused
+from quoting.workshop.links import link
 from quoting.workshop.models import Invitation, Role, User
 from quoting.workshop.versions import Version
 

@@ -4,10 +4,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from quoting.flows.prices import levies
-from quoting.flows.setup import levy_rules, switches
-from quoting.flows.setup.checklist import next_step
 from quoting.pricing.presets import LEVIES
+from quoting.setup import levies, levy_rules, switches
+from quoting.setup.checklist import next_step
 from quoting.web.owner.access import actor, owner_action, owner_page
 from quoting.web.owner.forms.uploads import TariffForm
 from quoting.workshop.errors import Refused

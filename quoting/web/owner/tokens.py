@@ -3,12 +3,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
-from quoting.flows.links import link
 from quoting.web.fields import Categories, Line
 from quoting.web.owner.access import actor, owner_page
 from quoting.web.repeats import SecretPage
 from quoting.web.site import numbers_in
 from quoting.workshop import tokens
+from quoting.workshop.links import link
 from quoting.workshop.models import Scope, Token
 from quoting.workshop.versions import Version
 

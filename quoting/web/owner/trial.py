@@ -1,9 +1,9 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from quoting.answering import intake
 from quoting.enquiries.customers import Contact
 from quoting.enquiries.models import Channel
-from quoting.flows import intake
 from quoting.web.customer.forms import TrialForm
 from quoting.web.owner.access import owner_page
 from quoting.workshop.versions import Version

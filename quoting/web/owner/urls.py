@@ -8,7 +8,6 @@ from quoting.web.owner import (
     dashboard,
     families,
     health,
-    history,
     imports,
     items,
     labels,
@@ -24,6 +23,7 @@ from quoting.web.owner import (
     territory,
     tokens,
     trial,
+    version_pages,
     welcome,
 )
 from quoting.web.owner.previews import previewed
@@ -99,8 +99,8 @@ urlpatterns = [
     path("reglages/compatibilites/", items.fits, name="fits"),
     path("reglages/fiche/<slug:kind>/", previewed(items.edit), name="edit"),
     path("reglages/fiche/<slug:kind>/retirer/", previewed(items.delete), name="delete"),
-    path("reglages/historique/", history.page, name="history"),
-    path("reglages/historique/<int:number>/annuler/", previewed(history.undo), name="undo"),
+    path("reglages/historique/", version_pages.page, name="history"),
+    path("reglages/historique/<int:number>/annuler/", previewed(version_pages.undo), name="undo"),
     path("reglages/donnees/", personal.page, name="personal"),
     path("reglages/donnees/durees/", settings.retention, name="retention"),
     path("reglages/equipe/", team.page, name="team"),

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from quoting.flows.setup import demo
+from quoting.setup import demo
 from quoting.web.account.entering import enter
 from quoting.web.fields import Email
 from quoting.web.owner.access import actor

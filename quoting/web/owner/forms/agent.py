@@ -6,7 +6,7 @@ from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from quoting.agent.hosted.hosts import EUROPE, PRESETS
-from quoting.flows.runs import model_host
+from quoting.runs import model_host
 from quoting.web.fields import Line, Lines, Number, Secret, Switch, Whole, places
 from quoting.web.owner.forms.base import KEY_LEFT_BEHIND, Group, SettingsForm
 from quoting.workshop import editing

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from quoting.flows.post import setup
+from quoting.setup import mail_account
 from quoting.web.fields import Email, Line, Secret, Whole
 from quoting.web.owner.forms.base import Group, SettingsForm
 
@@ -88,4 +88,4 @@ class MailForm(SettingsForm):
 
     def commit(self, actor: str) -> None:
         secrets = [self.cleaned_data.pop(name) for name in SECRETS]
-        setup.save(self.write, *secrets, actor=actor)
+        mail_account.save(self.write, *secrets, actor=actor)

@@ -4,7 +4,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from quoting.learning import changes, privacy, problems
+from quoting.memory import edits, privacy, problems
 from quoting.web.fields import Categories, Day, Line, Lines
 from quoting.web.owner.forms.base import PageForm, SettingsForm
 from quoting.workshop.configuration import Configuration
@@ -54,7 +54,7 @@ class RuleForm(MemoryForm):
     why = Line(_("Why"), _("Needed when it supersedes another."), max_length=300)
 
     def commit(self, actor: str) -> None:
-        changes.set_rule(**self.cleaned_data, actor=actor)
+        edits.set_rule(**self.cleaned_data, actor=actor)
 
 
 class LessonForm(MemoryForm):
@@ -76,7 +76,7 @@ class LessonForm(MemoryForm):
 
     def commit(self, actor: str) -> None:
         typed = {"why": ""} | self.cleaned_data
-        changes.add_lesson(typed.pop("name"), **typed, actor=actor)
+        edits.add_lesson(typed.pop("name"), **typed, actor=actor)
 
 
 class FileForm(MemoryForm):
@@ -88,4 +88,4 @@ class FileForm(MemoryForm):
         self.title = path
 
     def commit(self, actor: str) -> None:
-        changes.edit(self.title, self.cleaned_data["before"], self.cleaned_data["text"], actor)
+        edits.edit(self.title, self.cleaned_data["before"], self.cleaned_data["text"], actor)

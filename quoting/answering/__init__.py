@@ -1,0 +1,1 @@
+"""A request's way: intake, the agent's run, sending, consent and expiry."""

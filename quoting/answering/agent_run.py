@@ -1,0 +1,146 @@
+"""Running the agent on an enquiry. Safe to call twice, at once or after a crash."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from quoting import sql
+from quoting.agent import loop
+from quoting.agent.arguments import BY_TOOL
+from quoting.agent.brief import Brief
+from quoting.agent.findings import Finding, about_the_request, finding, restored
+from quoting.agent.meter import Meter
+from quoting.agent.outcome import Notes, Outcome
+from quoting.agent.reader import Reader
+from quoting.agent.toolbox import Toolbox
+from quoting.agent.transcript import HostError, Usage
+from quoting.answering import estimates, outcomes, repricing
+from quoting.audit.log import audited
+from quoting.background import leases
+from quoting.background.outages import DATABASE_AWAY
+from quoting.catalogue.catalogue import Catalogue
+from quoting.catalogue.store import is_still_in_force
+from quoting.enquiries.models import Channel, Customer, Enquiry
+from quoting.memory import recall
+from quoting.runs import model_host, preparation, routing
+from quoting.runs.conversations import conversation_of, pictures_of
+from quoting.runs.ledger import DatabaseLedger, NoMoreCalls
+from quoting.runs.models import Run
+from quoting.workshop import versions
+from quoting.workshop.errors import Refused
+from quoting.workshop.sections import Limits
+from quoting.workshop.versions import Version
+
+MAX_ATTEMPTS = 3
+
+
+def answer(run_id: int) -> None:
+    # Before the claim, so that a request that comes during training loses none of its time.
+    with suppress(Refused, OSError):  # the run meets the fault again, and ends visibly
+        preparation.train(versions.current().config)
+    run = leases.claim(sql.select(Run, "id = %s", run_id))
+    if run is None:
+        return
+    left = run.limits["max_seconds"] - run.seconds
+    alive = leases.kept_alive(run, left, lambda spent: {"seconds": run.seconds + spent})
+    has_old_refusals = False
+    with suppress(leases.LeaseLost), alive:
+        if run.attempts > MAX_ATTEMPTS:  # it may be this very request that kills its workers
+            _give_up(run)
+            return
+        try:
+            has_old_refusals = _work(run)
+        except (leases.LeaseLost, *DATABASE_AWAY):
+            raise
+        except Exception:
+            _give_up(run)
+            raise
+    # The change found this request still at work, and so did not free it with the others.
+    if has_old_refusals and repricing.reprice(only=run.enquiry_id):
+        for again in Run.objects.filter(enquiry=run.enquiry_id, due_at__isnull=False):
+            answer(again.pk)
+
+
+def _work(run: Run) -> bool:
+    """Returns whether it refused a part under a list or a rule that has changed since."""
+    version, enquiry = versions.current(), _read(run.enquiry_id)
+    catalogue = estimates.catalogue_for(enquiry, version.config)
+    brief = Brief(conversation_of(enquiry, version.config), catalogue)
+    briefing = recall.briefing_for(brief)
+    brief.memory, commit = (briefing.text, briefing.commit) if briefing else ("", "")
+    if version.config.model.sees_photos and brief.conversation.photos:
+        brief.pictures = pictures_of(enquiry)
+    toolbox = Toolbox(brief, Notes(**run.notes))
+    ledger = DatabaseLedger(run, version, toolbox.notes, commit)
+    outcome, model = _think(run, toolbox, ledger)
+    if model and brief.pictures and outcome.estimate:  # it is a draft either way
+        others = [each for each in outcome.findings if each.code != "unread_photo"]
+        outcome = replace(outcome, findings=[finding("seen_photo"), *others])
+    if outcome.estimate:
+        outcome = replace(outcome, estimate=estimates.with_second_hand(outcome.estimate, catalogue))
+    with audited():
+        ledger.save(due_at=None)
+        enquiry = _read(enquiry.pk)
+        outcome = _with(outcome, *_last_doubts(outcome, enquiry, catalogue, version))
+        if outcome.last_use:
+            ledger.record_tool(outcome.last_use)
+        tools = [tool for tool in toolbox.notes.uses if tool in BY_TOOL]
+        outcomes.apply(enquiry, outcome, version, model, tools=tools, **recall.named_in(brief))
+    is_refused = any(each.is_refusal for each in outcome.findings)
+    return is_refused and not is_still_in_force(catalogue, version)
+
+
+def _think(run: Run, toolbox: Toolbox, ledger: DatabaseLedger) -> tuple[Outcome, str]:
+    """The outcome, and the name of the model that reached it: none if the built-in reader did."""
+    limits = Limits.model_validate(run.limits)
+    fallback: list[Finding] = []
+    try:
+        if host := model_host.configured_host(toolbox.brief.config):
+            model = model_host.connect(host)
+            meter = Meter(limits, ledger, Usage(run.turns, run.tokens, run.cost), run.seconds)
+            return loop.run(model, toolbox, meter), model.name
+    except NoMoreCalls as reason:
+        fallback.append(finding(str(reason)))
+    except (HostError, Refused) as error:
+        fallback.append(finding("host_failed", cause=str(error).rstrip(".")))
+
+    outcome = loop.run(Reader(toolbox.brief), toolbox, Meter(limits, ledger, Usage(), 0))
+    if outcome.kind != "asked":
+        fallback.append(finding("built_in_reader"))
+    return _with(outcome, *fallback), ""
+
+
+def _last_doubts(
+    outcome: Outcome, enquiry: Enquiry, catalogue: Catalogue, version: Version
+) -> Iterator[Finding]:
+    """Asked under the lock, since any of this can change while the model thinks."""
+    # A run that only tries a price again settles nothing else that waits for a person.
+    yield from about_the_request(restored(enquiry.findings))
+    if enquiry.taken_over:
+        yield finding("taken_over")
+    if outcome.estimate and not is_still_in_force(catalogue, version):
+        yield finding("rules_changed")
+    if versions.current().config.sending.paused:
+        yield finding("paused")
+    is_auto = version.config.sending.mode == "auto"
+    if outcome.estimate and is_auto and routing.is_out_of_reach(enquiry):
+        yield finding("must_call")
+    if outcome.estimate and enquiry.channel == Channel.TRIAL:
+        yield finding("trial")
+
+
+def _give_up(run: Run) -> None:
+    with audited():
+        leases.write(run, due_at=None)
+        outcome = Outcome("handed_over", [finding("run_failed")])
+        outcomes.apply(_read(run.enquiry_id), outcome, versions.current(), "")
+
+
+def _read(enquiry_id: int) -> Enquiry:
+    enquiry = sql.get(Enquiry, enquiry_id)
+    enquiry.customer = sql.get(Customer, enquiry.customer_id)
+    return enquiry
+
+
+def _with(outcome: Outcome, *findings: Finding) -> Outcome:
+    return replace(outcome, findings=[*outcome.findings, *findings])

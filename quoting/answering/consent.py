@@ -1,0 +1,147 @@
+"""The customer's answer to a quote. Each names its revision, and is harmless when repeated."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from quoting.agent.findings import finding
+from quoting.audit.log import CUSTOMER, audited, record
+from quoting.enquiries import states
+from quoting.enquiries.customers import is_plain_name
+from quoting.enquiries.models import Enquiry, Notified
+from quoting.outbox import letters
+from quoting.quotes import agreed, orders, revisions, withdrawal
+from quoting.quotes.models import Consent, Order, Quote, Standing
+from quoting.quotes.selection import Selection, select
+from quoting.runs import routing
+from quoting.workshop import versions
+from quoting.workshop.errors import Refused
+
+
+@dataclass(frozen=True)
+class Answer:
+    revision: int
+    groups: Collection[int]
+    second_hand: Collection[int]  # ids of lines
+    total: Decimal  # the one that was on the screen
+    starts_early: bool = False
+    consent: Consent = Consent.ONLINE
+    at: datetime | None = None  # when it was given, if staff record it later
+
+
+def accept(enquiry: Enquiry, answer: Answer, actor: str = CUSTOMER) -> Order:
+    with audited():
+        enquiry.refresh_from_db()
+        quote = _offered(enquiry, answer.revision)
+        selection = select(quote, quote.all_lines, answer.groups, answer.second_hand)
+        if order := getattr(quote, "order", None):
+            accepted = orders.selection_of(order, orders.lines_of(order))
+            return _repeated(order, is_the_same=accepted.taken == selection.taken)
+        assert quote.issued_at
+        at = _dated(answer.at, quote.issued_at)
+        if quote.has_expired(at.astimezone(versions.current().config.time_zone).date()):
+            raise Refused(_("This quote has expired."))
+        if not agreed.still_builds_on(quote, agreed.agreed_lines(enquiry)):
+            raise Refused(_("The order has changed since this quote. Please ask for a new one."))
+        if not _asks_for_something(selection):
+            raise Refused(_("Choose at least one job, or decline the quote."))
+        if selection.totals.gross != answer.total:
+            raise Refused(_("Here is the total for this choice. Please check it and confirm."))
+        Quote.objects.filter(pk=quote.pk).update(declined_at=None)
+        order = orders.place(selection, answer.consent, answer.starts_early, at, actor)
+        if revisions.pending(enquiry):
+            routing.to_staff(enquiry, finding("accepted_meanwhile", number=quote.number))
+        else:
+            routing.rest_unless_waiting(enquiry)
+        if actor == CUSTOMER:
+            Enquiry.objects.filter(pk=enquiry.pk).update(notified=Notified.NOTHING)
+        letters.send("accepted", enquiry, actor, quote=quote, order=order)
+        return order
+
+
+def decline(enquiry: Enquiry, revision: int, actor: str = CUSTOMER) -> None:
+    with audited():
+        enquiry.refresh_from_db()
+        quote = _offered(enquiry, revision)
+        if hasattr(quote, "order"):
+            raise Refused(_("This quote has already been accepted."))
+        if not quote.declined_at:
+            Quote.objects.filter(pk=quote.pk).update(declined_at=timezone.now())
+            routing.rest_unless_waiting(enquiry)
+            record("quote.declined", actor, {"number": quote.number}, enquiry_id=enquiry.pk)
+
+
+def withdraw(
+    enquiry: Enquiry,
+    order_id: int,
+    name: str,
+    email: str = "",
+    actor: str = CUSTOMER,
+    at: datetime | None = None,
+) -> None:
+    """Staff may record it at any time, since a letter sent in time can arrive late."""
+    with audited():
+        enquiry.refresh_from_db()
+        order = enquiry.orders.filter(pk=order_id).first()
+        config = versions.current().config
+        if order and order.withdrawn_at and not withdrawal.right_to_withdraw(order, config).is_open:
+            return
+        if order is None or order.standing != Standing.IN_FORCE:
+            raise states.changed_meanwhile()
+        is_open = withdrawal.right_to_withdraw(order, config).is_open
+        if not (is_open if actor == CUSTOMER else withdrawal.can_be_recorded(order)):
+            raise Refused(_("The time to withdraw is over. Please contact the workshop."))
+        withdrawal.withdraw(order, _dated(at, order.accepted_at), name, config)
+        # A later revision builds on that order, so it cannot be left open.
+        revisions.fall_back_to(order.quote)
+        routing.to_staff(enquiry, finding("withdrawn", number=order.quote.number))
+        facts = {"number": order.quote.number, "owed": orders.selection_of(order).totals.gross}
+        record("order.withdrawn", actor, facts, personal={"name": name}, enquiry_id=enquiry.pk)
+        signature = name if is_plain_name(name) else ""
+        letters.send("withdrawn", enquiry, actor, email, order=order, signature=signature)
+
+
+def start_early(enquiry: Enquiry, actor: str = CUSTOMER) -> None:
+    with audited():
+        enquiry.refresh_from_db()
+        if (order := orders.in_force(enquiry)) and orders.start_early(order):
+            states.touch(enquiry)
+            record("order.early_start_asked", actor, enquiry_id=enquiry.pk)
+
+
+def _asks_for_something(selection: Selection) -> bool:
+    """With every addition unticked, a supplement may be the order over again."""
+    change = agreed.supplement(selection)
+    if change and orders.in_force(selection.quote.enquiry):
+        return bool(selection.taken) and (change.needs_consent or change.difference != 0)
+    return bool(selection.taken)
+
+
+def _dated(at: datetime | None, earliest: datetime) -> datetime:
+    """A person gives the minute, so the minute in which `earliest` falls is allowed."""
+    now = timezone.now()
+    if at and not earliest.replace(second=0, microsecond=0) <= at <= now:
+        raise Refused(_("This time is in the future, or before what it answers."))
+    return max(at, earliest) if at else now
+
+
+def _offered(enquiry: Enquiry, revision: int) -> Quote:
+    states.refuse_if_erased(enquiry)
+    quote = revisions.current(enquiry)
+    if quote is None:
+        raise Refused(_("The workshop has withdrawn this quote."))
+    if quote.revision != revision:
+        raise Refused(_("This quote has been replaced. Please read the new one before answering."))
+    return quote
+
+
+def _repeated(order: Order, is_the_same: bool) -> Order:
+    if order.standing != Standing.IN_FORCE:
+        raise Refused(_("The order on this quote was withdrawn. Please ask for a new quote."))
+    if not is_the_same:
+        raise Refused(_("This quote has already been accepted."))
+    return order

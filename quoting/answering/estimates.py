@@ -1,0 +1,29 @@
+"""Today's prices for an enquiry, with the second-hand parts that the law wants offered."""
+
+from dataclasses import replace
+
+from quoting.catalogue.catalogue import Catalogue
+from quoting.catalogue.store import open_catalogue
+from quoting.enquiries.models import Enquiry
+from quoting.quotes.agreed import agreed_lines, price_revision
+from quoting.quotes.choices import choices_of
+from quoting.quotes.estimate import Estimate, Unpriceable
+from quoting.quotes.models import Quote
+from quoting.quotes.second_hand import alternative_to
+from quoting.workshop.configuration import Configuration
+
+
+def catalogue_for(enquiry: Enquiry, config: Configuration) -> Catalogue:
+    return open_catalogue(config, enquiry.supplied_facts)
+
+
+def today(quote: Quote, catalogue: Catalogue) -> Estimate | Unpriceable:
+    """Call it before taking the lock, since it may ask a live supplier."""
+    agreed = agreed_lines(quote.enquiry_id)
+    priced = price_revision(choices_of(quote), agreed, catalogue, quote.examined)
+    return priced if isinstance(priced, Unpriceable) else with_second_hand(priced, catalogue)
+
+
+def with_second_hand(estimate: Estimate, catalogue: Catalogue) -> Estimate:
+    lines = [replace(line, alternative=alternative_to(line, catalogue)) for line in estimate.lines]
+    return replace(estimate, lines=lines)

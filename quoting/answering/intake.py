@@ -1,0 +1,202 @@
+"""What customers do: ask, write again, or ask for a person."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.conf import settings
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+
+from quoting.agent.findings import Finding, finding, restored
+from quoting.audit.log import CUSTOMER, audited, record
+from quoting.enquiries import search, states
+from quoting.enquiries.customers import Contact, customer_for
+from quoting.enquiries.models import Author, Channel, Enquiry, Message, Notified, State
+from quoting.runs import routing
+from quoting.workshop import versions
+from quoting.workshop.errors import Refused
+
+MAX_CHARACTERS = 4000
+MESSAGES_PER_HOUR = 10  # on one request's page
+DOUBLE_CLICK = timedelta(minutes=1)
+
+
+class TooManyRequests(Refused):
+    pass
+
+
+class Enclosures(NamedTuple):
+    photos: Sequence[bytes] = ()
+    files: Sequence[tuple[str, bytes]] = ()  # name and content
+
+
+NOTHING = Enclosures()
+
+
+@dataclass(frozen=True)
+class NewRequest:
+    text: str
+    contact: Contact
+    channel: Channel
+    language: str
+    enclosures: Enclosures = NOTHING
+    origin: str = ""  # the sender's network address, if they are to be rate-limited
+    nonce: str = ""  # the same when a form is sent twice
+    actor: str = CUSTOMER  # or the person who took it down
+    for_staff: Sequence[Finding] = ()  # with any of these, the agent is not asked
+
+
+def receive(request: NewRequest, wake_worker: bool = True) -> Enquiry:
+    text = _checked(request.text)
+    if not (text or request.for_staff):
+        raise Refused(_("The message is empty."))
+    submission = request.nonce and _digest(request.nonce, text, request.contact, request.enclosures)
+    with audited():
+        if submission and (twin := Enquiry.objects.filter(submission=submission).first()):
+            return twin
+        check_rate(request.origin)
+        enquiry = Enquiry.objects.create(
+            customer=customer_for(request.contact),
+            channel=request.channel,
+            language=request.language,
+            origin=request.origin and _digest(request.origin),
+            submission=submission,
+            notified=Notified.NOTHING,
+        )
+        search.index(enquiry, *request.contact)
+        _store(enquiry, text, request.enclosures)
+        facts = _route(enquiry, request.for_staff, wake_worker)
+        _log("enquiry.received", enquiry, request.actor, text, request.enclosures, facts)
+    return enquiry
+
+
+def write(
+    enquiry: Enquiry,
+    text: str,
+    enclosures: Enclosures = NOTHING,
+    for_staff: Sequence[Finding] = (),
+    actor: str = CUSTOMER,
+) -> Message:
+    """An answer to the agent's questions resumes it. Anything else is for a person to read."""
+    text = _checked(text)
+    with audited():
+        enquiry.refresh_from_db()
+        is_awaited = enquiry.state == State.WORKING or routing.waits_on_a_question(enquiry)
+        is_agents = is_awaited and not enquiry.taken_over
+        routing.end_call(enquiry)
+        reasons = for_staff if is_agents else [*for_staff, finding("customer_wrote")]
+        message = _store(enquiry, text, enclosures)
+        facts = _route(enquiry, reasons, wake_worker=True)
+        _log("customer.answered", enquiry, actor, text, enclosures, facts)
+        return message
+
+
+def write_as_another(
+    enquiry: Enquiry, text: str, enclosures: Enclosures, for_staff: Sequence[Finding]
+) -> Message:
+    """A supplier or a colleague can answer in the thread, with words not meant for the customer."""
+    with audited():
+        enquiry.refresh_from_db()
+        message = _store(enquiry, _checked(text), enclosures, Author.OTHER)
+        routing.to_staff(enquiry, *for_staff)
+        return message
+
+
+def write_from_page(
+    enquiry: Enquiry, text: str, photos: Sequence[bytes] = (), actor: str = CUSTOMER
+) -> None:
+    with audited():
+        now = timezone.now()
+        last = enquiry.shared().last()
+        is_twin = last and (last.author, last.text) == (Author.CUSTOMER, _checked(text))
+        if last and is_twin and not photos and now - last.created_at < DOUBLE_CLICK:
+            return
+        theirs = enquiry.messages.filter(author=Author.CUSTOMER)
+        if theirs.filter(created_at__gt=now - timedelta(hours=1)).count() >= MESSAGES_PER_HOUR:
+            message = _("We accept %d messages an hour on one request. Please try again later.")
+            raise TooManyRequests(message % MESSAGES_PER_HOUR)
+        write(enquiry, text, Enclosures(photos), actor=actor)
+
+
+def ask_for_a_person(enquiry: Enquiry, actor: str = CUSTOMER) -> None:
+    with audited():
+        enquiry.refresh_from_db()
+        if not wants_a_person(enquiry):
+            enquiry.taken_over = True
+            routing.to_staff(enquiry, finding("wants_a_person"))
+            record("customer.asked_for_a_person", actor, enquiry_id=enquiry.pk)
+
+
+def wants_a_person(enquiry: Enquiry) -> bool:
+    is_waiting = enquiry.state in states.WAITING_FOR_STAFF
+    return is_waiting and finding("wants_a_person") in restored(enquiry.findings)
+
+
+def check_rate(origin: str) -> None:
+    if not origin:
+        return
+    limit, since = settings.FORM_REQUESTS_PER_HOUR, timezone.now() - timedelta(hours=1)
+    if Enquiry.objects.filter(origin=_digest(origin), created_at__gt=since).count() >= limit:
+        message = _(
+            "We accept %d requests an hour from one connection. "
+            "Please try again later, or contact the workshop directly."
+        )
+        raise TooManyRequests(message % limit)
+
+
+def too_long() -> Refused:
+    return Refused(_("The message is longer than the limit of %d characters.") % MAX_CHARACTERS)
+
+
+def _checked(text: str) -> str:
+    text = text.replace("\r\n", "\n").strip()
+    if len(text) > MAX_CHARACTERS:
+        raise too_long()
+    if "\x00" in text:
+        raise Refused(_("The message is not text: it holds a null character."))
+    return text
+
+
+def _store(
+    enquiry: Enquiry, text: str, enclosures: Enclosures, author: Author = Author.CUSTOMER
+) -> Message:
+    message = enquiry.messages.create(author=author, text=text)
+    for jpeg in enclosures.photos:
+        message.photos.create(jpeg=jpeg)
+    for name, content in enclosures.files:
+        message.files.create(name=name, content=content)
+    search.index(enquiry, text)
+    return message
+
+
+def _route(enquiry: Enquiry, for_staff: Sequence[Finding], wake_worker: bool) -> dict[str, object]:
+    if for_staff:
+        routing.to_staff(enquiry, *for_staff)
+        return {"reasons": [each.code for each in for_staff]}
+    run = routing.to_agent(enquiry, versions.current().config.stop, wake_worker)
+    return {"run": run.pk, "limits": run.limits}
+
+
+def _log(
+    kind: str,
+    enquiry: Enquiry,
+    actor: str,
+    text: str,
+    enclosures: Enclosures,
+    facts: dict[str, object],
+) -> None:
+    record(
+        kind,
+        actor,
+        {"channel": enquiry.channel, "photos": len(enclosures.photos), **facts},
+        personal={"text": text},
+        enquiry_id=enquiry.pk,
+        config_version=versions.current().number,
+    )
+
+
+def _digest(*parts: object) -> str:
+    return salted_hmac("intake", repr(parts), algorithm="sha256").hexdigest()

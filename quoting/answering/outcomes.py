@@ -1,0 +1,82 @@
+"""What a run's outcome does to its enquiry. Only one without a finding can go out alone."""
+
+import secrets
+
+from django.utils import translation
+
+from quoting.agent.findings import codes, stored
+from quoting.agent.outcome import Outcome
+from quoting.agent.questions import question
+from quoting.answering import sending
+from quoting.answering.models import SpotCheck
+from quoting.audit.log import AGENT, record
+from quoting.enquiries import states
+from quoting.enquiries.models import Author, Channel, Enquiry, State
+from quoting.outbox import letters
+from quoting.quotes import revisions
+from quoting.quotes.models import Quote
+from quoting.workshop.configuration import Configuration
+from quoting.workshop.versions import Version
+
+
+def apply(enquiry: Enquiry, outcome: Outcome, version: Version, model: str, **work: object) -> None:
+    """Call it inside `audited()`. `work` adds to the entry that the daily log is written from."""
+    is_sound = not outcome.findings
+    enquiry.findings, enquiry.agent_note = stored(outcome.findings), outcome.note
+    if outcome.estimate:
+        quote = revisions.draft(enquiry, outcome.estimate, version, AGENT, model=model)
+        if is_sound and version.config.sending.mode == "auto":
+            sending.send_quote(enquiry, quote, version, AGENT)
+            _draw_for_grading(quote, version.config)
+        else:
+            _leave_to_staff(enquiry, State.REVIEW, outcome)
+    elif outcome.questions:
+        with translation.override(enquiry.language):
+            questions = [question(key, version.config) for key in outcome.questions]
+        asked = enquiry.messages.create(author=Author.AGENT, questions=questions, held=not is_sound)
+        if is_sound:
+            sending.send_question(enquiry, asked, AGENT)
+        else:
+            _leave_to_staff(enquiry, State.REVIEW, outcome)
+    else:
+        _leave_to_staff(enquiry, State.HANDED_OVER, outcome)
+
+    lines = outcome.estimate.lines if outcome.estimate else ()
+    record(
+        "run.ended",
+        AGENT,
+        {
+            "outcome": outcome.kind,
+            "state": enquiry.state,
+            "reasons": codes(outcome.findings),
+            "causes": sorted({c for f in outcome.findings for c in f.details.get("causes", ())}),
+            "questions": outcome.questions,
+            "model": model,
+            "jobs": [line.item for line in lines if line.kind == "job"],
+            "items": [line.item for line in lines],
+            # With no label, it is only something that a model named.
+            "refused": [f.details["item"] for f in outcome.findings if f.details.get("label")],
+            **work,
+        },
+        personal={"findings": enquiry.findings} if enquiry.findings else None,
+        enquiry_id=enquiry.pk,
+        config_version=version.number,
+    )
+
+
+def _leave_to_staff(enquiry: Enquiry, state: State, outcome: Outcome) -> None:
+    """The customer hears once that their request has arrived, and gets their link."""
+    states.move(enquiry, state)
+    is_silenced = not {"paused", "taken_over"}.isdisjoint(codes(outcome.findings))
+    # Much that reaches a mailbox is no request, and an answer would only feed it.
+    is_a_request = outcome.kind != "handed_over" or any(f.is_refusal for f in outcome.findings)
+    is_expected = enquiry.channel in (Channel.FORM, Channel.API) or (
+        enquiry.channel == Channel.MAIL and is_a_request
+    )
+    if is_expected and not is_silenced and not letters.any_written(enquiry):
+        letters.send("received", enquiry, AGENT)
+
+
+def _draw_for_grading(quote: Quote, config: Configuration) -> None:
+    if secrets.randbelow(10_000) < config.sending.spot_check_percent * 100:
+        SpotCheck.objects.create(quote=quote)

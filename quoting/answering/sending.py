@@ -1,0 +1,41 @@
+"""The only ways that a quote or a question reaches a customer. Call these in `audited()`."""
+
+from quoting.agent.findings import finding
+from quoting.enquiries import search, states
+from quoting.enquiries.models import Enquiry, Message, State
+from quoting.outbox import letters
+from quoting.quotes import orders, revisions
+from quoting.quotes.agreed import supplement
+from quoting.quotes.models import Quote
+from quoting.quotes.selection import select
+from quoting.runs import routing
+from quoting.workshop.links import link
+from quoting.workshop.versions import Version
+
+
+def send_quote(enquiry: Enquiry, quote: Quote, version: Version, actor: str) -> None:
+    quote.enquiry = enquiry
+    revisions.issue(quote, version, actor, link("customer:enquiry", enquiry.token))
+    search.index(enquiry, quote.number)
+    enquiry.closing_note = ""
+    if applies_at_once(quote) and (earlier := orders.in_force(enquiry)):
+        order = orders.reduce(earlier, quote, actor)
+        routing.to_rest(enquiry)
+        letters.send("reduced", enquiry, actor, quote=quote, order=order)
+    else:
+        states.move(enquiry, State.QUOTED)
+        letters.send("quote", enquiry, actor, quote=quote)
+
+
+def applies_at_once(quote: Quote) -> bool:
+    """True of a revision that at most lowers the price of an order in force."""
+    change = supplement(select(quote, quote.all_lines))
+    return bool(change and not change.needs_consent and orders.in_force(quote.enquiry))
+
+
+def send_question(enquiry: Enquiry, message: Message, actor: str) -> None:
+    if routing.is_out_of_reach(enquiry):
+        routing.to_staff(enquiry, finding("must_call"))
+        return
+    routing.to_rest(enquiry)
+    letters.send("reply" if message.text else "question", enquiry, actor, message=message)

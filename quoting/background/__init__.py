@@ -1,0 +1,1 @@
+"""Work that goes on between requests: leases, periodic threads, locks and heartbeats."""

@@ -1,0 +1,106 @@
+"""Work that cannot be lost: it is a row, held on a lease, and a sweeper wakes what stalls."""
+
+import logging
+import secrets
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import partial
+from typing import TypeVar
+
+from celery import current_app
+from celery.worker import state
+from django.conf import settings
+from django.db import connection, connections, transaction
+from django.db.models import QuerySet
+from django.db.models.query import RawQuerySet
+from django.utils import timezone
+
+from quoting import sql
+from quoting.audit.log import audited
+from quoting.background.models import Leased
+from quoting.background.outages import DATABASE_AWAY
+
+LEASE = timedelta(seconds=20)
+RENEW_EVERY = 5.0  # seconds
+SWEEP_BATCH = 200
+
+Work = TypeVar("Work", bound=Leased)
+logger = logging.getLogger(__name__)
+
+
+class LeaseLost(Exception):
+    """Another worker, or a person, has taken the work."""
+
+
+def wake(task: str, *arguments: int) -> None:
+    try:
+        current_app.send_task(task, args=arguments, ignore_result=True)
+    except Exception as error:  # each transport has its own, and the row is safe whichever it is
+        logger.warning("%s %s waits for the sweeper: %s", task, arguments, type(error).__name__)
+
+
+def wake_on_commit(task: str, *arguments: int) -> None:
+    transaction.on_commit(partial(wake, task, *arguments))
+
+
+def claim(rows: "QuerySet[Work] | RawQuerySet[Work]", length: timedelta = LEASE) -> Work | None:
+    """The first of these rows; None if it has ended or is in another worker's hands."""
+    with audited():
+        row = next(iter(rows[:1]), None)
+        if not row or not row.due_at or (row.lease and row.due_at > timezone.now()):
+            return None
+        row.lease, row.due_at = secrets.token_hex(16), timezone.now() + length
+        row.attempts += 1
+        sql.save(row, "lease", "due_at", "attempts")
+        return row
+
+
+def write(row: Leased, **changes: object) -> None:
+    """Update a row that is still ours. Everything that a worker stores goes through this."""
+    if not sql.update(row, changes, "lease = %s AND due_at IS NOT NULL", row.lease):
+        raise LeaseLost
+
+
+def sweep(rows: QuerySet[Work], task: str) -> None:
+    """Wake a worker for each row whose message was lost or whose worker died."""
+    overdue = rows.filter(due_at__lte=timezone.now())
+    if len(state.reserved_requests) >= settings.WORKER_THREADS:
+        # In a backlog, a row that nobody has claimed is waiting its turn: do not queue it again.
+        overdue = overdue.exclude(lease="")
+    if not overdue.exists():
+        return
+    with audited():
+        ids = list(overdue.order_by("due_at").values_list("pk", flat=True)[:SWEEP_BATCH])
+        rows.filter(pk__in=ids).update(lease="", due_at=timezone.now() + LEASE)
+    for row_id in ids:
+        wake(task, row_id)
+
+
+@contextmanager
+def kept_alive(
+    row: Leased, seconds: float, progress: Callable[[float], dict[str, float]] = lambda _: {}
+) -> Iterator[None]:
+    """Renew the lease during slow calls, but not for work that hangs past these seconds."""
+    done, started = threading.Event(), time.monotonic()
+
+    def renew() -> None:
+        try:
+            while not done.wait(RENEW_EVERY) and (spent := time.monotonic() - started) <= seconds:
+                try:
+                    write(row, due_at=timezone.now() + LEASE, **progress(spent))
+                except DATABASE_AWAY:
+                    logger.warning("The lease of %s %s was not renewed", type(row).__name__, row.pk)
+                    connection.close()
+        except LeaseLost:
+            pass  # the work itself finds out at its next write
+        finally:
+            connections.close_all()
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()

@@ -1,0 +1,1 @@
+"""The owner's figures, and what needs their attention."""

@@ -1,0 +1,79 @@
+"""What needs the owner today, beyond the queue."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from quoting.catalogue.lists import writing
+from quoting.catalogue.models import PriceList
+from quoting.catalogue.store import current_lists
+from quoting.imports.models import ImportJob, ImportState
+from quoting.margins import watch
+from quoting.memory import curation, reading
+from quoting.runs.models import DailySpend
+from quoting.setup.checklist import remaining
+from quoting.workshop.configuration import Configuration
+from quoting.workshop.figures import euros, long_date
+
+NOTICE = timedelta(days=14)  # before a list becomes too old
+
+
+class Need(NamedTuple):
+    text: str
+    url: str
+    is_urgent: bool = False
+
+
+def needs(config: Configuration) -> list[Need]:
+    return [*_losses(config), *_lists(config), *_memory(config), *_settings(config)]
+
+
+def _losses(config: Configuration) -> Iterator[Need]:
+    for alarm in watch.alarms():
+        delivery = alarm.delivery
+        supplier = config.suppliers.get(delivery.supplier)
+        facts = {"name": supplier.name if supplier else delivery.supplier}
+        if alarm.losses:
+            message = _("%(name)s: parts were quoted under their real cost. Loss: %(sum)s.")
+        else:
+            message = _("%(name)s: a delivery cost %(sum)s more than your rules predicted.")
+        text = message % (facts | {"sum": euros(alarm.lost or alarm.overrun)})
+        yield Need(text, reverse("owner:delivery", args=[delivery.pk]), is_urgent=True)
+
+
+def _lists(config: Configuration) -> Iterator[Need]:
+    stuck = (ImportState.QUESTION, ImportState.PREVIEW, ImportState.FAILED)
+    jobs = ImportJob.objects.filter(state__in=stuck, supplier__in=config.suppliers)
+    for number, name in jobs.values_list("pk", "name"):
+        yield Need(
+            _("The import “%s” is waiting for you.") % name, reverse("owner:import", args=[number])
+        )
+    for key, source in current_lists(config).items():
+        supplier, url = config.suppliers[key], reverse("owner:supplier", args=[key])
+        if any(writing.jumped(PriceList.objects.only("supplier", "held").get(pk=source.number))):
+            yield Need(
+                _("%s: some prices have jumped and await your approval.") % supplier.name, url
+            )
+        last_day = source.listed_on + timedelta(days=supplier.max_age_days)
+        if last_day - NOTICE <= config.today():
+            facts = {"name": supplier.name, "day": long_date(last_day)}
+            text = _("%(name)s: its list prices nothing after %(day)s. Import a newer one.") % facts
+            yield Need(text, url, is_urgent=last_day < config.today())
+
+
+def _memory(config: Configuration) -> Iterator[Need]:
+    if reading.open_problems():
+        yield Need(_("Something in the agent's memory fails a check."), reverse("owner:memory"))
+    if curation.standing(config.today()).is_due:
+        yield Need(_("The agent's memory is due for tidying"), reverse("owner:curation"))
+
+
+def _settings(config: Configuration) -> Iterator[Need]:
+    today = DailySpend.objects.filter(day=config.today()).first()
+    if today and today.cost * 10 >= config.stop.daily_budget * 9:
+        yield Need(_("Today's model budget is spent, or nearly."), reverse("owner:sending"))
+    for step in remaining(config):
+        yield Need(step.title, step.url)

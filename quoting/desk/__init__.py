@@ -1,0 +1,1 @@
+"""What staff see of a request, and what they decide."""

@@ -1,0 +1,86 @@
+"""One person at a time answers a request, and only as they saw it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from quoting.agent.findings import finding
+from quoting.audit.log import audited, record
+from quoting.enquiries import states
+from quoting.enquiries.models import Enquiry, State
+from quoting.runs import routing
+from quoting.workshop import versions
+from quoting.workshop.errors import Refused
+from quoting.workshop.models import User
+
+CLAIM = timedelta(minutes=30)  # so that a forgotten claim blocks nobody for long
+
+
+@contextmanager
+def acting(enquiry: Enquiry, user: User, even_if_erased: bool = False) -> Iterator[None]:
+    """The transaction of a decision. `enquiry.changes` is the moment that the person saw."""
+    seen = enquiry.changes
+    with audited():
+        enquiry.refresh_from_db()
+        if not even_if_erased:
+            states.refuse_if_erased(enquiry)
+        _refuse_if_held(enquiry, user)
+        if enquiry.changes != seen:
+            raise states.changed_meanwhile()
+        yield
+
+
+def claim(enquiry: Enquiry, user: User, from_colleague: bool = False) -> None:
+    with audited():
+        enquiry.refresh_from_db()
+        states.refuse_if_erased(enquiry)
+        if not from_colleague:
+            _refuse_if_held(enquiry, user)
+        if enquiry.holder != user:
+            log("enquiry.claimed", enquiry, user)
+        take_over(enquiry, user)
+        enquiry.save()
+
+
+def release(enquiry: Enquiry, user: User) -> None:
+    with audited():
+        mine = Enquiry.objects.filter(pk=enquiry.pk, claimed_by=user)
+        if mine.update(claimed_by=None, claimed_until=None):
+            log("enquiry.released", enquiry, user)
+
+
+def take_over(enquiry: Enquiry, user: User) -> None:
+    """Silence the agent, even mid-run. The caller saves the enquiry."""
+    enquiry.taken_over = True
+    enquiry.claimed_by, enquiry.claimed_until = user, timezone.now() + CLAIM
+    if enquiry.state == State.WORKING:
+        routing.to_staff(enquiry, finding("taken_over"))
+
+
+def log(
+    kind: str,
+    enquiry: Enquiry,
+    user: User,
+    *,
+    text: str = "",
+    personal: Mapping[str, object] | None = None,
+    **facts: Any,
+) -> None:
+    record(
+        kind,
+        user.actor,
+        facts,
+        personal={"text": text} if text else personal,
+        enquiry_id=enquiry.pk,
+        config_version=versions.current().number,
+    )
+
+
+def _refuse_if_held(enquiry: Enquiry, user: User) -> None:
+    if (holder := enquiry.holder) and holder != user:
+        message = _("%s is handling this request. Take it from them first, if you must.")
+        raise Refused(message % holder.name)

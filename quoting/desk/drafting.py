@@ -1,0 +1,173 @@
+"""A person's own lines, made into a draft."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+
+from django.utils.translation import gettext as _
+
+from quoting.agent.findings import about_the_request, finding, lost, restored, stored
+from quoting.answering import estimates
+from quoting.audit.log import AGENT
+from quoting.catalogue.catalogue import Catalogue
+from quoting.catalogue.store import is_still_in_force, open_catalogue
+from quoting.desk import claims, refusals
+from quoting.desk.progress import work_so_far
+from quoting.enquiries import states
+from quoting.enquiries.models import Channel, Enquiry
+from quoting.pricing.derivation import as_json
+from quoting.pricing.terms import Supplied
+from quoting.quotes import agreed, corrections, orders, revisions
+from quoting.quotes.choices import MAX_LINES, Choice, Typed, choices_of
+from quoting.quotes.estimate import Unpriceable
+from quoting.quotes.models import Line, Quote, Standing, Status
+from quoting.runs import routing
+from quoting.workshop import versions
+from quoting.workshop.configuration import Configuration
+from quoting.workshop.errors import Refused
+from quoting.workshop.models import User
+from quoting.workshop.words import category_key
+
+MAX_TOTAL = Decimal(10_000_000)
+
+
+@dataclass(frozen=True)
+class Edit:
+    choices: Sequence[Choice]
+    examined: bool = False
+    landed_costs: Mapping[str, Decimal] = field(default_factory=dict)  # by item, for this once
+    based_on: int | None = None  # the latest revision when the editor was opened; 0 for none
+
+
+def starting_point(enquiry: Enquiry, config: Configuration) -> Edit:
+    """The latest lines, as the customer took them if they have; or what the agent had found."""
+    costs = {i: s.landed_cost for i, s in enquiry.supplied_facts.items() if s.landed_cost}
+    quote, latest = _base(enquiry), latest_revision(enquiry)
+    if quote is None:
+        return Edit(_found_by_the_agent(enquiry, config), False, costs, latest)
+    choices = choices_of(quote)
+    if order := getattr(quote, "order", None):
+        is_in_force = order.standing == Standing.IN_FORCE
+        lines = orders.standing_lines(order) if is_in_force else orders.lines_of(order)
+        choices = [replace(agreed.as_choice(each), agreed=None) for each in lines]
+    return Edit(choices, quote.examined, costs, latest)
+
+
+def latest_revision(enquiry: Enquiry) -> int:
+    return enquiry.quotes.count()
+
+
+def catalogue_with(edit: Edit, enquiry: Enquiry, config: Configuration, user: User) -> Catalogue:
+    supplied = enquiry.supplied_facts
+    for item in {choice.item for choice in edit.choices if choice.kind == "part"}:
+        known, cost = supplied.get(item, Supplied()), edit.landed_costs.get(item)
+        if cost != known.landed_cost:
+            supplied[item] = replace(known, by=user.actor, landed_cost=cost)
+    return open_catalogue(config, supplied)
+
+
+def save(enquiry: Enquiry, edit: Edit, user: User) -> Quote:
+    if not edit.choices:
+        raise Refused(_("The quote holds no job and no part."))
+    if len(edit.choices) > MAX_LINES:
+        raise Refused(_("A quote has at most %d lines.") % MAX_LINES)
+    if edit.based_on not in (None, latest_revision(enquiry)):
+        raise Refused(_("Other lines have been saved since you opened this page."))
+    version = versions.current()
+    catalogue = catalogue_with(edit, enquiry, version.config, user)
+    choices = with_known_costs(edit.choices, enquiry, user)
+    priced = agreed.price_revision(choices, agreed.agreed_lines(enquiry), catalogue, edit.examined)
+    if isinstance(priced, Unpriceable):
+        raise Refused(str(lost(priced)[0]))
+    if priced.totals.gross > MAX_TOTAL:
+        raise Refused(_("This total is too large to be meant."))
+    newly_given = {
+        item: given
+        for item, given in catalogue.supplied.items()
+        if given != enquiry.supplied_facts.get(item)
+    }
+    for item, given in newly_given.items():
+        refusals.check_cost(item, given, catalogue, user)
+    estimate = estimates.with_second_hand(priced, catalogue)
+    with claims.acting(enquiry, user):
+        if not is_still_in_force(catalogue, version):
+            raise states.changed_meanwhile()
+        if enquiry.orders.filter(collected_on__isnull=False).exists():
+            raise Refused(_("This repair has been collected. Enter a new request for more work."))
+        base = _base(enquiry)
+        changes = corrections.difference(base.lines.all() if base else (), estimate.lines)
+        claims.take_over(enquiry, user)
+        enquiry.supplied |= {item: as_json(given) for item, given in newly_given.items()}
+        routing.drop_drafts(enquiry)
+        enquiry.unsaved_lines.filter(user=user).delete()
+        author = base.author if base and not changes else user.actor
+        origin = {"author": author, "model": base.model if base else "", "correction": changes}
+        quote = revisions.draft(enquiry, estimate, version, user.actor, **origin)
+        if changes:
+            _log_correction(enquiry, base, quote, user)
+            enquiry.findings = stored(about_the_request(restored(enquiry.findings)))
+        routing.to_staff(enquiry, finding("staff_draft"))
+        return quote
+
+
+def with_known_costs(choices: Sequence[Choice], enquiry: Enquiry, user: User) -> list[Choice]:
+    """A free line keeps the cost that it was given, even if renamed. Only an owner can lower it.
+
+    Anything else would be a way round the rule on selling under cost.
+    """
+    lines = Line.objects.filter(quote__enquiry=enquiry, kind="free").exclude(landed_cost=None)
+    known = dict(lines.values_list("label", "landed_cost"))
+    labels = {choice.typed.label for choice in choices if choice.typed}
+    latest = list(Line.objects.filter(quote=enquiry.quotes.last(), kind="free"))
+    renamed = (line.landed_cost for line in latest if line.label not in labels)
+    old_labels = {line.label for line in latest}
+
+    def with_its_cost(typed: Typed) -> Typed:
+        cost = known.get(typed.label)
+        if cost is None and typed.cost is None and typed.label not in old_labels:
+            cost = next(renamed, None)
+        if cost is None or (typed.cost is not None and (user.is_owner or typed.cost >= cost)):
+            return typed
+        return replace(typed, cost=cost)
+
+    return [replace(each, typed=each.typed and with_its_cost(each.typed)) for each in choices]
+
+
+def group_for(category: str, choices: Sequence[Choice], config: Configuration) -> int | None:
+    """The last job on the quote that calls for a part of this category."""
+    for choice in reversed(choices):
+        job = config.jobs.get(choice.item) if choice.kind == "job" else None
+        if job and category_key(category) in map(category_key, job.needs):
+            return choice.group
+    return None
+
+
+def _base(enquiry: Enquiry) -> Quote | None:
+    """With nothing live, even a withdrawn draft is a better start than an empty page."""
+    live = revisions.pending(enquiry) or revisions.current(enquiry)
+    return live or enquiry.quotes.last()
+
+
+def _found_by_the_agent(enquiry: Enquiry, config: Configuration) -> list[Choice]:
+    choices = []
+    for group, (job, quantity, parts) in enumerate(work_so_far(enquiry, config)):
+        if job and not job.inspect:
+            choices.append(Choice(group, "job", job.key, quantity))
+        choices += [Choice(group, "part", offer.item, count) for offer, count in parts]
+    return choices
+
+
+def _log_correction(enquiry: Enquiry, base: Quote | None, quote: Quote, user: User) -> None:
+    is_agents_draft = base and base.author == AGENT and base.status == Status.DRAFT
+    counts = is_agents_draft and enquiry.channel != Channel.TRIAL
+    record_as = "draft.corrected" if counts else "quote.edited"
+    revision = {"from": base and base.revision, "to": quote.revision}
+    # A free line's label is a person's text, which must stay erasable.
+    claims.log(
+        record_as,
+        enquiry,
+        user,
+        personal={"changes": quote.correction},
+        revision=revision,
+        changed=sorted(quote.correction),
+    )

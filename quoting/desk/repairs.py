@@ -1,0 +1,102 @@
+"""After the yes: the repair is ready, then collected."""
+
+from datetime import date, datetime
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from quoting.answering import consent
+from quoting.desk.claims import acting, log
+from quoting.enquiries import states
+from quoting.enquiries.models import Enquiry, State
+from quoting.outbox import letters
+from quoting.quotes import orders, revisions
+from quoting.quotes.models import LineState, Status
+from quoting.runs import routing
+from quoting.workshop import versions
+from quoting.workshop.errors import Refused
+from quoting.workshop.models import User
+
+_ANSWERED_BY_A_CONSENT = {"customer_wrote", "may_be_consent"}
+_ABOUT_A_REVISION = {"staff_draft", "accepted_meanwhile", "fresh_price"}
+
+
+def record_consent(enquiry: Enquiry, answer: consent.Answer, user: User) -> None:
+    with acting(enquiry, user):
+        consent.accept(enquiry, answer, user.actor)
+        open_points = {each["code"] for each in enquiry.findings}
+        if open_points <= _ANSWERED_BY_A_CONSENT and not revisions.pending(enquiry):
+            routing.to_rest(enquiry)
+
+
+def record_refusal(enquiry: Enquiry, revision: int, user: User) -> None:
+    with acting(enquiry, user):
+        consent.decline(enquiry, revision, user.actor)
+
+
+def record_withdrawal(enquiry: Enquiry, order_id: int, at: datetime | None, user: User) -> None:
+    with acting(enquiry, user):
+        consent.withdraw(enquiry, order_id, enquiry.customer.name, actor=user.actor, at=at)
+
+
+def record_early_start(enquiry: Enquiry, user: User) -> None:
+    with acting(enquiry, user):
+        consent.start_early(enquiry, user.actor)
+
+
+def mark_ready(enquiry: Enquiry, user: User) -> None:
+    with acting(enquiry, user):
+        order = orders.in_force(enquiry)
+        if order is None or order.ready_at:
+            raise states.changed_meanwhile()
+        orders.finish(order, timezone.now())
+        routing.rest_unless_waiting(enquiry)
+        log("repair.ready", enquiry, user, number=order.quote.number)
+        letters.send("ready", enquiry, user.actor, order=order)
+
+
+def cancel_order(enquiry: Enquiry, user: User) -> None:
+    """For an erased request, where there is nobody left to tell."""
+    with acting(enquiry, user, even_if_erased=True):
+        order = orders.in_force(enquiry)
+        if order is None or order.collected_on or not enquiry.erased_at:
+            raise states.changed_meanwhile()
+        enquiry.quotes.filter(status=Status.ISSUED).update(status=Status.CANCELLED)
+        orders.cancel(order, user.actor)
+        states.move(enquiry, State.SET_ASIDE)
+
+
+def record_parts_returned(enquiry: Enquiry, order_id: int, user: User) -> None:
+    with acting(enquiry, user, even_if_erased=True):
+        order = enquiry.orders.filter(pk=order_id).first()
+        if not (order and orders.parts_to_return(order).update(state=LineState.ENDED)):
+            raise states.changed_meanwhile()
+        states.touch(enquiry)
+        log("order.parts_returned", enquiry, user, number=order.quote.number)
+
+
+def mark_collected(enquiry: Enquiry, user: User) -> None:
+    with acting(enquiry, user, even_if_erased=True):
+        order = orders.in_force(enquiry)
+        if order is None or order.collected_on:
+            raise states.changed_meanwhile()
+        order.collected_on = versions.current().config.today()
+        _refuse_if_a_revision_is_open(enquiry, order.collected_on)
+        orders.finish(order, timezone.now())
+        routing.drop_drafts(enquiry)
+        revisions.fall_back_to(order.quote)
+        enquiry.findings = [f for f in enquiry.findings if f["code"] not in _ABOUT_A_REVISION]
+        if enquiry.state in states.WAITING_FOR_STAFF and enquiry.findings:
+            routing.to_staff(enquiry)
+        else:
+            routing.to_rest(enquiry)
+        log("repair.collected", enquiry, user, number=order.quote.number)
+
+
+def _refuse_if_a_revision_is_open(enquiry: Enquiry, today: date) -> None:
+    """Nothing can be revised after collection, so it would be lost."""
+    if revisions.pending(enquiry):
+        raise Refused(_("A draft revises this order. Send it or drop it first."))
+    if (quote := revisions.current(enquiry)) and quote.awaits_an_answer(today):
+        message = _("Quote %s still awaits the customer's answer. Record their yes or no first.")
+        raise Refused(message % quote.number)

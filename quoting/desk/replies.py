@@ -1,0 +1,96 @@
+"""What staff write: to the customer, or to each other."""
+
+from collections.abc import Sequence
+
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from quoting.agent.masking import PLACEHOLDER
+from quoting.agent.questions import question
+from quoting.answering import sending
+from quoting.audit.log import audited
+from quoting.desk.claims import acting, log, take_over
+from quoting.desk.decisions import reject_drafts
+from quoting.desk.masks import masker
+from quoting.enquiries import search, states
+from quoting.enquiries.customers import Contact, customer_for
+from quoting.enquiries.models import Author, Enquiry, State
+from quoting.memory import journal
+from quoting.outbox import letters
+from quoting.quotes import orders
+from quoting.quotes.models import Status
+from quoting.runs import routing
+from quoting.workshop import versions
+from quoting.workshop.errors import Refused
+from quoting.workshop.models import User
+
+
+def reply(
+    enquiry: Enquiry, text: str, questions: Sequence[str], user: User, keep_in_queue: bool = False
+) -> None:
+    """In the person's own words, with the owner's questions of these keys, or both."""
+    if not (text or questions):
+        raise Refused(_("The message is empty."))
+    if blank := PLACEHOLDER.search(text):
+        raise Refused(_("Fill in %s before sending.") % blank[0])
+    with translation.override(enquiry.language):
+        asked = [question(key, versions.current().config) for key in questions]
+    with acting(enquiry, user):
+        take_over(enquiry, user)
+        enquiry.messages.filter(held=True).delete()
+        message = enquiry.messages.create(author=Author.STAFF, by=user, text=text, questions=asked)
+        enquiry.closing_note = ""
+        if keep_in_queue and enquiry.state in states.WAITING_FOR_STAFF:
+            routing.to_staff(enquiry)
+        else:
+            routing.to_rest(enquiry)
+        log("staff.replied", enquiry, user, text=text, questions=questions)
+        journal.note_reply(message, masker(enquiry))
+        letters.send("reply", enquiry, user.actor, message=message)
+
+
+def decline_work(enquiry: Enquiry, text: str, user: User) -> None:
+    """The workshop will not do it: any quote or order falls, and the customer is told why."""
+    with acting(enquiry, user):
+        order = orders.in_force(enquiry)
+        if order and order.collected_on:
+            raise states.changed_meanwhile()
+        take_over(enquiry, user)
+        reject_drafts(enquiry, user)
+        enquiry.quotes.filter(status=Status.ISSUED).update(status=Status.CANCELLED)
+        if order:
+            orders.cancel(order, user.actor)
+        message = enquiry.messages.create(author=Author.STAFF, by=user, text=text)
+        enquiry.closing_note = text
+        states.move(enquiry, State.SET_ASIDE)
+        log("work.declined", enquiry, user, text=text)
+        letters.send("declined", enquiry, user.actor, message=message, order=order)
+
+
+def add_note(enquiry: Enquiry, text: str, user: User) -> None:
+    """Anyone may, at any time: a note decides nothing."""
+    with audited():
+        states.refuse_if_erased(enquiry)
+        enquiry.notes.create(by=user, text=text)
+        log("note.added", enquiry, user, text=text)
+
+
+def correct_contact(enquiry: Enquiry, contact: Contact, user: User) -> None:
+    """For this request only. A quote already issued keeps the details that it was issued with."""
+    with acting(enquiry, user):
+        was_out_of_reach = routing.is_out_of_reach(enquiry)
+        enquiry.customer = customer_for(contact)
+        if routing.is_out_of_reach(enquiry) != was_out_of_reach:
+            _ask_again(enquiry, user)
+        search.index(enquiry, *contact)
+        states.touch(enquiry)
+        letters.readdress(enquiry)
+        log("contact.corrected", enquiry, user, personal=contact._asdict())
+
+
+def _ask_again(enquiry: Enquiry, user: User) -> None:
+    """An open question takes whichever way now leads to the customer."""
+    is_open, last = routing.waits_on_a_question(enquiry), enquiry.shared().last()
+    routing.end_call(enquiry)
+    if is_open and last and last.author != Author.CUSTOMER:
+        sending.send_question(enquiry, last, user.actor)

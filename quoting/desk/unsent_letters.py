@@ -1,0 +1,90 @@
+"""What staff see of the mail that has not gone, and what they can do about it."""
+
+from collections.abc import Collection
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from quoting.audit.log import audited, record
+from quoting.background import leases
+from quoting.desk.claims import acting, log
+from quoting.enquiries import states
+from quoting.enquiries.models import Enquiry
+from quoting.outbox import letters
+from quoting.outbox.models import Delivery, Letter
+from quoting.quotes import revisions
+from quoting.runs import routing
+from quoting.workshop.errors import Refused
+from quoting.workshop.models import User
+
+STUCK = (Delivery.HELD, Delivery.FAILED, Delivery.UNCERTAIN, Delivery.BOUNCED)
+_ABOUT_MAIL = {"mail_uncertain", "mail_undelivered"}
+
+
+def unsent() -> QuerySet[Letter]:
+    """A bounce is left out: it is dealt with on its request, where the address can be mended."""
+    return Letter.objects.filter(delivery__in=(Delivery.WAITING, *STUCK[:3]))
+
+
+def send_again(ids: Collection[int], user: User) -> None:
+    """Under the same message id, so that a mailbox which has it already can tell."""
+    with audited():
+        for letter in _idle(ids).select_related("attached", "enquiry__customer"):
+            enquiry = letter.enquiry
+            if letter.kind == "quote" and enquiry and _is_outdated(letter, enquiry):
+                raise Refused(_("This mail carries a quote that is no longer offered."))
+            if enquiry and letter.delivery in (Delivery.FAILED, Delivery.BOUNCED):
+                letter.to = enquiry.customer.email or letter.to
+            letter.delivery, letter.due_at = Delivery.WAITING, timezone.now()
+            letter.is_approved, letter.attempts, letter.problem = True, 0, ""
+            letter.save()
+            _decided("mail.approved", letter, user)
+        leases.wake_on_commit("deliver")
+
+
+def give_up(ids: Collection[int], user: User) -> None:
+    with audited():
+        for letter in _idle(ids):
+            Letter.objects.filter(pk=letter.pk).update(delivery=Delivery.CANCELLED, due_at=None)
+            _decided("mail.cancelled", letter, user)
+
+
+def mail_the_quote(enquiry: Enquiry, user: User) -> None:
+    """For a customer who has lost it, or whose address came later."""
+    with acting(enquiry, user):
+        quote = revisions.current(enquiry)
+        if not (quote and enquiry.customer.email):
+            raise states.changed_meanwhile()
+        enquiry.letters.filter(kind="quote", delivery__in=STUCK).update(delivery=Delivery.CANCELLED)
+        letters.send("quote", enquiry, user.actor, quote=quote)
+        _settle(enquiry)
+        states.touch(enquiry)  # so that a second click sends nothing
+        log("quote.mailed", enquiry, user, number=quote.number)
+
+
+def _idle(ids: Collection[int]) -> QuerySet[Letter]:
+    return Letter.objects.filter(pk__in=ids, delivery__in=(Delivery.WAITING, *STUCK), lease="")
+
+
+def _is_outdated(letter: Letter, enquiry: Enquiry) -> bool:
+    later = enquiry.letters.filter(pk__gt=letter.pk, kind__in=("quote", "declined"))
+    return later.exists()
+
+
+def _decided(kind: str, letter: Letter, user: User) -> None:
+    record(kind, user.actor, {"letter": letter.pk}, enquiry_id=letter.enquiry_id)
+    for enquiry in Enquiry.objects.filter(letters=letter):
+        _settle(enquiry)
+
+
+def _settle(enquiry: Enquiry) -> None:
+    """A request that was in the queue for a mail alone leaves it."""
+    others = [each for each in enquiry.findings if each["code"] not in _ABOUT_MAIL]
+    if others == enquiry.findings:
+        return
+    enquiry.findings = others
+    if not others and routing.can_rest(enquiry) and not revisions.pending(enquiry):
+        routing.to_rest(enquiry)
+    else:
+        states.touch(enquiry)

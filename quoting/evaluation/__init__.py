@@ -1,0 +1,1 @@
+"""How well the agent does: cases, replay and grading."""

@@ -1,1 +1,0 @@
-"""What spans packages: intake, answering, sending; tasks and commands."""

@@ -1,1 +1,0 @@
-"""Knowing whether a change helped: cases, replays and second looks."""

@@ -1,1 +1,0 @@
-"""What other programs may do, through the API or MCP."""

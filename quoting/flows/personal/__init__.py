@@ -1,1 +1,0 @@
-"""Customers' data: finding, exporting and erasing it. See docs/personal-data.md."""

@@ -1,1 +1,0 @@
-"""Mail as the workshop uses it: letters, the outbox, and what comes in."""

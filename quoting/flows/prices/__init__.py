@@ -1,1 +1,0 @@
-"""How prices come in, and what they unblock."""

@@ -1,1 +1,0 @@
-"""What surrounds a run of the agent: its model, budget, record and outcome."""

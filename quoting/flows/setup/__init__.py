@@ -1,1 +1,0 @@
-"""Putting a workshop in place."""

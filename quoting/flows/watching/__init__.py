@@ -1,1 +1,0 @@
-"""What the owner and the operator keep an eye on."""

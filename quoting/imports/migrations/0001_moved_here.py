@@ -1,0 +1,81 @@
+"""Takes over tables that the app `flows` made, and changes nothing in them."""
+
+import django.utils.timezone
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("flows", "0004_processes"),
+    ]
+
+    operations = [
+        migrations.SeparateDatabaseAndState(
+            state_operations=[
+                migrations.CreateModel(
+                    name="ImportJob",
+                    fields=[
+                        (
+                            "id",
+                            models.BigAutoField(
+                                auto_created=True,
+                                primary_key=True,
+                                serialize=False,
+                                verbose_name="ID",
+                            ),
+                        ),
+                        ("due_at", models.DateTimeField(db_index=True, null=True)),
+                        ("lease", models.CharField(blank=True, max_length=32)),
+                        ("attempts", models.PositiveSmallIntegerField(default=0)),
+                        ("supplier", models.CharField(db_index=True, max_length=40)),
+                        ("action", models.CharField(max_length=10)),
+                        (
+                            "state",
+                            models.CharField(
+                                choices=[
+                                    ("working", "In progress"),
+                                    ("question", "Needs an answer"),
+                                    ("preview", "To confirm"),
+                                    ("done", "Done"),
+                                    ("failed", "Failed"),
+                                    ("cancelled", "Cancelled"),
+                                ],
+                                default="working",
+                                max_length=10,
+                            ),
+                        ),
+                        ("actor", models.CharField(max_length=40)),
+                        ("language", models.CharField(max_length=10)),
+                        ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                        ("name", models.CharField(max_length=255)),
+                        ("content", models.BinaryField(default=b"")),
+                        ("listed_on", models.DateField(null=True)),
+                        ("written_on", models.DateField(null=True)),
+                        ("answers", models.JSONField(default=dict)),
+                        ("report", models.JSONField(default=dict)),
+                        ("percent", models.PositiveSmallIntegerField(default=0)),
+                    ],
+                    options={
+                        "db_table": "flows_importjob",
+                        "ordering": ["pk"],
+                    },
+                ),
+                migrations.CreateModel(
+                    name="WatchedFolder",
+                    fields=[
+                        (
+                            "supplier",
+                            models.CharField(max_length=40, primary_key=True, serialize=False),
+                        ),
+                        ("seen", models.CharField(blank=True, max_length=400)),
+                        ("read", models.CharField(blank=True, max_length=400)),
+                        ("digest", models.CharField(blank=True, max_length=64)),
+                        ("read_at", models.DateTimeField(null=True)),
+                    ],
+                    options={
+                        "db_table": "flows_watchedfolder",
+                    },
+                ),
+            ]
+        )
+    ]

@@ -1,0 +1,1 @@
+"""Mail that arrives, into enquiries."""

@@ -1,0 +1,64 @@
+"""What the agent and staff are given of a mail: its words, its photos and its other files."""
+
+import re
+from io import BytesIO
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+
+from quoting.answering.intake import Enclosures
+from quoting.enquiries import photos
+from quoting.enquiries.customers import Contact
+from quoting.mail.reading import Incoming
+from quoting.workshop.errors import Refused
+from quoting.workshop.words import words
+
+MAX_PHOTOS = 10  # further ones are kept as files
+_PREFIXES = re.compile(r"(?i)^(\s*(re|r[ée]p|tr|fwd?)\s*:)+")
+_ENGLISH = frozenset(
+    "the my is are and you your i it to for of how much would could please hello hi thanks need "
+    "with have has can this".split()
+)
+_FRENCH = frozenset(
+    "le la les mon ma mes est sont et vous votre je pour de du des combien bonjour merci un une "
+    "avec il elle ce pas".split()
+)
+
+
+def contact_of(mail: Incoming) -> Contact:
+    """A website's form writes from its own address, and names the customer in Reply-To."""
+    address = mail.reply_to or mail.sender
+    name = address.name or (mail.sender.name if address.email == mail.sender.email else "")
+    try:
+        validate_email(address.email)
+    except ValidationError:
+        return Contact(name[:100])
+    return Contact(name[:100], address.email)
+
+
+def first_words(mail: Incoming) -> str:
+    """People often put the request in the subject, and only a detail below it."""
+    subject = _PREFIXES.sub("", mail.subject).strip()
+    is_repeated = " ".join(words(subject)) in " ".join(words(mail.text[:4000]))
+    return mail.text if is_repeated else f"{subject}\n\n{mail.text}".strip()
+
+
+def language_of(text: str) -> str:
+    said = words(text)
+    is_english = sum(word in _ENGLISH for word in said) > sum(word in _FRENCH for word in said)
+    return "en" if is_english else "fr"
+
+
+def enclosures_of(mail: Incoming) -> Enclosures:
+    pictures: list[bytes] = []
+    files = []
+    for file in mail.attachments:
+        if file.is_decoration:
+            continue
+        try:
+            if len(pictures) >= MAX_PHOTOS:
+                raise Refused
+            pictures.append(photos.redraw(BytesIO(file.content), file.name, len(file.content)))
+        except Refused:
+            files.append((file.name, file.content))
+    return Enclosures(pictures, files)

@@ -1,0 +1,80 @@
+"""Watching the workshop's mailbox. It is only ever changed after a mail has been stored."""
+
+from contextlib import suppress
+from dataclasses import asdict
+from datetime import timedelta
+from functools import partial
+
+from django.utils import timezone
+
+from quoting.audit.log import audited
+from quoting.background import leases
+from quoting.inbox import ingestion
+from quoting.inbox.models import Mailbox
+from quoting.mail import imap
+from quoting.outbox import accounts
+from quoting.outbox.models import Letter
+from quoting.workshop import vault, versions
+from quoting.workshop.configuration import Configuration
+from quoting.workshop.errors import Refused
+
+# What came just before the set-up is taken, such as the owner's own test. Older mail is not.
+HEAD_START = timedelta(minutes=10)
+LONGEST_PAUSE = timedelta(minutes=5)  # after failures, so that a wrong password locks no account
+DEAD_AFTER = timedelta(minutes=15)
+MAX_SECONDS = 1800
+
+
+def fetch() -> None:
+    version = versions.latest()
+    if not (version and accounts.can_fetch(version.config)):
+        return
+    config = version.config
+    due = Mailbox.objects.filter(pk=state(config).pk, due_at__lte=timezone.now())
+    if not (due.exists() and (row := leases.claim(due))):
+        return
+    pause = timedelta(seconds=config.mail.fetch_every_seconds)
+    with suppress(leases.LeaseLost), leases.kept_alive(row, MAX_SECONDS):
+        try:
+            start = imap.Cursor(row.validity, row.last_uid, row.since)
+            cursor = imap.fetch(accounts.mailbox(config), start, partial(_store, row))
+            outcome = asdict(cursor) | {"fetched_at": timezone.now(), "problem": "", "attempts": 0}
+        except Refused as error:
+            failures = min(row.attempts, 10)
+            outcome = {"problem": str(error), "attempts": failures}
+            pause = max(pause, min(pause * 2 ** (failures - 1), LONGEST_PAUSE))
+        leases.write(row, lease="", due_at=timezone.now() + pause, **outcome)
+
+
+def state(config: Configuration) -> Mailbox:
+    """Another mailbox has other numbers, and so a row of its own."""
+    mail, now = accounts.in_force(config), timezone.now()
+    key = vault.fingerprint(mail.imap_host, accounts.user(config), mail.folder)
+    return Mailbox.objects.get_or_create(
+        pk=key, defaults={"since": now - HEAD_START, "due_at": now}
+    )[0]
+
+
+def is_dead(row: Mailbox, config: Configuration) -> bool:
+    """Also when nothing has even tried, as when no worker runs."""
+    if row.fetched_at is None:
+        return bool(row.problem) or timezone.now() - row.since > HEAD_START + DEAD_AFTER
+    patience = DEAD_AFTER + timedelta(seconds=config.mail.fetch_every_seconds)
+    return timezone.now() - row.fetched_at > patience
+
+
+def hurry(config: Configuration) -> None:
+    """The settings have changed, so what failed a moment ago need not wait out its pause."""
+    with audited():
+        now = timezone.now()
+        if accounts.can_fetch(config):
+            Mailbox.objects.filter(pk=state(config).pk, lease="").update(due_at=now)
+        Letter.objects.filter(due_at__gt=now, lease="").update(due_at=now)
+        leases.wake_on_commit("fetch_mail")
+        leases.wake_on_commit("deliver")
+
+
+def _store(row: Mailbox, fetched: imap.Fetched) -> None:
+    """After a crash between these lines the mail comes again, and is known by its digest."""
+    ingestion.ingest(fetched.raw, fetched.problem)
+    leases.write(row, **asdict(fetched.cursor))

@@ -1,0 +1,1 @@
+"""What other programs can do with a token or over MCP."""

@@ -1,0 +1,46 @@
+"""A copy of the memory's folder as it stands: its history, and the hand edits not yet taken in."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from django.utils.translation import gettext as _
+
+from brain.store import repository
+from quoting.memory import problems, writing
+
+PATIENCE = 60  # seconds
+
+
+@contextmanager
+def held_still() -> Iterator[None]:
+    with ExitStack() as stack:
+        if writing.folder().exists():
+            with problems.worded():
+                stack.enter_context(repository.writer_lock(writing.folder(), PATIENCE))
+        yield
+
+
+def copy_to(destination: Path) -> list[str]:
+    """Call it inside `held_still()`. Returns a warning for whatever is left out."""
+    if not writing.folder().exists():
+        return [_("This machine has no memory folder, so the backup has none of its history.")]
+    left_out = _copy(writing.folder(), destination)
+    message = _("Left out of the backup, as a link or an unusual file: %s.")
+    return [message % ascii(str(path)) for path in left_out]
+
+
+def _copy(folder: Path, destination: Path) -> list[Path]:
+    destination.mkdir()
+    left_out = []
+    for path in folder.iterdir():
+        if path.is_symlink() or not path.name.isprintable():  # a link could lead to any file
+            left_out.append(path)
+        elif path.is_dir():
+            left_out += _copy(path, destination / path.name)
+        elif not repository.is_lock(path.relative_to(writing.folder())):
+            # An editor's scratch file can go at any moment.
+            with suppress(FileNotFoundError, shutil.SpecialFileError):
+                shutil.copyfile(path, destination / path.name)
+    return left_out

@@ -1,0 +1,138 @@
+"""The one writer, on the machine whose data folder holds the memory.
+
+Every write happens under the database's lock and is published in the same transaction, so that the
+published copy never goes back in time.
+"""
+
+import uuid
+from collections.abc import Callable
+from dataclasses import asdict
+from datetime import datetime
+from pathlib import Path
+
+from django.conf import settings
+from django.db.models import Max
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from brain.changes import Decision, Plan
+from brain.documents import layout
+from brain.privacy.gate import Gate
+from brain.store.folder import read, refill
+from brain.writer import Report, Writer
+from quoting.audit.log import OPERATOR, audited, record
+from quoting.audit.models import Entry
+from quoting.memory import daily, marks, privacy, problems, published
+from quoting.memory.models import Publication, PublishedFile
+from quoting.workshop import versions
+from quoting.workshop.errors import Refused
+
+PATIENCE = 5  # seconds to wait for the folder, while holding the database's lock
+
+
+def folder() -> Path:
+    return Path(settings.DATA_FOLDER, "brain")
+
+
+def now() -> datetime:
+    version = versions.latest()
+    return timezone.localtime(timezone=version.config.time_zone if version else None)
+
+
+def open_memory() -> None:
+    """Make this machine the writer. A folder that was lost comes back from the published copy."""
+    if folder().exists() and Publication.objects.exists():
+        return
+    with audited():
+        folder().mkdir(exist_ok=True)
+        # What happened before there was a memory stays unknown to it.
+        last = Entry.objects.aggregate(last=Max("number"))["last"] or 0
+        Publication.objects.get_or_create(pk=1, defaults={"logged_through": last})
+        _write(lambda writer: writer.sync(now()))
+
+
+def open_if_new() -> None:
+    """A command on a worker's machine must not start a second memory."""
+    if not Publication.objects.exists():
+        open_memory()
+
+
+def is_elsewhere() -> bool:
+    return Publication.objects.exists() and not folder().exists()
+
+
+def keep(is_serving: bool = False) -> None:
+    """Take in hand edits and write the daily logs. It costs next to nothing when there are none."""
+    state = Publication.objects.defer("draft").first()
+    if not (state and folder().exists()):
+        return
+    moment = now()
+    if is_serving and state.running_on != moment.date():
+        _write(lambda writer: writer.mark_running(moment), running_on=moment.date())
+    events, through = daily.events_after(state.logged_through, moment.tzinfo)
+    mark = marks.of_rules(folder(), privacy.state()) + marks.of_logs(folder())
+    if events or mark != state.folder_mark:
+        _write(lambda writer: writer.record(events, moment), logged_through=through)
+    elif through != state.logged_through:
+        Publication.objects.update(logged_through=through)
+
+
+def take_in_hand_edits() -> None:
+    """Unlike `keep`, it leaves everything as it is unless a person has changed what a run reads."""
+    if not (Publication.objects.exists() and folder().exists()):
+        return
+    ours, theirs = (
+        {path: text for path, text in files.items() if layout.is_editable(path)}
+        for files in (published.whole().files, read(folder()))
+    )
+    if ours != theirs:
+        _write(lambda writer: writer.sync(now()))
+
+
+def decide(plan: Plan, actor: str, name: str = "") -> None:
+    """`name` makes the decision one that can be undone by that name."""
+    _write(lambda writer: writer.decide(plan, _decision(actor, name)), actor)
+
+
+def undo(change: str, actor: str) -> None:
+    _write(lambda writer: writer.undo(change, _decision(actor)), actor)
+
+
+def discard(path: str, actor: str) -> None:
+    _write(lambda writer: writer.discard(path, now()), actor)
+
+
+def check() -> list[dict[str, object]]:
+    with problems.worded():
+        return [asdict(each) for each in writer(customers=None).check(now()).findings]
+
+
+def writer(customers: int | None = privacy.RECENT_CUSTOMERS) -> Writer:
+    if not folder().exists():
+        raise Refused(_("The memory's folder is not on this machine."))
+    refill(folder(), PublishedFile.objects.values_list("path", "text"))
+    version = versions.latest()
+    gate = privacy.gate(version.config, customers) if version else Gate()
+    return Writer(folder(), gate, PATIENCE)
+
+
+def _write(act: Callable[[Writer], Report], actor: str = "", **state: object) -> None:
+    gate_state, prepared = privacy.state(), writer()
+    with problems.worded(), audited():
+        is_first = not PublishedFile.objects.exists()
+        # Before, so that an edit made meanwhile is seen next time.
+        mark = marks.of_rules(folder(), gate_state)
+        report = act(prepared)
+        mark += marks.of_logs(folder())  # after, since nearly every write adds to them
+        changed = sorted(filter(layout.is_editable, published.publish(report.snapshot)))
+        found = [asdict(each) | {"is_held": each.path in report.held} for each in report.findings]
+        Publication.objects.update(findings=found, folder_mark=mark, **state)
+        if actor or (changed and not is_first):
+            facts = {"commit": report.snapshot.commit}
+            record("memory.changed", actor or OPERATOR, facts, personal={"files": changed})
+
+
+def _decision(actor: str, name: str = "") -> Decision:
+    # Letters only, since a run of digits could pass for a phone number.
+    letters = uuid.uuid4().hex[:12].translate(str.maketrans("0123456789", "ghijklmnop"))
+    return Decision(name or f"decision:{letters}", actor, now())

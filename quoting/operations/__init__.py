@@ -1,0 +1,1 @@
+"""Running an installation: its processes and their tasks, backups and monitoring."""

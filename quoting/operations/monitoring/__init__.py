@@ -1,0 +1,1 @@
+"""Health, alerts, `doctor` and metrics."""

@@ -1,0 +1,106 @@
+"""Telling the owners that a part has failed.
+
+An alert goes straight to the mail server, since the outbox needs the database and a worker, and
+either may be what failed. So whom to tell, and how, is remembered from the last good look.
+"""
+
+import logging
+from contextlib import AbstractContextManager, suppress
+from datetime import datetime, timedelta
+from email.utils import make_msgid
+from typing import NamedTuple
+
+from django import db
+from django.conf import settings
+from django.template.loader import render_to_string
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from quoting.background import periodic
+from quoting.mail import smtp
+from quoting.mail.addresses import in_ascii
+from quoting.mail.writing import Address, Outgoing, compose
+from quoting.operations.monitoring import health
+from quoting.outbox import accounts
+from quoting.workshop import versions
+from quoting.workshop.errors import Refused
+from quoting.workshop.links import link
+from quoting.workshop.models import Role, User
+
+EVERY = 30  # seconds
+PATIENCE = timedelta(minutes=2)  # a restart is no alarm
+AGAIN = timedelta(days=1)  # also the least time between two alerts about a part that flaps
+
+logger = logging.getLogger(__name__)
+
+
+class Route(NamedTuple):
+    server: smtp.Server
+    sender: Address
+    owners: list[str]
+    page: str
+
+
+def watching() -> AbstractContextManager[None]:
+    """Beside the site, the one process whose failure everybody sees."""
+    return periodic.running([periodic.Periodic(Watcher().look, EVERY)])
+
+
+class Watcher:
+    def __init__(self) -> None:
+        self._route: Route | None = None
+        self._failing_since: dict[str, datetime] = {}
+        self._told: dict[tuple[str, str], datetime] = {}  # by owner and part
+
+    def look(self) -> None:
+        with suppress(db.Error, Refused):
+            self._route = _route()
+        with translation.override(settings.LANGUAGE_CODE):
+            lasting = self._lasting([check for check in health.current() if check.is_failing])
+            if not (route := self._route):
+                return
+            for owner in route.owners:
+                if any(self._is_news(owner, check) for check in lasting):
+                    self._tell(route, owner, lasting)
+
+    def _lasting(self, failing: list[health.Check]) -> list[health.Check]:
+        now = timezone.now()
+        self._failing_since = {c.part: self._failing_since.get(c.part, now) for c in failing}
+        return [c for c in failing if now - self._failing_since[c.part] >= PATIENCE]
+
+    def _is_news(self, owner: str, check: health.Check) -> bool:
+        told_at = self._told.get((owner, check.part))
+        return told_at is None or timezone.now() - told_at >= AGAIN
+
+    def _tell(self, route: Route, owner: str, checks: list[health.Check]) -> None:
+        try:
+            smtp.send(route.server, route.sender.email, owner, _alert(route, owner, checks))
+        except (smtp.Uncertain, smtp.Rejected) as error:  # trying again would not help
+            logger.warning("An alert may not have reached an owner: %s", error)
+        except Refused:
+            logger.warning("An alert waits for the mail server")
+            return
+        self._told |= {(owner, check.part): timezone.now() for check in checks}
+
+
+def _alert(route: Route, owner: str, checks: list[health.Check]) -> bytes:
+    parts, sender = ", ".join(check.title for check in checks), route.sender
+    alert = Outgoing(
+        message_id=make_msgid(domain=in_ascii(sender.email).rpartition("@")[2]),
+        sender=sender,
+        to=owner,
+        subject=_("Not working: %s") % parts + f" · {sender.name}",
+        text=render_to_string("mail/alert.txt", {"checks": checks, "link": route.page}),
+        language=settings.LANGUAGE_CODE,
+        is_automatic=True,
+    )
+    return compose(alert)
+
+
+def _route() -> Route | None:
+    version = versions.latest()
+    if not (version and accounts.can_send(config := version.config)):
+        return None
+    owners = User.objects.filter(role=Role.OWNER, is_active=True).values_list("email", flat=True)
+    sender = Address(config.workshop.name, accounts.own_address(config))
+    return Route(accounts.server(config), sender, list(owners), link("owner:health"))

@@ -1,0 +1,172 @@
+"""What can be wrong with an installation, each with its fix. Servers are really asked."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+from django import db
+from django.conf import settings
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from quoting.audit.log import OPERATOR
+from quoting.audit.verification import BrokenChain, verify
+from quoting.dashboard import attention
+from quoting.mail import imap, smtp
+from quoting.memory import problems, writing
+from quoting.operations import readiness
+from quoting.operations.backup.last_backup import last_good
+from quoting.operations.monitoring import health
+from quoting.operations.monitoring.health import Check
+from quoting.outbox import accounts
+from quoting.runs import model_host
+from quoting.runs.models import Run
+from quoting.workshop import versions
+from quoting.workshop.configuration import Configuration
+from quoting.workshop.errors import Refused
+from quoting.workshop.models import Role, User
+from quoting.workshop.versions import Version
+
+
+def examine() -> Iterator[Check]:
+    yield from _or_good("folder", _folder())
+    yield from _or_good("address", _address())
+    yield health.broker()
+    yield (database := _database())
+    if database.is_failing:
+        return
+    version = versions.latest()
+    yield from _processes(version.config if version else None)
+    yield from _or_good("workshop", _workshop(version))
+    if version:
+        yield _model(version)
+        yield from (_mail(known, version.config) for known in health.mail(version.config))
+        yield from _or_good("memory", _memory())
+    yield _audit()
+    yield _backup()
+
+
+def _or_good(part: str, faults: Iterator[Check]) -> list[Check]:
+    return list(faults) or [Check(part)]
+
+
+def _folder() -> Iterator[Check]:
+    folder = settings.DATA_FOLDER
+    ours = [path for path in (folder, *folder.iterdir()) if path.name != "lost+found"]
+    if not all(os.access(path, os.R_OK | os.W_OK) for path in ours):
+        problem = _("This account cannot write everything in %s.") % folder
+        fix = _("Run commands as the account that runs the site, and give it the whole folder.")
+        yield Check("folder", "failing", problem, fix)
+    if folder.stat().st_mode & 0o077:
+        problem = _("Other accounts on this machine can enter %s.") % folder
+        yield Check("folder", "warning", problem, f"chmod 700 {folder}")
+    if (space := health.disk()).is_failing:
+        yield space
+
+
+def _address() -> Iterator[Check]:
+    site = urlsplit(settings.SITE_URL or "http://localhost")
+    fix = _("Set CHIFFREUR_URL to the site's https address, behind a proxy that provides TLS.")
+    if site.hostname in ("localhost", "127.0.0.1", "::1"):
+        yield Check("address", "warning", _("Links work on this machine only."), fix)
+    elif site.scheme != "https":
+        problem = _("Passwords and customers' details travel unencrypted.")
+        yield Check("address", "failing", problem, fix)
+    elif not settings.TRUSTED_PROXY:
+        problem = _("Every visitor seems to come from the proxy, so all share one rate limit.")
+        yield Check("address", "failing", problem, _("Set CHIFFREUR_PROXY to the proxy's address."))
+
+
+def _database() -> Check:
+    try:
+        if readiness.pending():
+            problem = _("It is not prepared for this release.")
+            return Check("database", "failing", problem, "chiffreur migrate")
+        readiness.check_key()
+    except db.Error as error:
+        return health.database_failure(error)
+    except Refused as error:
+        return Check("database", "failing", str(error))
+    return Check("database")
+
+
+def _processes(config: Configuration | None) -> Iterator[Check]:
+    """An installation may be stopped on purpose, unless someone is waiting for it."""
+    is_awaited = Run.objects.filter(due_at__lt=timezone.now()).exists()
+    checks = list(health.processes(config))
+    is_stopped = all(check.is_failing for check in checks) and not is_awaited
+    return (replace(check, state="warning") if is_stopped else check for check in checks)
+
+
+def _workshop(version: Version | None) -> Iterator[Check]:
+    if not User.objects.filter(role=Role.OWNER, is_active=True).exists():
+        fix = _("Open the one-time link that “chiffreur serve” prints.")
+        yield Check("workshop", "warning", _("It has no owner yet."), fix)
+    if version is None:
+        fix = _("Sign in and follow the set-up, or run “chiffreur workshop load FILE”.")
+        yield Check("workshop", "failing", _("No workshop is set up."), fix)
+        return
+    for need in attention.needs(version.config):
+        if need.is_urgent:
+            yield Check("workshop", "warning", need.text, settings.SITE_URL + need.url)
+
+
+def _model(version: Version) -> Check:
+    known = health.model(version.config)
+    if not model_host.model_name(version.config):
+        return known
+    try:
+        problem = model_host.probe(version, OPERATOR).problem
+    except Refused as error:
+        return Check("model", "warning", str(error))
+    return Check("model", "failing", problem, health.model_fix()) if problem else Check("model")
+
+
+def _mail(known: Check, config: Configuration) -> Check:
+    if known.state == "unused":
+        if known.part == "mailbox":
+            return known
+        fix = _("Set EMAIL_URL, or fill in the email settings page.")
+        return Check("sending", "warning", _("No mail goes out, and no alert either."), fix)
+    if known.part == "sending" and not accounts.own_address(config):
+        problem = _("The workshop has no email address to send from.")
+        return Check("sending", "failing", problem, _("Give one on the email settings page."))
+    try:
+        if known.part == "mailbox":
+            imap.check(accounts.mailbox(config))
+        else:
+            smtp.check(accounts.server(config))
+    except Refused as error:
+        return Check(known.part, "failing", str(error), health.mail_fix(known.part))
+    if known.is_failing and not any(check.is_failing for check in health.processes(config)):
+        return replace(known, state="warning")  # it lies past the login, or has just been mended
+    return Check(known.part)
+
+
+def _memory() -> Iterator[Check]:
+    fix = _("Correct the file, then run “chiffreur brain check”.")
+    try:
+        for finding in writing.check() if writing.folder().exists() else ():
+            yield Check("memory", "failing", problems.in_words(finding), fix)
+    except Refused as error:
+        yield Check("memory", "failing", str(error), fix)
+
+
+def _audit() -> Check:
+    try:
+        verify()
+    except BrokenChain as error:
+        fix = _("Find out who can reach the database, and compare it with an earlier backup.")
+        return Check("audit", "failing", str(error), fix)
+    return Check("audit")
+
+
+def _backup() -> Check:
+    if (routine := health.backup()).state != "unused":
+        return routine
+    if (made_at := last_good()) and timezone.now() - made_at < health.BACKUP_PATIENCE:
+        return Check("backup")
+    problem = _("None was made in the last %d days.") % health.BACKUP_PATIENCE.days
+    fix = _("Run “chiffreur backup FILE” every night, and copy the file to another place.")
+    return Check("backup", "warning", problem, fix)

@@ -1,0 +1,197 @@
+"""How each part of a running installation is doing. Only the database and the broker are asked.
+
+A server outside is as good as the last try at it. Waiting out a passing fault is the alerts' job.
+"""
+
+import json
+import shutil
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any, Literal
+
+from celery import current_app
+from django import db
+from django.conf import settings
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from quoting.audit.models import Entry
+from quoting.background import heartbeats
+from quoting.inbox import mailbox
+from quoting.operations.backup.last_backup import last_of_routine
+from quoting.outbox import accounts, letters
+from quoting.outbox.models import Delivery, Letter
+from quoting.runs import model_host
+from quoting.workshop import versions
+from quoting.workshop.configuration import Configuration
+from quoting.workshop.errors import Refused
+from quoting.workshop.files import MEGABYTE
+
+LEAST_FREE_MEGABYTES = 500
+SILENCE = timedelta(minutes=1)  # several heartbeats
+BACKUP_PATIENCE = timedelta(days=8)  # a weekly one may be a little late
+_CALLS = ("model.reply", "model.failure", "model.tested", "model.curated")
+TITLES = {
+    "database": gettext_lazy("Database"),
+    "broker": gettext_lazy("Message broker"),
+    "workers": gettext_lazy("Workers"),
+    "scheduler": gettext_lazy("Background tasks"),
+    "mailbox": gettext_lazy("Incoming mail"),
+    "sending": gettext_lazy("Outgoing mail"),
+    "model": gettext_lazy("Model host"),
+    "folder": gettext_lazy("Data folder"),
+    "address": gettext_lazy("Public address"),
+    "workshop": gettext_lazy("The workshop"),
+    "audit": gettext_lazy("Audit log"),
+    "memory": gettext_lazy("Memory"),
+    "backup": gettext_lazy("Backup"),
+}
+
+
+@dataclass(frozen=True)
+class Check:
+    part: str
+    state: Literal["good", "unused", "warning", "failing"] = "good"
+    problem: str = ""
+    fix: str = ""
+
+    @property
+    def title(self) -> str:
+        return str(TITLES[self.part])
+
+    @property
+    def is_failing(self) -> bool:
+        return self.state == "failing"
+
+
+def current() -> list[Check]:
+    try:
+        version = versions.latest()
+        config = version.config if version else None
+        outside = [*mail(config), model(config)] if config else []
+        return [Check("database"), disk(), broker(), *processes(config), *outside, backup()]
+    except db.Error as error:
+        return [database_failure(error), disk(), broker()]
+
+
+def database_failure(error: Exception) -> Check:
+    fix = _("Check that the database runs, that its disk is not full, and DATABASE_URL.")
+    if type(error) is db.DatabaseError:  # an outage is one of its narrower kinds
+        fix = _("It is damaged. Stop the site, then run “chiffreur restore FILE --replace”.")
+    return Check("database", "failing", str(error).partition("\n")[0], fix)
+
+
+def disk() -> Check:
+    """On a full disk every page still opens, and no request can be stored."""
+    if (free := shutil.disk_usage(settings.DATA_FOLDER).free // MEGABYTE) >= LEAST_FREE_MEGABYTES:
+        return Check("folder")
+    problem = _("Only %d MB are free on its disk.") % free
+    return Check("folder", "failing", problem, _("Free some space, or enlarge the disk."))
+
+
+def broker() -> Check:
+    try:
+        with current_app.connection_for_write() as connection:
+            connection.ensure_connection(max_retries=0)
+    except Exception:  # each transport has its own, and its text may quote the password
+        problem = _("Redis does not answer. Requests are kept, and wait for it.")
+        return Check("broker", "failing", problem, _("Start Redis, or correct REDIS_URL."))
+    return Check("broker")
+
+
+def processes(config: Configuration | None) -> Iterator[Check]:
+    # A worker whose every thread is in a slow call takes no message.
+    busy = timedelta(seconds=float(config.stop.max_seconds) if config else 0)
+    yield _heard(
+        "workers",
+        heartbeats.worker_last_seen(),
+        SILENCE + busy,
+        _("No worker is taking requests. They are kept, and wait."),
+        "chiffreur worker",
+    )
+    yield _heard(
+        "scheduler",
+        heartbeats.scheduler_last_seen(),
+        SILENCE,
+        _("The scheduler is not running, so the memory and the watched folders stand still."),
+        "chiffreur scheduler",
+    )
+
+
+def model(config: Configuration) -> Check:
+    """Judged by the last call, since asking the host would cost money."""
+    try:
+        if model_host.configured_host(config) is None:
+            return Check("model", "unused")
+    except Refused as error:
+        return Check("model", "failing", str(error), model_fix())
+    if (failure := _last_failure(_CALLS)) is None:
+        return Check("model")
+    cause = model_host.explain(failure["cause"]) if "cause" in failure else ""
+    problem = _("The last call failed, and the built-in reader prepares drafts while that lasts.")
+    return Check("model", "failing", f"{problem} {cause}".strip(), model_fix())
+
+
+def model_fix() -> str:
+    if settings.MODEL_URL:
+        return _("Check CHIFFREUR_MODEL_URL, CHIFFREUR_MODEL and CHIFFREUR_MODEL_KEY.")
+    return _("Test the connection on the model host's page, and check the key and the account.")
+
+
+def mail_fix(part: str) -> str:
+    if part == "sending" and settings.EMAIL_URL:
+        return _("Check EMAIL_URL, and the server that it names.")
+    return _("Check the server and the password on the email settings page.")
+
+
+def mail(config: Configuration) -> Iterator[Check]:
+    if not accounts.can_fetch(config):
+        yield Check("mailbox", "unused")
+    elif (box := mailbox.state(config)).problem or mailbox.is_dead(box, config):
+        problem = box.problem or _("The mailbox has not been read for a while.")
+        yield Check("mailbox", "failing", problem, mail_fix("mailbox"))
+    else:
+        yield Check("mailbox")
+    waiting = Letter.objects.filter(~letters.paused(config), delivery=Delivery.WAITING)
+    if not accounts.can_send(config):
+        yield Check("sending", "unused")
+    elif waiting.exclude(problem="", attempts__lte=2).exists():
+        # Not the server's own words, which can repeat a customer's address.
+        problem = _("The mail server is not taking mail. It is kept, and tried again.")
+        yield Check("sending", "failing", problem, mail_fix("sending"))
+    elif _last_failure(("mail.sent", "mail.tested")):
+        problem = _("The last test of the outgoing server failed.")
+        yield Check("sending", "failing", problem, mail_fix("sending"))
+    else:
+        yield Check("sending")
+
+
+def backup() -> Check:
+    if (made_at := last_of_routine()) is None:
+        return Check("backup", "unused")
+    if timezone.now() - made_at < BACKUP_PATIENCE:
+        return Check("backup")
+    problem = _("None was made in the last %d days.") % BACKUP_PATIENCE.days
+    fix = _("Run “chiffreur backup FILE” by hand to see why, then check its timer.")
+    return Check("backup", "failing", problem, fix)
+
+
+def _last_failure(kinds: Iterable[str]) -> dict[str, Any] | None:
+    """The facts of the latest entry of these kinds, if it tells of a failure."""
+    # Kind by kind, which the index answers without sorting the whole log.
+    latest = (Entry.objects.filter(kind=kind).order_by("at", "number").last() for kind in kinds)
+    if not (entry := max(filter(None, latest), key=lambda each: each.number, default=None)):
+        return None
+    facts: dict[str, Any] = json.loads(entry.facts)
+    return None if facts.get("ok", entry.kind != "model.failure") else facts
+
+
+def _heard(
+    part: str, seen: datetime | None, patience: timedelta, problem: str, command: str
+) -> Check:
+    if seen and timezone.now() - seen <= patience:
+        return Check(part)
+    fix = _("Start “chiffreur serve”, or “%s” if it runs apart, and read its log.") % command
+    return Check(part, "failing", problem, fix)

@@ -1,0 +1,1 @@
+"""The site, the workers and the scheduler, as processes."""

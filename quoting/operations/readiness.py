@@ -1,0 +1,78 @@
+"""Whether this process may use the database: it is migrated, and the secret key is its own."""
+
+from collections.abc import Callable, Iterable
+
+from django.db import connection
+from django.db.migrations import Migration
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+
+from quoting.audit.log import audited, record
+from quoting.background import periodic
+from quoting.background.outages import DATABASE_AWAY
+from quoting.workshop.errors import Refused
+from quoting.workshop.models import Installation
+
+
+def pending() -> list[Migration]:
+    executor = MigrationExecutor(connection)
+    check_known(executor.loader.applied_migrations, executor.loader)
+    return [each for each, _back in executor.migration_plan(executor.loader.graph.leaf_nodes())]
+
+
+def check_known(migrations: Iterable[tuple[str, str]], loader: MigrationLoader) -> None:
+    """Data that a later release has migrated could be misread or damaged by this one."""
+    squashed = {name for each in loader.disk_migrations.values() for name in each.replaces}
+    if set(migrations) - loader.disk_migrations.keys() - squashed:
+        raise too_new()
+
+
+def too_new() -> Refused:
+    return Refused(_("This data comes from a newer release of Chiffreur. Upgrade Chiffreur first."))
+
+
+def check_key() -> None:
+    """The first key to be checked becomes the installation's."""
+    known = Installation.objects.get_or_create(pk=1, defaults={"key_digest": _key_digest()})[0]
+    if known.key_digest != _key_digest():
+        raise Refused(
+            _(
+                "The secret key is not this installation's. Set CHIFFREUR_SECRET_KEY to the "
+                "content of secret.key in the site's data folder. If that key is lost for good, "
+                "run “chiffreur serve --new-key” once."
+            )
+        )
+
+
+def adopt_key(actor: str) -> None:
+    with audited():
+        if Installation.objects.exclude(key_digest=_key_digest()).update(key_digest=_key_digest()):
+            record("secret.key_replaced", actor)
+
+
+def wait(tell: Callable[[str], object]) -> None:
+    """For a process that must neither migrate nor be the first to name a key."""
+    told = ""
+    while obstacle := _obstacle():
+        if obstacle != told:
+            tell(told := obstacle)
+        if periodic.stopping.wait(1):
+            return
+    check_key()
+
+
+def _obstacle() -> str:
+    try:
+        if not pending() and Installation.objects.exists():
+            return ""
+        return _("Waiting for “chiffreur serve” to prepare the database.")
+    except DATABASE_AWAY as error:
+        return _("Waiting for the database: %s") % str(error).partition("\n")[0]
+    finally:
+        connection.close()
+
+
+def _key_digest() -> str:
+    return salted_hmac("installation", "", algorithm="sha256").hexdigest()

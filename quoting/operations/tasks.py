@@ -1,0 +1,90 @@
+"""All background work: what the broker wakes, and what comes round by the clock."""
+
+from celery import shared_task
+
+from quoting.answering import agent_run, repricing
+from quoting.audit import checkpoint
+from quoting.background import heartbeats, leases
+from quoting.background.periodic import Periodic
+from quoting.desk import notices
+from quoting.evaluation import evaluations
+from quoting.evaluation.models import Evaluation
+from quoting.imports import folders, import_jobs
+from quoting.imports.models import ImportJob
+from quoting.inbox import mailbox
+from quoting.memory import routine
+from quoting.outbox import delivery
+from quoting.privacy import retention
+from quoting.runs import preparation
+from quoting.runs.models import Run
+
+
+@shared_task(name="answer")
+def answer(run_id: int) -> None:
+    agent_run.answer(run_id)
+
+
+@shared_task(name="import_list")
+def import_list(job_id: int) -> None:
+    import_jobs.work(job_id)
+
+
+@shared_task(name="evaluate")
+def evaluate(evaluation_id: int) -> None:
+    evaluations.work(evaluation_id)
+
+
+@shared_task(name="deliver")
+def deliver() -> None:
+    delivery.deliver()
+
+
+@shared_task(name="fetch_mail")
+def fetch_mail() -> None:
+    mailbox.fetch()
+
+
+@shared_task(name="ping")
+def ping() -> None:
+    """Does nothing. Taking the message shows that the worker is alive; see heartbeats.py."""
+
+
+def sweep() -> None:
+    leases.sweep(Run.objects.all(), "answer")
+    leases.sweep(ImportJob.objects.all(), "import_list")
+    leases.sweep(Evaluation.objects.all(), "evaluate")
+
+
+def prepare() -> None:
+    preparation.for_the_workshop(preparation.prepare)
+
+
+def train_for_the_site() -> None:
+    """The site may have no worker beside it, and drafts for other assistants by itself."""
+    preparation.for_the_workshop(preparation.train)
+
+
+def advance_checkpoint() -> None:
+    checkpoint.start()  # in case another machine is about to write the first entry
+    checkpoint.advance()
+
+
+# Each must be safe to run twice at once.
+IN_EACH_WORKER = [
+    Periodic(heartbeats.ping_workers, heartbeats.INTERVAL_SECONDS),
+    Periodic(sweep, 5),
+    Periodic(prepare, 3),
+    Periodic(repricing.reprice_after_a_change, 10),
+    Periodic(delivery.deliver, 5),
+    Periodic(mailbox.fetch, 5),
+    Periodic(notices.follow_up, 10),
+    Periodic(retention.apply, 300),
+]
+# These need the data folder.
+IN_THE_SCHEDULER = [
+    Periodic(heartbeats.record_scheduler_heartbeat, heartbeats.INTERVAL_SECONDS),
+    Periodic(train_for_the_site, 10),
+    Periodic(folders.watch, 15),
+    Periodic(routine.sync, 10),
+    Periodic(advance_checkpoint, 2),
+]

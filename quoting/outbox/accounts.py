@@ -1,0 +1,100 @@
+"""The workshop's mail servers, and what logs in to them."""
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+from pydantic import TypeAdapter
+
+from quoting.audit.log import SYSTEM
+from quoting.background import locks, outages
+from quoting.mail import imap, oauth, smtp
+from quoting.workshop import vault
+from quoting.workshop.configuration import Configuration
+from quoting.workshop.errors import Refused
+from quoting.workshop.sections import Mail
+
+_TOKENS = TypeAdapter(oauth.Tokens)
+
+
+def check_environment() -> None:
+    """A slip is the operator's to hear of, before any mail waits on it."""
+    if settings.EMAIL_URL:
+        smtp.Server.from_url(settings.EMAIL_URL)
+
+
+def own_address(config: Configuration) -> str:
+    return (config.mail.address or config.workshop.email).lower()
+
+
+def user(config: Configuration) -> str:
+    return config.mail.user or own_address(config)
+
+
+def in_force(config: Configuration) -> Mail:
+    """The owner's settings, with Google's or Microsoft's own servers in place of typed ones."""
+    if not (provider := oauth.PROVIDERS.get(config.mail.login)):
+        return config.mail
+    receiving = {"imap_host": provider.imap_host, "imap_port": 993, "imap_security": "tls"}
+    sending = {"smtp_host": provider.smtp_host, "smtp_port": 587, "smtp_security": "starttls"}
+    return config.mail.model_copy(update=receiving | sending)
+
+
+def can_send(config: Configuration) -> bool:
+    return bool(settings.EMAIL_URL or in_force(config).smtp_host)
+
+
+def can_fetch(config: Configuration) -> bool:
+    return bool(in_force(config).imap_host)
+
+
+def server(config: Configuration) -> smtp.Server:
+    if settings.EMAIL_URL:
+        return smtp.Server.from_url(settings.EMAIL_URL)
+    mail = in_force(config)
+    return smtp.Server(mail.smtp_host, mail.smtp_port, mail.smtp_security, *_login(config))
+
+
+def mailbox(config: Configuration) -> imap.Mailbox:
+    mail = in_force(config)
+    address = (mail.imap_host, mail.imap_port, mail.imap_security)
+    return imap.Mailbox(*address, *_login(config), mail.folder)
+
+
+def oauth_client(config: Configuration) -> oauth.Client:
+    mail = config.mail
+    known = oauth.PROVIDERS | {"microsoft": oauth.microsoft(mail.tenant or "common")}
+    provider = known.get(mail.login) or oauth.Provider(mail.token_url)
+    return oauth.Client(provider, mail.client_id, vault.read(secret_name("secret", config)))
+
+
+def secret_name(kind: str, config: Configuration) -> str:
+    """Tied to every server that it may be sent to, so that changing one does not hand it over."""
+    mail = in_force(config)
+    hosts = (mail.imap_host, mail.smtp_host, mail.token_url if mail.login == "oauth" else "")
+    return ":".join(("mail", kind, mail.login, vault.fingerprint(*hosts, user(config))))
+
+
+def has_login(config: Configuration) -> bool:
+    kind = "secret" if config.mail.login == "password" else "tokens"
+    return vault.holds(secret_name(kind, config))
+
+
+def store_tokens(tokens: oauth.Tokens, config: Configuration, actor: str) -> None:
+    vault.store(secret_name("tokens", config), _TOKENS.dump_json(tokens).decode(), actor)
+
+
+def _login(config: Configuration) -> tuple[str, str, str]:
+    """The user, then a password or an access token."""
+    if config.mail.login == "password":
+        return user(config), vault.read(secret_name("secret", config)), ""
+    return user(config), "", _access_token(config)
+
+
+def _access_token(config: Configuration) -> str:
+    with locks.exclusive("oauth"):  # a refresh token may work only once
+        if not (stored := vault.read(secret_name("tokens", config))):
+            raise Refused(_("The mailbox is not connected yet."))
+        tokens = _TOKENS.validate_json(stored)
+        if not tokens.is_fresh:
+            tokens = oauth.refresh(oauth_client(config), tokens.refresh_token)
+            outages.insist(lambda: store_tokens(tokens, config, SYSTEM))
+    return tokens.access_token

@@ -1,0 +1,149 @@
+"""Emptying the outbox. A mail is never lost, and never goes twice unless a person says so."""
+
+import logging
+import threading
+from contextlib import suppress
+from datetime import timedelta
+
+from django.db.models import Q
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from quoting.agent.findings import finding
+from quoting.audit.log import SYSTEM, audited, record
+from quoting.background import leases, outages, periodic
+from quoting.enquiries.models import Author, Enquiry
+from quoting.mail import smtp
+from quoting.mail.writing import Address, Attachment, Outgoing, compose
+from quoting.outbox import accounts, caps, letters
+from quoting.outbox.models import Delivery, Letter
+from quoting.quotes.pdf import file_name, pdf_to_mail
+from quoting.runs import routing
+from quoting.workshop import versions
+from quoting.workshop.configuration import Configuration
+from quoting.workshop.errors import Refused
+
+FIRST_RETRY, LONGEST_RETRY = timedelta(seconds=10), timedelta(minutes=30)
+MAX_ATTEMPTS = 150  # about three days
+MAX_SECONDS = 600
+
+logger = logging.getLogger(__name__)
+_emptying = threading.Lock()  # a slow server then holds up one of a worker's threads, not all
+
+
+def deliver() -> None:
+    version = versions.latest()
+    if not (version and accounts.can_send(version.config) and _emptying.acquire(blocking=False)):
+        return
+    try:
+        while not periodic.stopping.is_set():
+            # One whose worker died is claimed even in a pause, since it may have gone.
+            paused = letters.paused(versions.current().config) & Q(lease="")
+            if not (due := Letter.objects.filter(~paused, due_at__lte=timezone.now())).exists():
+                break
+            if letter := leases.claim(due):
+                with suppress(leases.LeaseLost), leases.kept_alive(letter, MAX_SECONDS):
+                    _attempt(letter, versions.current().config)
+    finally:
+        _emptying.release()
+
+
+def tell_staff(letter: Letter, delivery: Delivery, problem: str) -> None:
+    """The customer may not have their answer. Call it inside `audited()`."""
+    facts = {"letter": letter.pk, "kind": letter.kind}
+    personal = {"problem": problem}  # a server's words often repeat the address
+    record(f"mail.{delivery}", SYSTEM, facts, personal=personal, enquiry_id=letter.enquiry_id)
+    if letter.enquiry_id and delivery != Delivery.HELD:
+        reason = finding("mail_uncertain" if delivery == Delivery.UNCERTAIN else "mail_undelivered")
+        routing.to_staff(Enquiry.objects.get(pk=letter.enquiry_id), reason)
+
+
+def _attempt(letter: Letter, config: Configuration) -> None:
+    if letter.is_in_flight:
+        _end(letter, Delivery.UNCERTAIN, _("Sending was interrupted at its last step."))
+        return
+    if reason := caps.reason_to_hold(letter, config):
+        _end(letter, Delivery.HELD, reason)
+        return
+    try:
+        _send(letter, config)
+    except smtp.Rejected as error:
+        _end(letter, Delivery.FAILED, str(error))
+    except smtp.Uncertain as error:
+        _end(letter, Delivery.UNCERTAIN, str(error))
+    except Refused as error:  # surely not sent: the server, the login or the settings
+        _retry(letter, str(error))
+    else:
+        outages.insist(lambda: _end(letter, Delivery.SENT))
+
+
+def _send(letter: Letter, config: Configuration) -> None:
+    if not (sender := accounts.own_address(config)):
+        raise Refused(_("The workshop has no email address to send from."))
+    try:
+        raw = compose(_outgoing(letter, Address(config.workshop.name, sender)))
+    except Refused as error:
+        raise smtp.Rejected(str(error)) from error
+    except outages.DATABASE_AWAY:
+        raise
+    except Exception as error:  # one letter that cannot be made must not stop the others
+        logger.error("Letter %s could not be made: %s", letter.pk, type(error).__name__)
+        raise smtp.Rejected(_("The mail could not be put together.")) from error
+    server = accounts.server(config)
+    smtp.send(server, sender, letter.to, raw, lambda: _mark_in_flight(letter))
+
+
+def _mark_in_flight(letter: Letter) -> None:
+    """The last moment at which a pause can stop it, after a slow PDF or a slow server."""
+    if letter.obeys_a_pause and versions.current().config.sending.paused:
+        leases.write(letter, lease="", due_at=timezone.now())
+        raise leases.LeaseLost
+    leases.write(letter, is_in_flight=True)
+
+
+def _outgoing(letter: Letter, sender: Address) -> Outgoing:
+    quote = letter.attached
+    files = [Attachment(file_name(quote), "application/pdf", pdf_to_mail(quote))] if quote else []
+    return Outgoing(
+        message_id=letter.message_id,
+        sender=sender,
+        to=letter.to,
+        subject=letter.subject,
+        text=letter.text,
+        html=render_to_string("mail/letter.html", {"letter": letter}),
+        language=letter.language,
+        references=_thread(letter.enquiry) if letter.enquiry else (),
+        is_automatic=letter.is_automatic,
+        is_by_ai=letter.is_by_ai,
+        attachments=files,
+    )
+
+
+def _thread(enquiry: Enquiry) -> list[str]:
+    """The ids of the conversation's mails, the latest first."""
+    from_them = enquiry.received.filter(message__author=Author.CUSTOMER)
+    theirs = from_them.values_list("created_at", "mail_id")
+    ours = enquiry.letters.filter(delivery=Delivery.SENT).values_list("created_at", "message_id")
+    return [message_id for _at, message_id in sorted((*theirs, *ours), reverse=True)]
+
+
+def _retry(letter: Letter, problem: str) -> None:
+    if letter.attempts >= MAX_ATTEMPTS:
+        _end(letter, Delivery.FAILED, problem)
+        return
+    pause = min(FIRST_RETRY * 2 ** min(letter.attempts - 1, 10), LONGEST_RETRY)
+    due_at = timezone.now() + pause
+    leases.write(letter, due_at=due_at, lease="", is_in_flight=False, problem=problem)
+
+
+def _end(letter: Letter, delivery: Delivery, problem: str = "") -> None:
+    with audited():
+        leases.write(letter, due_at=None, lease="", is_in_flight=False, problem=problem)
+        # A bounce can be quicker than this line.
+        Letter.objects.filter(pk=letter.pk, delivery=Delivery.WAITING).update(delivery=delivery)
+        if delivery != Delivery.SENT:
+            tell_staff(letter, delivery, problem)
+            return
+        facts = {"letter": letter.pk, "kind": letter.kind, "automatic": letter.is_automatic}
+        record("mail.sent", SYSTEM, facts, enquiry_id=letter.enquiry_id)

@@ -1,0 +1,1 @@
+"""A customer's data: finding, exporting and erasing it, and how long it is kept."""

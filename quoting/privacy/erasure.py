@@ -1,0 +1,153 @@
+"""Erasing. A request keeps its number, dates and figures, and loses every word about a person."""
+
+from collections.abc import Iterable
+
+from axes.models import AccessAttempt, AccessFailureLog, AccessLog
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from quoting.audit.log import audited, erase_personal_text, record
+from quoting.audit.models import PersonalText
+from quoting.enquiries import search, states
+from quoting.enquiries.customers import contact_of
+from quoting.enquiries.models import Customer, Enquiry, Message, Notified, State
+from quoting.evaluation import evaluations, spot_checks, stored_cases
+from quoting.evaluation.models import StoredCase
+from quoting.inbox.models import Received
+from quoting.integrations.models import Submission
+from quoting.memory import proposals
+from quoting.memory.models import JournalEntry
+from quoting.privacy import contracts, wiping
+from quoting.privacy.person import Person, refuse_if_unknown
+from quoting.quotes import orders, revisions
+from quoting.quotes.models import Line, Order, Pdf
+from quoting.runs import routing
+from quoting.workshop.models import User
+
+SIGN_IN_RECORDS = (AccessAttempt, AccessFailureLog, AccessLog)
+
+
+def erase(person: Person, actor: str) -> list[int]:
+    """Returns the requests erased. It is one transaction, whose entries name nobody."""
+    refuse_if_unknown(person)
+    mails, entries, cases = person.stray_mails, person.stray_entries, person.stray_cases
+    mentions = person.mentioned_in
+    with audited():
+        _leave_other_threads(person, mentions, actor)
+        erase_mails(Received.objects.filter(pk__in=mails))
+        erase_personal_text(PersonalText.objects.filter(pk__in=entries), actor)
+        evaluations.forget(StoredCase.objects.filter(pk__in=cases))
+        _erase_sign_in_attempts(person.emails)
+        enquiries = list(person.enquiries.filter(erased_at=None))
+        for enquiry in enquiries:
+            erase_enquiry(enquiry, actor)
+        person.customers.delete()
+        numbers = [enquiry.pk for enquiry in enquiries]
+        record("customer.erased", actor, {"enquiries": numbers})
+        transaction.on_commit(wiping.wipe)
+    return numbers
+
+
+def erase_enquiry(enquiry: Enquiry, actor: str) -> None:
+    """Read it and call this inside one `audited()`.
+
+    A worker that holds its run or one of its letters loses the lease, and so can neither write
+    nor send. A quote keeps its row, so that its number is never given again.
+    """
+    routing.cancel_runs(enquiry)
+    enquiry.runs.update(notes={})
+    enquiry.letters.all().delete()
+    erase_mails(enquiry.received.all())
+    if JournalEntry.objects.filter(enquiry=enquiry).delete()[0]:
+        proposals.follow_erasure()
+    # By name too, for a case that was downloaded and loaded again.
+    evaluations.forget(
+        StoredCase.objects.filter(Q(enquiry=enquiry) | Q(name=stored_cases.name_for(enquiry)))
+    )
+    enquiry.messages.all().delete()
+    enquiry.notes.all().delete()
+    enquiry.unsaved_lines.all().delete()
+    Submission.objects.filter(enquiry=enquiry).delete()
+    spot_checks.to_grade().filter(quote__enquiry=enquiry).delete()
+    erase_quotes(enquiry)
+    _close(enquiry)
+    erase_personal_text(_logged_on(enquiry), actor, enquiry.pk)
+    record("enquiry.erased", actor, {"kept_until": enquiry.kept_until}, enquiry_id=enquiry.pk)
+
+
+def erase_quotes(enquiry: Enquiry) -> None:
+    """All but those that the law still wants, of which the enquiry notes the next to fall due."""
+    kept = contracts.of([enquiry])
+    others = enquiry.quotes.exclude(pk__in=[each.order.quote_id for each in kept])
+    enquiry.quotes.update(correction={})
+    others.update(document={})
+    Pdf.objects.filter(quote__in=others).delete()
+    Line.objects.filter(quote__in=others, kind="free").update(label="—")
+    Order.objects.filter(quote__in=others).update(withdrawn_by="")
+    enquiry.kept_until = min((each.until for each in kept), default=None)
+    enquiry.save(update_fields=["kept_until"])
+
+
+def erase_mails(mails: QuerySet[Received]) -> None:
+    """The digest stays, or a mailbox that is read again from its start would bring them back."""
+    blank = ("kind", "mail_id", "sender", "subject", "problem", "own_words", "text")
+    mails.update(**dict.fromkeys(blank, ""), raw=b"", enquiry=None, message=None, is_dismissed=True)
+
+
+def _close(enquiry: Enquiry) -> None:
+    """Nothing is on offer any more. A repair in hand stays in the lists until it is collected."""
+    revisions.withdraw_drafts(enquiry)
+    if order := orders.in_force(enquiry):
+        revisions.fall_back_to(order.quote)
+        state = (
+            State.DONE if order.collected_on else State.READY if order.ready_at else State.ACCEPTED
+        )
+    else:
+        state = State.DECLINED if revisions.current(enquiry) else State.SET_ASIDE
+    now, former = timezone.now(), enquiry.customer_id
+    if state != enquiry.state:
+        enquiry.state, enquiry.state_since = state, now
+    enquiry.customer, enquiry.erased_at = Customer.objects.create(), now
+    enquiry.agent_note = enquiry.closing_note = enquiry.origin = enquiry.submission = ""
+    enquiry.findings, enquiry.supplied = [], {}
+    enquiry.claimed_by = enquiry.claimed_until = None
+    enquiry.notified = Notified.EVERYTHING
+    _index_again(enquiry)
+    Customer.objects.filter(pk=former, enquiries=None).delete()
+
+
+def _leave_other_threads(person: Person, mentions: Iterable[int], actor: str) -> None:
+    mails, letters = person.mails_elsewhere, person.letters_elsewhere
+    threads = {*mentions, *mails.values_list("enquiry", flat=True)}
+    threads |= set(letters.values_list("enquiry", flat=True))
+    written = list(mails.exclude(message=None).values_list("message", flat=True))
+    erase_mails(mails)
+    letters.delete()
+    Message.objects.filter(pk__in=written).delete()
+    for enquiry in Enquiry.objects.filter(pk__in=threads, erased_at=None):
+        for each in enquiry.findings:
+            if each["details"].get("address") in person.emails:
+                each["details"]["address"] = "—"
+        _index_again(enquiry)
+        erase_personal_text(_logged_on(enquiry).filter(person.named_in("text")), actor, enquiry.pk)
+
+
+def _index_again(enquiry: Enquiry) -> None:
+    numbers = [quote.number for quote in enquiry.quotes.only("year", "sequence")]
+    said = enquiry.messages.reverse().values_list("text", flat=True)
+    enquiry.words = ""
+    search.index(enquiry, *contact_of(enquiry.customer), *numbers, *said)
+    states.touch(enquiry)
+
+
+def _logged_on(enquiry: Enquiry) -> QuerySet[PersonalText]:
+    return PersonalText.objects.filter(entry__enquiry_id=enquiry.pk)
+
+
+def _erase_sign_in_attempts(emails: Iterable[str]) -> None:
+    """A customer may take the workshop's door for theirs. Those of staff guard their accounts."""
+    for email in emails:
+        if not User.objects.filter(email__iexact=email).exists():
+            for model in SIGN_IN_RECORDS:
+                model.objects.filter(username__iexact=email).delete()

@@ -1,0 +1,108 @@
+"""Erasing what has been kept long enough, a little at a time so that no customer waits for it."""
+
+from datetime import datetime, timedelta
+
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from quoting.audit.log import SYSTEM, audited, erase_personal_text, record
+from quoting.audit.models import PersonalText
+from quoting.enquiries.models import Customer, Enquiry, Message, Note, State
+from quoting.enquiries.states import CLOSED
+from quoting.inbox.models import MailKind, Received
+from quoting.outbox.models import Letter
+from quoting.privacy import contracts, erasure, wiping
+from quoting.quotes.models import Quote
+from quoting.workshop import receipts, versions
+from quoting.workshop.configuration import Configuration
+
+CUSTOMERS_TURN = (State.ASKED, State.QUOTED)
+REQUESTS_A_TURN, ROWS_A_TURN = 25, 500
+MONTH = timedelta(days=365.25 / 12)
+ORIGINS_KEPT = timedelta(days=1)  # the form's rate limit looks back an hour
+
+
+def apply() -> None:
+    if not (version := versions.latest()):
+        return
+    config, now = version.config, timezone.now()
+    _erase_requests(now - config.retention.request_months * MONTH)
+    _erase_contracts(config)
+    _erase_logs(now - config.retention.log_months * MONTH)
+    _erase_machine_mail(now - timedelta(days=config.retention.machine_mail_days))
+    with audited():
+        traced = Enquiry.objects.filter(origin__gt="", created_at__lt=now - ORIGINS_KEPT)
+        traced.filter(pk__in=traced.values("pk")[:ROWS_A_TURN]).update(origin="")
+        Session.objects.filter(expire_date__lt=now).delete()
+        receipts.forget_old()
+        # Details that staff have corrected.
+        Customer.objects.filter(enquiries=None).delete()
+        transaction.on_commit(wiping.wipe)
+
+
+def left_open(config: Configuration) -> int:
+    """How many requests would have been erased by now, had someone closed them."""
+    before = timezone.now() - config.retention.request_months * MONTH
+    return Enquiry.objects.filter(_in_use(before), erased_at=None, state_since__lt=before).count()
+
+
+def _in_use(since: datetime) -> Q:
+    """Most customers who give up never say so, and nobody closes their request."""
+    its, lately = Q(enquiry=OuterRef("pk")), Q(created_at__gte=since)
+    is_alive = (
+        Q(state_since__gte=since)
+        | Exists(Message.objects.filter(its, lately))
+        | Exists(Note.objects.filter(its, lately))
+        | Exists(Quote.objects.filter(its, valid_until__gte=since.date()))
+    )
+    return (
+        ~Q(state__in=(*CLOSED, *CUSTOMERS_TURN))
+        | (Q(state__in=CUSTOMERS_TURN) & is_alive)
+        | Q(pk__in=contracts.in_hand().values("enquiry"))
+    )
+
+
+def _erase_requests(before: datetime) -> None:
+    due = Enquiry.objects.filter(~_in_use(before), state_since__lt=before, erased_at=None)
+    for number in list(due.values_list("pk", flat=True)[:REQUESTS_A_TURN]):
+        with audited():
+            for enquiry in due.filter(pk=number):  # its customer may just have written
+                erasure.erase_enquiry(enquiry, SYSTEM)
+
+
+def _erase_contracts(config: Configuration) -> None:
+    due = Enquiry.objects.filter(kept_until__lt=config.today())
+    for number in list(due.values_list("pk", flat=True)[:REQUESTS_A_TURN]):
+        with audited():
+            for enquiry in due.filter(pk=number):
+                named = enquiry.quotes.exclude(document={})
+                before = named.count()
+                erasure.erase_quotes(enquiry)
+                if named.count() < before:
+                    record("contract.erased", SYSTEM, enquiry_id=number)
+
+
+def _erase_logs(before: datetime) -> None:
+    in_use = Enquiry.objects.filter(_in_use(before)).values("pk")
+    old = PersonalText.objects.filter(entry__at__lt=before)
+    due = old.filter(Q(entry__enquiry_id=None) | ~Q(entry__enquiry_id__in=in_use))
+    if numbers := list(due.order_by("pk").values_list("pk", flat=True)[:ROWS_A_TURN]):
+        erase_personal_text(due.filter(pk__in=numbers), SYSTEM)
+    notices = Letter.objects.filter(enquiry=None, due_at=None, created_at__lt=before)
+    with audited():
+        Letter.objects.filter(pk__in=notices.values("pk")[:ROWS_A_TURN]).delete()
+        for model in erasure.SIGN_IN_RECORDS:
+            model.objects.filter(attempt_time__lt=before).delete()
+
+
+def _erase_machine_mail(before: datetime) -> None:
+    """An unreadable mail may be a customer's, so it waits until a person has dealt with it."""
+    by_machines = Q(kind__in=(MailKind.AUTOMATIC, MailKind.BOUNCE))
+    dealt_with = Q(kind=MailKind.UNREADABLE, is_dismissed=True)
+    due = Received.objects.filter(by_machines | dealt_with, enquiry=None, created_at__lt=before)
+    if numbers := list(due.values_list("pk", flat=True)[:REQUESTS_A_TURN]):
+        with audited():
+            erasure.erase_mails(due.filter(pk__in=numbers))
+            record("mail.erased", SYSTEM, {"mails": numbers})

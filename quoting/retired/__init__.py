@@ -1,0 +1,1 @@
+"""Released migrations of apps that are gone. Their tables now belong to other packages."""

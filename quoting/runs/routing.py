@@ -1,0 +1,98 @@
+"""Where an enquiry goes next: to the agent, to staff, or to rest. Call these in `audited()`."""
+
+from django.utils import timezone
+
+from quoting.agent.findings import Finding, codes, restored, stored
+from quoting.background import leases
+from quoting.enquiries import states
+from quoting.enquiries.models import Author, Channel, Enquiry, State
+from quoting.quotes import orders, revisions
+from quoting.runs.models import Run
+from quoting.workshop import versions
+from quoting.workshop.sections import Limits
+
+
+def to_agent(enquiry: Enquiry, limits: Limits, wake_worker: bool = True) -> Run:
+    """The run's limits are fixed from here on."""
+    if enquiry.changes:  # a new enquiry has no run to cancel
+        cancel_runs(enquiry)
+    states.move(enquiry, State.WORKING)
+    run = Run.objects.create(
+        enquiry=enquiry, limits=limits.model_dump(mode="json"), due_at=timezone.now() + leases.LEASE
+    )
+    if wake_worker:
+        leases.wake_on_commit("answer", run.pk)
+    return run
+
+
+def to_staff(enquiry: Enquiry, *findings: Finding) -> None:
+    """With these reasons, and any that are still unsettled."""
+    cancel_runs(enquiry)
+    is_open = enquiry.state in (*states.WAITING_FOR_STAFF, State.ASKED)
+    enquiry.findings = stored([*findings, *(restored(enquiry.findings) if is_open else ())])
+    if not is_open:
+        enquiry.agent_note = ""
+    to_read = revisions.pending(enquiry) or enquiry.messages.filter(held=True).exists()
+    states.move(enquiry, State.REVIEW if to_read else State.HANDED_OVER)
+
+
+def to_rest(enquiry: Enquiry) -> None:
+    """Nothing is owed by the workshop's desk: the quote and the order say where things stand."""
+    states.move(enquiry, _resting_state(enquiry))
+
+
+def can_rest(enquiry: Enquiry) -> bool:
+    """The customer has had an answer of some kind, so that they are not left waiting."""
+    if enquiry.state not in states.WAITING_FOR_STAFF:
+        return False
+    last = enquiry.shared().last()
+    is_their_turn = last is not None and last.author != Author.CUSTOMER
+    return bool(is_their_turn or enquiry.closing_note or revisions.current(enquiry))
+
+
+def rest_unless_waiting(enquiry: Enquiry) -> None:
+    """What a customer or a mechanic does never takes an unanswered question out of the queue."""
+    if enquiry.state in states.WAITING_FOR_STAFF:
+        states.touch(enquiry)
+    else:
+        to_rest(enquiry)
+
+
+def is_out_of_reach(enquiry: Enquiry) -> bool:
+    """No mail can go to the customer, who is neither at the counter nor holding their link."""
+    has_no_link = enquiry.channel in (Channel.PHONE, Channel.MAIL, Channel.ASSISTANT)
+    return has_no_link and not enquiry.customer.email
+
+
+def waits_on_a_question(enquiry: Enquiry) -> bool:
+    """Whether the customer has it, or staff are to put it to them by phone."""
+    is_to_call = codes(restored(enquiry.findings)) == ["must_call"]
+    return enquiry.state == State.ASKED or (enquiry.state == State.HANDED_OVER and is_to_call)
+
+
+def end_call(enquiry: Enquiry) -> None:
+    """The customer has been reached, or can now be. It does not save."""
+    enquiry.findings = [each for each in enquiry.findings if each["code"] != "must_call"]
+
+
+def cancel_runs(enquiry: Enquiry) -> None:
+    """A worker that is mid-run can write nothing more."""
+    enquiry.runs.filter(due_at__isnull=False).update(due_at=None, lease="")
+
+
+def drop_drafts(enquiry: Enquiry) -> None:
+    revisions.withdraw_drafts(enquiry)
+    enquiry.messages.filter(held=True).delete()
+
+
+def _resting_state(enquiry: Enquiry) -> State:
+    quote, order = revisions.current(enquiry), orders.in_force(enquiry)
+    if quote is None:
+        return State.SET_ASIDE if enquiry.closing_note else State.ASKED
+    if order and order.collected_on:
+        return State.DONE
+    if order and order.ready_at:
+        return State.READY
+    if quote.awaits_an_answer(versions.current().config.today()):
+        return State.QUOTED
+    return State.ACCEPTED if order else State.DECLINED

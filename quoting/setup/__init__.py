@@ -1,0 +1,1 @@
+"""Putting a workshop in place: its file, its starter, its levies, its mailbox, and the demo."""

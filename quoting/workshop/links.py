@@ -1,0 +1,23 @@
+"""Absolute links, for text that is read away from the site."""
+
+from django.conf import settings
+from django.urls import reverse
+
+from quoting import sql
+from quoting.workshop.models import Installation
+
+DEFAULT_PORT = 8000
+
+
+def remember_site(port: int) -> None:
+    """So that workers and commands, on any machine, link to the site where it really runs."""
+    Installation.objects.update(site_url=settings.SITE_URL or _local(port))
+
+
+def link(name: str, *arguments: object) -> str:
+    site = settings.SITE_URL or sql.value("SELECT site_url FROM flows_installation")
+    return (site or _local(DEFAULT_PORT)) + reverse(name, args=arguments)
+
+
+def _local(port: int) -> str:
+    return f"http://127.0.0.1:{port}"

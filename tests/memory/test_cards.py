@@ -1,0 +1,286 @@
+import random
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.utils import timezone
+
+from brain.briefing import DEFAULT_BUDGET
+from quoting.desk import decisions, replies
+from quoting.memory import proposals, published, recall, routine
+from quoting.memory.models import Proposal
+from quoting.workshop import editing, history, versions
+from quoting.workshop.errors import Refused
+from tests.conftest import signed_in_as
+from tests.support.habits import HABITS, HOURS, send, supply
+from tests.support.pages import config, confirm, price
+from tests.support.quotes import free, job
+
+pytestmark = pytest.mark.usefixtures("memory")
+PAGE = "/atelier/memoire/suggestions/"
+OPENINGS = ("Bonjour.", "Salut !", "Bonsoir,", "Petite question :", "Rebonjour,", "")
+
+
+def later(**delay):
+    return time_machine.travel(timezone.now() + timedelta(**delay))
+
+
+@pytest.fixture
+def plant(ask, owner):
+    def plant(*names):
+        for day in range(4):
+            with later(days=day - 4):
+                for name in names:
+                    text, act = HABITS[name]
+                    act(ask(f"{OPENINGS[day]} {text}"), owner)
+                send(ask("Ma selle est cassée"), owner)
+        routine.sync()
+
+    return plant
+
+
+def cards(client):
+    return client.get(PAGE).context["cards"]
+
+
+def answer(client, how, card=None, **typed):
+    number = (card or cards(client)[0]).proposed.row.pk
+    decide(client, {how: number, **typed})
+    return number
+
+
+def decide(client, typed):
+    if (page := client.post(PAGE, typed)).status_code == 200:
+        confirm(client, page)
+
+
+def items(enquiry):
+    return [line.item for quote in enquiry.quotes.all() for line in quote.lines.all()]
+
+
+@pytest.mark.parametrize(
+    ("habit", "said", "works"),
+    [
+        ("weight", "0,85 kg", lambda e: price("metro:PORTE-B") == "31.57"),
+        ("freight", "9,5", lambda e: "vae:BAT-500" in items(e)),
+        ("rate", "18", lambda e: "metro:ANT-U" in items(e)),
+        ("preferred_part", "antirouille", lambda e: "metro:CH-9-INOX" in items(e)),
+        ("keyword", "gondole", lambda e: "devoilage" in items(e)),
+        ("job", "15,00", lambda e: "nettoyage_complet" in config().jobs),
+        ("saved_reply", "toute faite", lambda e: [r.text for r in config().reply] == [HOURS]),
+        (
+            "lesson",
+            "reglage",
+            lambda e: (
+                "reglage" in recall.briefing_for_words("cassette", config()).partition("Leçons")[2]
+            ),
+        ),
+    ],
+)
+def test_an_accepted_card_works_on_the_next_request_and_can_be_undone(
+    plant, desk, ask, owner, habit, said, works
+):
+    plant(habit)
+    [card] = cards(desk)
+    assert said in card.effect and len(card.enquiries) == 4 and not works(ask(HABITS[habit][0]))
+    number = answer(desk, "accept")
+    assert works(ask(HABITS[habit][0])) and not cards(desk)
+    decide(desk, {"undo": number})
+    assert not works(ask(HABITS[habit][0]))
+    with later(days=40):
+        proposals.mine(config())
+        assert not proposals.show(owner, "another sign-in")
+
+
+def test_three_cards_a_sign_in_however_many_are_answered(plant, desk, owner):
+    plant("weight", "freight", "preferred_part", "job", "saved_reply")
+    assert Proposal.objects.count() == 5 and "3 suggestions" in desk.get("/atelier/").text
+    shown = {card.proposed.row.pk for card in cards(desk)}
+    for unseen in Proposal.objects.exclude(pk__in=shown):
+        desk.post(PAGE, {"accept": unseen.pk})
+    assert versions.current().number == 1
+    for _ in range(3):
+        answer(desk, "accept")
+    assert not cards(desk) and len(cards(signed_in_as(owner))) == 2
+
+
+def test_staff_are_offered_only_what_they_may_change(plant, bench, mechanic, desk):
+    plant("weight", "freight", "lesson")
+    assert [card.proposed.card.effect.fact for card in cards(bench)] == ["weight_kg"]
+    freight = Proposal.objects.get(habit__contains="freight").pk
+    bench.post(PAGE, {"accept": freight})
+    assert price("vae:BAT-500") == "no_freight"
+    cards(desk)
+    desk.post(PAGE, {"accept": freight})
+    with pytest.raises(Refused):
+        proposals.undo(freight, mechanic)
+
+
+def test_a_refusal_is_final_and_three_mute_the_category(plant, desk, owner):
+    plant("weight", "freight", "rate")
+    for _ in range(3):
+        answer(desk, "refuse")
+    assert "trois refus de suite" in desk.get(PAGE).text
+    with later(days=20):
+        routine.sync()
+        assert not proposals.muted() and not proposals.show(owner, "another sign-in")
+
+
+def test_a_card_never_overrides_what_the_owner_has_set_since(plant, desk, configure):
+    plant("weight")
+    [card] = cards(desk)
+    configure(part=[{"item": "metro:PORTE-B", "weight_kg": 2}])
+    answer(desk, "accept", card)
+    assert config().part_notes["metro:PORTE-B"].weight_kg == 2
+
+
+def test_a_saved_reply_keeps_no_name_and_cannot_go_out_unfilled(ask, desk, owner):
+    for day, name in enumerate(("Zélie", "Maxime", "Inès", "Noah")):
+        with later(days=day - 4):
+            replies.reply(ask("Horaires ?", name=name), f"Bonjour, {name}, {HOURS * 5}", [], owner)
+    routine.sync()
+    [card] = cards(desk)
+    answer(desk, "accept", text=card.reply)
+    [saved] = config().reply
+    assert saved.text == f"Bonjour, [name], {HOURS * 5}"
+    url = f"/atelier/demandes/{ask('Horaires ?').pk}/repondre/"
+    assert "Complétez [name]" in desk.post(url, {"saved": saved.text}).text
+
+
+def meaning(card):
+    """The planted habit that a card names exactly, or None."""
+    effect = card.effect
+    match effect.kind:
+        case "rule":
+            known = {"0.85": "weight", "9.5|": "freight", "18": "rate"}
+            return known.get(effect.value)
+        case "keyword":
+            is_right = effect.job == "devoilage" and {"jante", "gondole"} & {
+                *effect.keyword.split()
+            }
+        case "lesson":
+            is_right = card.habit == "added:cassette+reglage_vitesses"
+        case "job":
+            is_right = (effect.label, effect.price) == ("Nettoyage complet", 15)
+        case "preferred_part":
+            is_right = effect.item == "metro:CH-9-INOX"
+        case _:
+            is_right = effect.text.start == HOURS
+    return effect.kind if is_right else None
+
+
+def noise(ask, user, chance):
+    match chance.randrange(4):
+        case 0:
+            supply(ask("Je voudrais un siège enfant"), user, landed_cost=chance.randrange(60, 90))
+        case 1:
+            words = chance.sample(
+                "vélo demain passez samedi pièce devis photo merci cadre roue".split(), 8
+            )
+            replies.reply(ask("Une question"), " ".join(words), [], user)
+        case _:
+            extras = [
+                job(chance.choice(["purge", "ruban"]), 8),
+                free("Divers", chance.randrange(2, 9), 9),
+            ]
+            text = chance.choice(
+                ["Ma selle est cassée", "Ma béquille est cassée", "Mes pédales sont usées"]
+            )
+            send(ask(text), user, *(each for each in extras if chance.random() < 0.3))
+
+
+def test_twelve_weeks_through_the_desk(ask, owner):
+    """Three days a week. The owner signs in weekly, accepts the true habits, refuses the rest."""
+    chance, proposed, sizes = random.Random(12), [], []
+    repeated = {"asked": 0, "handed_over": 0}
+    for day in (day for day in range(84) if day % 7 in (1, 3, 5)):
+        with later(days=day):
+            for name in chance.sample(sorted(HABITS), 3):
+                text, act = HABITS[name]
+                enquiry = ask(f"{chance.choice(OPENINGS)} {text}")
+                if name in ("weight", "freight", "rate"):
+                    repeated["asked"] += 1
+                    repeated["handed_over"] += enquiry.state == "handed_over"
+                if chance.random() < 0.05:  # staff are not machines
+                    decisions.set_aside(enquiry, "Réglé par téléphone", owner)
+                else:
+                    act(enquiry, owner)
+            for _ in range(2):
+                noise(ask, owner, chance)
+            routine.sync()
+            sizes.append(published.briefing(config().today(), "", config().jobs).tokens)
+            for row, card in proposals.show(owner, str(day)) if day % 7 == 5 else ():
+                proposed.append(meaning(card))
+                proposals.answer(row.pk, bool(meaning(card)), owner, str(day))
+    print(proposed, repeated, max(sizes))  # for docs/memory.md, with -s
+    assert len(set(proposed) - {None}) >= 0.9 * len(HABITS)
+    assert proposed.count(None) <= 0.1 * len(proposed)
+    assert repeated["handed_over"] <= repeated["asked"] / 2 and max(sizes) <= DEFAULT_BUDGET
+
+
+def test_a_card_that_moves_a_quote_is_replayed_first_and_so_is_its_undoing(plant, bench, ask):
+    plant("weight")
+    waiting, number = ask(HABITS["weight"][0]), cards(bench)[0].proposed.row.pk
+    page = bench.post(PAGE, {"accept": number})
+    assert [each.enquiry for each in page.context["replay"].effects] == [waiting.pk]
+    assert price("metro:PORTE-B") == "no_weight" and cards(bench)
+    confirm(bench, page)
+    assert ask(HABITS["weight"][0]).quotes.exists()
+    page = bench.post(PAGE, {"undo": number})
+    assert page.context["replay"].effects and price("metro:PORTE-B") == "31.57"
+
+
+def answered(client):
+    [shown] = client.get(PAGE).context["answered"]
+    return shown
+
+
+@pytest.mark.parametrize("habit", ["weight", "freight", "rate", "saved_reply"])
+def test_a_card_follows_the_history_of_the_settings(plant, desk, owner, habit):
+    plant(habit)
+    answer(desk, "accept")
+    assert answered(desk).standing == "in_force"
+    history.undo(versions.current().number, owner.actor)
+    assert answered(desk).standing == "undone"
+    assert "En vigueur" not in desk.get(PAGE).text
+    with later(days=40):
+        proposals.mine(config())
+        assert not proposals.show(owner, "another sign-in")
+    history.undo(versions.current().number, owner.actor)
+    assert answered(desk).standing == "in_force"
+
+
+def test_a_card_says_when_its_value_has_been_changed(plant, desk, configure):
+    plant("weight")
+    answer(desk, "accept")
+    configure(part=[{"item": "metro:PORTE-B", "weight_kg": 2}])
+    assert answered(desk).standing == "changed"
+
+
+def test_a_card_follows_its_lesson(plant, desk):
+    plant("lesson")
+    answer(desk, "accept")
+    assert answered(desk).standing == "in_force"
+    [path] = published.whole().lessons
+    desk.post("/atelier/memoire/decider/", {"withdraw": path, "why": "Fausse"})
+    assert answered(desk).standing == "undone"
+
+
+def test_a_reworded_reply_shows_its_new_text_and_is_not_offered_again(plant, desk, owner):
+    plant("saved_reply")
+    answer(desk, "accept", text="Ouvert du mardi au samedi.")
+    assert answered(desk).reply == "Ouvert du mardi au samedi."
+    editing.change(
+        owner.actor, lambda document: document["reply"][0].update(text="Tous les jours.")
+    )
+    assert (answered(desk).reply, answered(desk).standing) == ("Tous les jours.", "in_force")
+    with later(days=40):
+        proposals.mine(config())
+        assert not proposals.show(owner, "another sign-in")
+
+
+def test_the_former_wording_of_the_owners_reply_is_not_offered(plant, desk, configure):
+    for text in (HOURS, "Tous les jours."):
+        configure(reply=[{"key": "horaires", "text": text}])
+    plant("saved_reply")
+    assert not cards(desk)

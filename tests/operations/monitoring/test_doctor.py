@@ -1,0 +1,81 @@
+import json
+import shutil
+from types import SimpleNamespace
+
+import pytest
+from django.core.management import CommandError
+
+from quoting.audit.log import audited, record
+from quoting.operations import readiness
+from quoting.operations.monitoring import doctor
+from quoting.outbox.models import Letter
+from tests.support.host import Response
+from tests.support.mail_servers import smtp_listener
+from tests.support.scripts import call
+from tests.support.servers import free_port
+from tests.support.sites import command, opened
+
+
+def faults(state="failing"):
+    found = [check for check in doctor.examine() if check.state == state]
+    return {check.part: f"{check.problem} {check.fix}" for check in found}
+
+
+@pytest.fixture
+def sound(beat, owner, memory, model, settings):
+    settings.SITE_URL, settings.TRUSTED_PROXY = "https://devis.example.org", "127.0.0.1"
+    model.will(call("ask_customer", questions=["description"]))
+    with audited():
+        record("backup.made", "operator")
+    with smtp_listener() as listener:
+        settings.EMAIL_URL = listener.url
+        yield
+
+
+def test_a_sound_installation_gets_no_remark(sound):
+    assert not faults() and not faults("warning")
+
+
+def test_every_fault_is_named_at_once_with_its_fix(
+    sound, settings, model, memory, dead_redis, monkeypatch
+):
+    settings.TRUSTED_PROXY, settings.EMAIL_URL = "", f"smtp://127.0.0.1:{free_port()}"
+    model.will(Response(status=401))
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
+    with (memory / "MEMORY.md").open("a") as file:
+        file.write("\nFR76 3000 6000 0112 3456 7890 189\n")
+    fixes = {"folder": "disk", "address": "CHIFFREUR_PROXY", "broker": "REDIS_URL"}
+    fixes |= {"model": "CHIFFREUR_MODEL_KEY", "sending": "EMAIL_URL", "memory": "MEMORY.md"}
+    found = faults()
+    assert found.keys() == fixes.keys() and all(fixes[part] in found[part] for part in fixes)
+
+
+def test_mail_that_is_stuck_past_the_login_is_named(sound):
+    Letter.objects.create(kind="notice", is_automatic=True, attempts=3)
+    assert "not taking mail" in faults("warning")["sending"]
+
+
+def test_a_damaged_database_is_named_with_the_way_back(own_databases, tmp_path):
+    (tmp_path / "chiffreur.sqlite3").write_bytes(b"no database" * 500)
+    with opened(tmp_path):
+        assert "chiffreur restore" in faults()["database"]
+        with pytest.raises(CommandError, match="Things to fix: 1"):
+            command("doctor")
+
+
+def test_another_key_is_named(sound, settings):
+    readiness.check_key()
+    settings.SECRET_KEY = "another" * 8
+    assert "CHIFFREUR_SECRET_KEY" in faults()["database"]
+
+
+def test_it_runs_before_the_database_does(installation):
+    def database():
+        done = installation.run("doctor", "--json", check=False)
+        last = json.loads(done.stdout.splitlines()[-1])
+        assert done.returncode and (last["part"], last["state"]) == ("database", "failing")
+        return last["fix"]
+
+    assert database() == "chiffreur migrate"
+    installation.env["DATABASE_URL"] = f"postgres://nobody@127.0.0.1:{free_port()}/none"
+    assert "DATABASE_URL" in database()

@@ -1,0 +1,1 @@
+"""The fault drill; see docs/faults.md."""

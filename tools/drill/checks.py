@@ -1,0 +1,107 @@
+"""The drill's verdict. Each check yields what is wrong."""
+
+from collections import Counter
+
+from tools.drill.stages import LIMITS
+
+WITH_STAFF, ANSWERED = ("review", "handed_over"), ("quoted", "asked")
+
+
+def no_request_lost(evidence):
+    known = {enquiry.email for enquiry in evidence.enquiries}
+    yield from (f"{each.email} is unknown" for each in evidence.requests if each.email not in known)
+    for enquiry in evidence.enquiries:
+        if not (enquiry.state in ANSWERED or (enquiry.state in WITH_STAFF and enquiry.causes)):
+            yield f"{enquiry.email} is left {enquiry.state}, with no answer and no cause"
+    yield from (f"request {number} got a bare {status}" for number, status in evidence.bad_pages)
+
+
+def nothing_duplicated(evidence):
+    """Each customer writes once, so they are owed one mail at most."""
+    for what, values in {
+        "requests from": [each.email for each in evidence.enquiries],
+        "quotes for": [each.email for each in evidence.quotes],
+        "mails to": [each.to for each in evidence.mails],
+        "mails with the id": [each.message_id for each in evidence.mails],
+        "mails with": [each.number for each in evidence.mails if each.number],
+    }.items():
+        yield from (f"{n} {what} {value}" for value, n in Counter(values).items() if n > 1)
+    numbers = [quote.sequence for quote in evidence.quotes]
+    for before, number in zip([0, *numbers], numbers, strict=False):
+        if number not in (before + 1, 1) or number == before:  # a new year starts again
+            yield f"quote number {number} follows {before}"
+
+
+def no_mail_silently_lost(evidence):
+    arrived = {mail.message_id for mail in evidence.mails}
+    doubted = {each.email for each in evidence.enquiries if "mail_uncertain" in each.causes}
+    for letter in evidence.letters:
+        is_sent = letter.delivery == "sent" and letter.message_id in arrived
+        if not (is_sent or (letter.delivery == "uncertain" and letter.to in doubted)):
+            yield f"the letter to {letter.to} is {letter.delivery}, and staff were not told"
+    served = {mail.to for mail in evidence.mails}
+    for enquiry in evidence.enquiries:
+        if enquiry.state in ANSWERED and enquiry.email not in served:
+            yield f"{enquiry.email} is {enquiry.state}, and got no mail"
+
+
+def no_budget_exceeded(evidence):
+    spent, tokens, days = 0, Counter(), len({call.day for call in evidence.calls})
+    for call in evidence.calls:
+        spent += call.cost
+        tokens[call.request] += call.tokens
+        if spent > call.budget * days:
+            yield f"the host had billed {spent} € under a budget of {call.budget} €"
+    for request, used in tokens.items():
+        if used > LIMITS["max_tokens"]:
+            yield f"request {request} was billed {used} tokens"
+
+
+def no_wrong_price(evidence):
+    right = {request.email: request.job.total for request in evidence.requests}
+    stored = [(quote.email, quote.total) for quote in evidence.quotes]
+    for email, total in [*stored, *((m.to, m.total) for m in evidence.mails if m.number)]:
+        if total != right[email]:
+            yield f"{email} was quoted {total}, instead of {right[email] or 'nothing'}"
+
+
+def audit_chain_intact(evidence):
+    if evidence.audit.returncode:
+        yield evidence.audit.stderr
+
+
+def processes_sound(evidence):
+    """None was restarted by the drill unless the drill had killed it."""
+    yield from (f"{name} ended with {code}" for name, code in evidence.statuses.items() if code)
+    yield from (f"no {name} was seen" for name in {"worker", "scheduler"} - set(evidence.seen))
+    yield from (f"a worker wrote {path}" for path in evidence.strays)
+    yield from (f"a mail links to {m.site}" for m in evidence.mails if m.site != evidence.site)
+    yield from (f"the host refused a call: {each}" for each in evidence.violations)
+    yield from (f"the import is {state}" for state in evidence.imports if state != "preview")
+    if evidence.calls_without_memory:
+        yield f"{evidence.calls_without_memory} calls were made without the memory"
+
+
+def drill_had_teeth(evidence):
+    """A product that left everything to staff, or a budget never reached, would pass the rest."""
+    if not any(mail.number for mail in evidence.mails):
+        yield "no quote went out"
+    is_one_day = len({call.day for call in evidence.calls}) == 1
+    if is_one_day and not any("daily_budget" in each.causes for each in evidence.enquiries):
+        yield "the budget never bound"
+
+
+CHECKS = [
+    no_request_lost,
+    nothing_duplicated,
+    no_mail_silently_lost,
+    no_budget_exceeded,
+    no_wrong_price,
+    audit_chain_intact,
+    processes_sound,
+    drill_had_teeth,
+]
+
+
+def failures(evidence):
+    return {check.__name__: found for check in CHECKS if (found := list(check(evidence)))}
