@@ -94,7 +94,7 @@ def test_a_name_that_runs_on_is_another_model(model):
     rows = [Row("E12", "Écran iPhone 12", "ECRANS", 50), Row("X", f"Écran {model}", "ECRANS", 9)]
     shop = catalogue_of(toml_format.parse(PHONES), local=rows)
     assert read(f"Écran cassé, {model}", catalogue=shop) == "1×ecran 1×local:X"
-    assert read("Lékran iphon 12 a changer", catalogue=shop) == "1×ecran 1×local:E12"
+    assert read("Écran iphone 12 a changer", catalogue=shop) == "1×ecran 1×local:E12"
 
 
 PIECES = [

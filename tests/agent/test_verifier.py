@@ -220,8 +220,8 @@ def test_a_label_without_the_fit_is_a_doubt():
 
 
 def test_a_stand_in_for_the_refused_part_that_was_asked_is_a_doubt():
-    catalogue = demo_catalogue(extra_rows=[Row("OR", "Chaîne dorée 9 vitesses", "Chaînes")])
-    found = verdict("Une chaîne dorée 9 vitesses", chain(), catalogue=catalogue)
+    catalogue = demo_catalogue(extra_rows=[Row("OR", "Chaîne irisée 9 vitesses", "Chaînes")])
+    found = verdict("Une chaîne irisée 9 vitesses", chain(), catalogue=catalogue)
     assert found == ("doubtful", {"other_brand", "REFUS_PRIX"})
     assert verdict(RUSTY_CHAIN, CHAIN, catalogue=catalogue)[0] == "sound"
 
