@@ -8,9 +8,9 @@ from django.conf import settings
 from django.utils import timezone
 
 from quoting.audit.log import SYSTEM, audited
-from quoting.catalogue.lists.tables import MAX_MEGABYTES
 from quoting.imports import import_jobs
 from quoting.imports.models import ImportJob, ImportState, WatchedFolder
+from quoting.tables.reading import MAX_MEGABYTES
 from quoting.workshop import versions
 from quoting.workshop.errors import Refused
 from quoting.workshop.files import read_bytes

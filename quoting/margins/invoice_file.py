@@ -9,24 +9,27 @@ from decimal import Decimal
 from babel.dates import get_month_names
 from django.utils.translation import gettext as _
 
-from quoting.catalogue.lists import cells, columns
-from quoting.catalogue.lists.tables import Table, check_width
-from quoting.catalogue.lists.telltales import Telltales
-from quoting.catalogue.lists.workbook_reader import Line
 from quoting.margins.deliveries import Invoice
+from quoting.tables import cells
+from quoting.tables.currencies import other_currencies
+from quoting.tables.headers import UNUSED, Vocabulary
+from quoting.tables.reading import Table, check_width, read_single_table
+from quoting.tables.workbook_reader import Line
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.errors import Refused
 from quoting.workshop.words import fold, words
 
 MAX_ROWS = 1000
-_COLUMNS = Telltales(
-    unused="tva vat ttc",
-    received_on="date",
-    weight_kg="poids weight",
-    goods="marchandises goods",
-    freight="fret transport port freight shipping",
-    levies="taxes octroi om ome omr omer douane levies",
-    supplier="fournisseur supplier",
+_COLUMNS = Vocabulary(
+    keywords={
+        UNUSED: "tva vat ttc",
+        "received_on": "date",
+        "weight_kg": "poids weight",
+        "goods": "marchandises goods",
+        "freight": "fret transport port freight shipping",
+        "levies": "taxes octroi om ome omr omer douane levies",
+        "supplier": "fournisseur supplier",
+    }
 )
 _AMOUNTS = ("goods", "freight", "levies")
 _NO_AMOUNT = {"taux", "rate", "kg", "no", "numero", "code", "declaration"}
@@ -34,7 +37,7 @@ _NO_TERM_OF_A_SUM = {"total", "dont", "valeur", "base"}
 
 
 def read(content: bytes, name: str, config: Configuration) -> list[Invoice]:
-    table = _COLUMNS.only_table(content, name)
+    table = read_single_table(content, name, _COLUMNS)
     reader = _Reader(table, config)
     invoices = []
     for number, line in table.rows():
@@ -56,7 +59,7 @@ class _Reader:
 
     def __init__(self, table: Table, config: Configuration) -> None:
         self._width, self._config = table.width, config
-        self._fields = fields = [_COLUMNS.field(heading) for heading in table.header]
+        self._fields = fields = _COLUMNS.fields(table.header)
         is_single = all(fields.count(name) == 1 for name in ("supplier", "received_on", "goods"))
         if not is_single or fields.count("weight_kg") > 1 or {"freight", "levies"} - set(fields):
             message = _(
@@ -100,7 +103,7 @@ def _check_column(table: Table, at: int, field: str, is_added: bool) -> None:
     said = set(words(heading))
     if field in _AMOUNTS:
         for text in (heading, *table.remarks):
-            if columns.other_currencies(text, heading):
+            if other_currencies(text, heading):
                 raise Refused(_("“%s” does not seem to be in euros.") % cells.tidy(text)[:120])
         is_no_amount = said & _NO_AMOUNT or re.search("[%°]", heading)
         if is_no_amount or (is_added and said & _NO_TERM_OF_A_SUM):

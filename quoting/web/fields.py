@@ -16,9 +16,9 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from quoting.answering.intake import MAX_CHARACTERS
-from quoting.catalogue.lists.tables import MAX_MEGABYTES
 from quoting.pricing.money import plain
 from quoting.pricing.territories import TERRITORIES
+from quoting.tables.reading import MAX_MEGABYTES
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.files import MEGABYTE
 from quoting.workshop.words import fold

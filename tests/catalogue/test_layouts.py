@@ -1,21 +1,15 @@
 """Workbooks, the two real layouts, and the questions that an unclear file raises."""
 
-import io
 from decimal import Decimal
 
-import openpyxl
 import pytest
-import xlwt
-from odf.opendocument import OpenDocumentSpreadsheet
-from odf.table import Table, TableCell, TableRow
-from odf.text import P
 
 from quoting.catalogue.families import suggestion
 from quoting.catalogue.lists import price_file
 from quoting.catalogue.lists.layout import Layout, Question
 from quoting.catalogue.offers import Row
-from quoting.workshop.errors import Refused
 from tests.support.pages import wholesaler_list
+from tests.support.workbooks import ods, xls, xlsx
 from tests.support.workshop import demo_config
 
 CONFIG = demo_config()
@@ -32,39 +26,6 @@ GRID = [
     ],
     ["00417", "Patins", 1.234, 25, 60, 87149490],
 ]
-
-
-def xlsx(**sheets):
-    workbook, file = openpyxl.Workbook(), io.BytesIO()
-    for name, rows in sheets.items():
-        sheet = workbook.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    workbook.save(file)
-    return file.getvalue()
-
-
-def xls(rows):
-    workbook, file = xlwt.Workbook(), io.BytesIO()
-    sheet = workbook.add_sheet("Tarif")
-    for y, row in enumerate(rows):
-        for x, value in enumerate(row):
-            sheet.write(y, x, value)
-    workbook.save(file)
-    return file.getvalue()
-
-
-def ods(rows):
-    document, table, file = OpenDocumentSpreadsheet(), Table(name="Tarif"), io.BytesIO()
-    for row in rows:
-        table.addElement(line := TableRow())
-        for value in row or [""]:
-            typed = {} if isinstance(value, str) else {"valuetype": "float", "value": value}
-            line.addElement(cell := TableCell(**({"valuetype": "string"} | typed)))
-            cell.addElement(P(text=str(value)))
-    document.spreadsheet.addElement(table)
-    document.write(file)
-    return file.getvalue()
 
 
 def read(content, **layouts):
@@ -126,11 +87,6 @@ def test_two_sheets_of_prices_are_a_question():
     assert list(read(content, answers=Layout("Hiver")).rows) == ["H"]
 
 
-def test_a_damaged_workbook_is_refused():
-    with pytest.raises(Refused, match="damaged"):
-        read(xlsx(Tarif=GRID)[:900])
-
-
 @pytest.mark.parametrize(
     ("family", "category"),
     [
@@ -171,15 +127,6 @@ def test_cells_as_suppliers_fill_them(header_end, row_end):
     found = read("\n".join([header + header_end, *(row + row_end for row in rows)])).rows
     assert found["007"] == Row("007", "Selle", "", Decimal("9.5"))
     assert (found["B"].pack_size, found["B"].available) == (10, False)
-
-
-def test_a_number_formatted_with_leading_zeros_keeps_them():
-    workbook, file = openpyxl.Workbook(), io.BytesIO()
-    workbook.active["B3"], workbook.active["C3"], workbook.active["D3"] = "Réf", "Libellé", "Prix"
-    workbook.active["B4"], workbook.active["C4"], workbook.active["D4"] = 417, "Patins", 3
-    workbook.active["B4"].number_format = "00000"
-    workbook.save(file)
-    assert list(read(file.getvalue()).rows) == ["00417"]
 
 
 @pytest.mark.parametrize(

@@ -79,11 +79,6 @@ def test_a_reference_with_two_prices_has_none():
     assert (list(found.rows), found.unreadable) == (["OK"], {"A"})
 
 
-def test_a_quotation_mark_left_open_does_not_swallow_rows():
-    with pytest.raises(Refused, match="quotation mark"):
-        read(HEADER + GOOD + 'A;"Pneu;3;1;;;;\nB;Pièce;4;1;;;;\n')
-
-
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

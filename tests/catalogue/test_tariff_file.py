@@ -2,7 +2,7 @@ import pytest
 
 from quoting.catalogue.lists import tariff_file
 from quoting.workshop.errors import Refused
-from tests.catalogue.test_layouts import xlsx
+from tests.support.workbooks import xlsx
 
 
 def rates(*rows, header="Code NC8;Libellé;Taux d'octroi de mer;OMER 2026;OMI"):

@@ -98,13 +98,14 @@ def jpeg_of_many_scans():
 
 def trials():
     """By name: what reads it, what makes it, and a word of the refusal (none if it is taken)."""
-    from quoting.catalogue.lists.tables import read_tables
     from quoting.enquiries.photos import redraw
     from quoting.mail.reading import read
+    from quoting.tables.headers import Vocabulary
+    from quoting.tables.reading import read_tables
     from tests.mail.mails import HTML, file, mail, multipart, text
 
     def table(content):
-        read_tables(content, "file", lambda row: set())
+        read_tables(content, "file", Vocabulary())
 
     def photo(content):
         redraw(io.BytesIO(content), "file", len(content))

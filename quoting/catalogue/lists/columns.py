@@ -1,4 +1,4 @@
-"""Recognising a price list's header."""
+"""The headings of a price list, and the doubts that its header raises."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,6 +7,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from quoting.catalogue.lexicon import respell
+from quoting.tables.currencies import other_currencies
+from quoting.tables.headers import Vocabulary, squeezed
 from quoting.workshop.words import fold, singular, words
 
 REQUIRED = ("reference", "label", "price")
@@ -25,7 +27,7 @@ NAMES = {
     "ships_from": gettext_lazy("Ships from"),
 }
 # Linking words, currencies and « HT » are ignored. The capitals are FAB-DIS's names.
-HEADINGS = {
+_HEADINGS = {
     "reference": "reference, ref, sku, code article, ref article, reference article, item code, "
     "part number, reference fournisseur, ref fournisseur, code produit, reference produit, "
     "REFCIALE",
@@ -44,20 +46,22 @@ HEADINGS = {
     "available": "available, disponible, dispo, disponibilite, availability, en stock, in stock",
     "ships_from": "ships from, expedie, expedie depuis",
 }
-# A column with one of these words may change a price, so it is never passed over in silence.
-TELLING_WORDS = {
-    "pack_size": set(
-        "pack lot qt qte qty quantite quantity pcb cdt unite unit uv vendu par boite sachet "
-        "carton".split()
-    ),
-    "weight_kg": {"poid", "weight", "kg"},
-    "customs_code": {"douane", "douanier", "custom", "nomenclature"},
-    "available": {"stock", "epuise", "discontinued", "statut", "statu"},
-    "ships_from": {"ship", "expedie", "expedition", "provenance"},
-}
-# Pack sizes, but only as a whole heading: « Poids du colis » is none.
-_PACK_HEADINGS = (
-    "base, per, pe, ve, vpe, um, uom, condit, colis, emballage, pieces, nb pieces, nombre pieces"
+VOCABULARY = Vocabulary(headings=_HEADINGS)
+# Such a column may change a price, so it is never passed over in silence.
+_LOOKALIKES = Vocabulary(
+    # Only as a whole heading: « Poids du colis » is no pack size.
+    headings={
+        "pack_size": "base, per, pe, ve, vpe, um, uom, condit, colis, emballage, pieces, "
+        "nb pieces, nombre pieces"
+    },
+    keywords={
+        "pack_size": "pack lot qt qte qty quantite quantity pcb cdt unite unit uv vendu par boite "
+        "sachet carton",
+        "weight_kg": "poids weight kg",
+        "customs_code": "douane douanier customs nomenclature",
+        "available": "stock epuise discontinued statut status",
+        "ships_from": "ship expedie expedition provenance",
+    },
 )
 PRICE_WORDS = set("pri px price tarif cost cout net paht devise monnaie currency".split())
 _ADJUSTMENTS = set(
@@ -65,10 +69,6 @@ _ADJUSTMENTS = set(
     "consigne surcharge".split()
 )
 _NO_ADJUSTMENT = {"tva", "vat", "marge", "margin", "marque"}  # though they are percentages
-_OTHER_CURRENCY = re.compile(
-    r"\b(?:usd|dollars?|gbp|sterling|chf|cny|rmb|yuans?|jpy|zar|xpf|roupies?|rupees?"
-    r"|(?<=\b[ei]n )(?:francs|yens?|cad|mur|mad|mga|pln|czk|sek|dkk|twd))\b"
-)
 _IN_BULK = re.compile(
     r"\b(?:prix|tarifs?|prices?)\b(?:\W+\w+){0,3}?\W+(?:aux?|les?|par|pour|per) "
     r"(?:cent|mille|100|1 ?000)\b(?! *(?:eur|000))|(?:prix|price|ht|euros|:) */ *1000?\b"
@@ -83,33 +83,6 @@ _WITH_VAT = re.compile(
 _WITHOUT_VAT = re.compile(r"\b(?:h ?t|hors|excl)\b")
 RETAIL_WORDS = set("public vente ttc conseille retail selling recommended pvc ppc pvp rrp".split())
 _WEIGHTS = {"weight_kg", "weight_g"}
-_IGNORED = {"euros", "eur", "ht", "h", "t", "d", "de", "du", "en", "excl", "vat"}
-
-
-def squeezed(heading: str) -> str:
-    return "".join(singular(word) for word in words(heading) if word not in _IGNORED)
-
-
-_FIELD_BY_HEADING = {
-    squeezed(heading): field for field, known in HEADINGS.items() for heading in known.split(",")
-}
-_PACK_LOOKALIKES = set(map(squeezed, _PACK_HEADINGS.split(",")))
-
-
-def recognised(cells: Sequence[str]) -> set[str]:
-    return {field for cell in cells if (field := _FIELD_BY_HEADING.get(squeezed(cell)))}
-
-
-def guess(header: Sequence[str]) -> dict[str, int]:
-    """The fields that exactly one heading names, with their places."""
-    fields = [_FIELD_BY_HEADING.get(squeezed(heading)) for heading in header]
-    return {field: at for at, field in enumerate(fields) if field and fields.count(field) == 1}
-
-
-def other_currencies(text: str, heading: str = "") -> list[str]:
-    if not {"eur", "euros"}.isdisjoint(words(heading)):
-        return []
-    return sorted({*_OTHER_CURRENCY.findall(" ".join(words(text))), *set(text) & set("$¥")})
 
 
 def other_terms(text: str, heading: str = "") -> list[str]:
@@ -142,7 +115,7 @@ def doubts(header: Sequence[str], places: dict[str, int]) -> Iterator[str]:
     ignored = [name for at, name in enumerate(header) if at not in places.values() and name.strip()]
     found = places.keys() | (_WEIGHTS if places.keys() & _WEIGHTS else set())
     for field in NAMES:
-        if len(rivals := [name for name in ignored if field in recognised([name])]) > 1:
+        if len(rivals := [name for name in ignored if field == VOCABULARY.field(name)]) > 1:
             message = _("Two columns could be “%(field)s”: “%(first)s” and “%(second)s”.")
             yield message % {"field": NAMES[field], "first": rivals[0], "second": rivals[1]}
             ignored = [name for name in ignored if name not in rivals[:2]]
@@ -176,8 +149,6 @@ def _bears_on_the_price(heading: str, said: set[str]) -> bool:
 
 
 def _might_be(heading: str, said: set[str]) -> set[str]:
-    near = respell(squeezed(heading), list(_FIELD_BY_HEADING))
-    told = {field for field, telling in TELLING_WORDS.items() if said & telling}
-    if squeezed(heading) in _PACK_LOOKALIKES:
-        told.add("pack_size")
-    return {_FIELD_BY_HEADING[known] for known in near} | recognised(list(said)) | told
+    near = respell(squeezed(heading), list(VOCABULARY.by_heading))
+    misspelt = {VOCABULARY.by_heading[known] for known in near}
+    return {*misspelt, *VOCABULARY.recognised(list(said)), *_LOOKALIKES.candidates(heading)}

@@ -10,11 +10,12 @@ from django.utils.translation import gettext as _
 
 from quoting.audit.log import audited, record
 from quoting.catalogue.families import with_answers
-from quoting.catalogue.lists import archive, price_file, tables, writing
+from quoting.catalogue.lists import archive, price_file, writing
 from quoting.catalogue.lists.comparison import Changes, current_list, remembered_choices
 from quoting.catalogue.lists.layout import Layout
 from quoting.catalogue.lists.price_file import NO_LAYOUT, PriceFile
 from quoting.catalogue.models import PriceList
+from quoting.tables import reading
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.errors import Refused
 from quoting.workshop.files import read_bytes
@@ -22,7 +23,7 @@ from quoting.workshop.versions import Version
 
 
 def import_file(path: Path, supplier: str, version: Version, actor: str) -> Changes:
-    changes = compare(read_bytes(path, tables.MAX_MEGABYTES), path.name, supplier, version.config)
+    changes = compare(read_bytes(path, reading.MAX_MEGABYTES), path.name, supplier, version.config)
     apply(changes, version, actor)
     return changes
 

@@ -7,8 +7,10 @@ from itertools import islice
 
 from django.utils.translation import gettext as _
 
-from quoting.catalogue.lists import cells, columns, suspicions
-from quoting.catalogue.lists.tables import Table
+from quoting.catalogue.lists import columns, suspicions
+from quoting.tables import cells
+from quoting.tables.headers import squeezed
+from quoting.tables.reading import Table
 from quoting.workshop.errors import Refused
 
 NUMBERS = ("price", "pack_size", "weight_kg", "weight_g")
@@ -62,7 +64,9 @@ def settle(tables: Sequence[Table], last: Layout, answers: Layout) -> tuple[Tabl
 def _lay_out(table: Table, last: Layout, answers: Layout) -> Layout:
     signature = _signature(table)
     is_known = last.signature == signature
-    guessed = last.places if is_known else columns.guess(table.header) or _known_shape(table)
+    guessed = (
+        last.places if is_known else columns.VOCABULARY.places(table.header) or _known_shape(table)
+    )
     kept = {name: at for name, at in guessed.items() if at not in answers.columns.values()}
     confirmed = sorted({*answers.confirmed, *(last.confirmed if is_known else ())})
     layout = Layout(table.sheet, {**kept, **answers.columns}, {}, signature, confirmed)
@@ -91,7 +95,7 @@ def _lay_out(table: Table, last: Layout, answers: Layout) -> Layout:
 def _signature(table: Table) -> str:
     """An answer given for euros before VAT must not serve a file that now says otherwise."""
     # The signs are no words, and their place tells « Prix $ » from « Prix € ».
-    headings = (columns.squeezed(name) + re.sub("[^$¥]", "", name) for name in table.header)
+    headings = (squeezed(name) + re.sub("[^$¥]", "", name) for name in table.header)
     terms = {term for remark in table.remarks for term in columns.other_terms(remark)}
     return "|".join(["|".join(headings) or str(table.width), *sorted(terms)])
 
@@ -112,10 +116,10 @@ def _choose_sheet(tables: Sequence[Table], last: Layout, answers: Layout) -> Tab
     for name in (answers.sheet, "B01_COMMERCE"):
         if name in by_name:
             return by_name[name]
-    lists = [t for t in tables if columns.recognised(t.header).issuperset(columns.REQUIRED)]
+    lists = [t for t in tables if columns.VOCABULARY.recognised(t.header) >= {*columns.REQUIRED}]
     if len(lists) > 1 and last.sheet not in (table.sheet for table in lists):
         names = ", ".join(table.sheet for table in lists)
-        guess = Layout(lists[0].sheet, {**columns.guess(lists[0].header)})
+        guess = Layout(lists[0].sheet, {**columns.VOCABULARY.places(lists[0].header)})
         raise Question(
             _("Several sheets hold prices: %s. Only one is read.") % names, lists[0], guess
         )

@@ -9,14 +9,8 @@ from django.utils.translation import gettext as _
 from quoting.catalogue.lists import columns
 from quoting.catalogue.lists.layout import Layout, settle
 from quoting.catalogue.lists.rows import RowReader
-from quoting.catalogue.lists.tables import (
-    Table,
-    another_header,
-    check_width,
-    is_number,
-    read_tables,
-)
 from quoting.catalogue.offers import Row
+from quoting.tables.reading import Table, another_header, check_width, is_number, read_tables
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.errors import Refused
 
@@ -60,7 +54,7 @@ class PriceFile:
 
 
 def tables_of(content: bytes, name: str) -> list[Table]:
-    return read_tables(content, name, columns.recognised, unmerge=True)
+    return read_tables(content, name, columns.VOCABULARY, unmerge=True)
 
 
 def read(
@@ -93,7 +87,7 @@ def _is_another_header(line: Sequence[str], table: Table, places: Mapping[str, i
     """The rows under it would be read in the first one's order, and a weight taken for a price."""
     if any(map(is_number, line)):
         return False
-    named = columns.guess(line)
+    named = columns.VOCABULARY.places(line)
     if table.header and {"reference", "label"} <= named.keys():
         return not all(map(columns.are_alike, line, table.header))
     if len(line) != table.width or sum(map(bool, line)) < len(columns.REQUIRED):

@@ -9,9 +9,9 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from quoting.catalogue.families import SUBFAMILY
-from quoting.catalogue.lists import cells
 from quoting.catalogue.lists.columns import NAMES
 from quoting.catalogue.offers import Row
+from quoting.tables import cells
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.memo import Memo
 from quoting.workshop.values import customs_digits
@@ -19,6 +19,16 @@ from quoting.workshop.words import fold
 
 _MARKER = re.compile(r"(?P<gone>\bepuisee?s?\b)|\b(?:occasion|reconditionnee?)s?\b(?!.*epuise)")
 _MAY_BE_MARKED = re.compile("puis|occasion|condition")  # folding every label would be slow
+_AVAILABLE = {
+    **dict.fromkeys(("", "yes", "y", "oui", "o", "true", "vrai", "1", "disponible"), True),
+    **dict.fromkeys(("en stock", "in stock", "available", "dispo", "sur commande"), True),
+    **dict.fromkeys(("rupture", "out of stock", "discontinued", "arrete"), False),
+    **dict.fromkeys(("no", "n", "non", "false", "faux", "0", "epuise", "indisponible"), False),
+}
+_USED = {
+    **dict.fromkeys(("", "new", "neuf", "neuve", "actif"), False),
+    **dict.fromkeys(("used", "occasion", "d'occasion", "reconditionne", "refurbished"), True),
+}
 
 
 class RowReader:
@@ -39,11 +49,11 @@ class RowReader:
             "label": lambda cell: cells.text(cell, 300, required=True),
             "category": lambda cell: cells.text(cell, 120),
             "price": number("price"),
-            "pack_size": lambda cell: cells.pack_size(cell, marks.get("pack_size", {})),
+            "pack_size": lambda cell: _pack_size(cell, marks.get("pack_size", {})),
             "weight_kg": number("weight_kg"),
             "customs_code": lambda cell: cells.or_blank(cell) and customs_digits(cell),
-            "condition": lambda cell: cells.choice(cell, cells.USED),
-            "available": cells.availability,
+            "condition": lambda cell: cells.choice(cell, _USED),
+            "available": _availability,
             "ships_from": self._place,
             "subcategory": lambda cell: cells.text(cell, 120),
             "weight_g": number("weight_g"),
@@ -82,6 +92,17 @@ class RowReader:
         if cell and not self._config.knows_place(cell.upper()):
             raise ValueError(_("it is not the code of a country or territory, such as FR or RE"))
         return cell.upper()
+
+
+def _pack_size(cell: str, marks: cells.Marks) -> int:
+    size = cells.number(cells.without_unit("pack_size", cell) or "1", marks)
+    if not size or size != int(size):
+        raise ValueError(_("it is not a positive whole number"))
+    return int(size)
+
+
+def _availability(cell: str) -> bool:
+    return int(cell[:9]) > 0 if cell.isdecimal() else cells.choice(cell, _AVAILABLE)
 
 
 def _memo(read: Callable[[str], Any]) -> Memo[str, Any]:

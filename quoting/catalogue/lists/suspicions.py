@@ -7,8 +7,9 @@ from itertools import islice
 
 from django.utils.translation import gettext as _
 
-from quoting.catalogue.lists import cells, columns
-from quoting.catalogue.lists.tables import Table
+from quoting.catalogue.lists import columns
+from quoting.tables import cells
+from quoting.tables.reading import Table
 from quoting.workshop.words import singular, words
 
 SAMPLE = 2000  # rows

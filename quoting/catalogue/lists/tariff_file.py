@@ -8,20 +8,22 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from quoting.catalogue.lists import cells
 from quoting.catalogue.lists.price_file import Skipped
-from quoting.catalogue.lists.tables import another_header, is_number
-from quoting.catalogue.lists.telltales import Telltales
+from quoting.tables import cells
+from quoting.tables.headers import UNUSED, Vocabulary
+from quoting.tables.reading import another_header, is_number, read_single_table
 from quoting.workshop.errors import Refused
 from quoting.workshop.values import customs_digits
 
-_COLUMNS = Telltales(
-    # Internal rates are for local producers, and a total would count the regional rate twice.
-    unused="omi omir interne total global libelle designation label",
-    OMR="omr omer regional",
-    OM="om ome octroi",
-    AIEM="aiem",
-    code="code nc nomenclature position",
+_COLUMNS = Vocabulary(
+    keywords={
+        # Internal rates are for local producers, and a total would count the regional rate twice.
+        UNUSED: "omi omir interne total global libelle designation label",
+        "OMR": "omr omer regional",
+        "OM": "om ome octroi",
+        "AIEM": "aiem",
+        "code": "code nc nomenclature position",
+    }
 )
 _DIGITS = re.compile(r"[0-9][0-9\s.]*[0-9]")
 _EXCEPTION = re.compile(r"\s*ex(?:\s|[0-9]|$)", re.IGNORECASE)
@@ -38,11 +40,11 @@ class TariffFile(NamedTuple):
 
 def read(content: bytes, name: str) -> TariffFile:
     """An unclear row refuses its code. Dropping it would let another row price those parts."""
-    table = _COLUMNS.only_table(content, name)
-    fields = [_COLUMNS.field(heading) for heading in table.header]
+    table = read_single_table(content, name, _COLUMNS)
+    fields = _COLUMNS.fields(table.header)
     if sorted(filter(None, fields)) not in (["OM", "OMR", "code"], ["AIEM", "code"]):
         raise Refused(_("A tariff needs one column “code”, and one for each rate: OME, OMER."))
-    places = {field: at for at, field in enumerate(fields) if field}
+    places = _COLUMNS.places(table.header)
     code_at = places.pop("code")
 
     readings: dict[str, list[Rates | None]] = defaultdict(list)
@@ -84,7 +86,7 @@ def read(content: bytes, name: str) -> TariffFile:
 
 
 def _is_another_header(line: Sequence[str], fields: list[str]) -> bool:
-    named = list(map(_COLUMNS.field, line))
+    named = _COLUMNS.fields(line)
     is_header = named[fields.index("code")] == "code" and sum(map(bool, line)) > 2
     return is_header and named != fields and not any(map(is_number, line))
 

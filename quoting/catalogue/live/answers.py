@@ -12,9 +12,9 @@ from quoting.catalogue.lists.layout import NUMBERS
 from quoting.catalogue.lists.price_file import PriceFile
 from quoting.catalogue.lists.rows import RowReader
 from quoting.catalogue.lists.suspicions import looks_like_grams
-from quoting.catalogue.lists.workbook_reader import as_cell
 from quoting.catalogue.live import calls
 from quoting.catalogue.models import LiveAnswer
+from quoting.tables.workbook_reader import as_cell
 from quoting.workshop import vault
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.errors import Refused

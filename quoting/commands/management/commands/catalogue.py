@@ -6,11 +6,12 @@ from django.core.management import CommandParser
 from django.utils.translation import gettext as _
 
 from quoting.audit.log import OPERATOR
-from quoting.catalogue.lists import columns, importing, tables
+from quoting.catalogue.lists import columns, importing
 from quoting.catalogue.lists.layout import NUMBERS, Layout, Question
 from quoting.catalogue.store import open_catalogue
 from quoting.commands.base import ChiffreurCommand, add_json_option
 from quoting.pricing.refusals import Refusal
+from quoting.tables import reading
 from quoting.workshop import versions
 from quoting.workshop.errors import Refused
 from quoting.workshop.figures import euros
@@ -50,7 +51,7 @@ class Command(ChiffreurCommand):
 
     def _import(self, options: dict[str, Any]) -> None:
         version, path = versions.current(), options["file"]
-        content = read_bytes(path, tables.MAX_MEGABYTES)
+        content = read_bytes(path, reading.MAX_MEGABYTES)
         try:
             changes = importing.compare(
                 content, path.name, options["supplier"], version.config, _answers(options)

@@ -1,4 +1,4 @@
-"""Reading one cell of a price list. A cell that could mean two things is an error."""
+"""Reading one cell of a table. A cell that could mean two things is an error."""
 
 import re
 from collections.abc import Iterable
@@ -30,17 +30,6 @@ _INVISIBLE = re.compile("[\u200b\u200d\u200e\u200f\ufeff\u00ad]")
 _UNKNOWN = {"-", "–", "nc", "n/c", "n.c.", "nd", "na", "n/a", "#n/a"}
 
 Marks = dict[str, bool]  # whether `,` or `.` before exactly three digits is a decimal mark
-
-AVAILABLE = {
-    **dict.fromkeys(("", "yes", "y", "oui", "o", "true", "vrai", "1", "disponible"), True),
-    **dict.fromkeys(("en stock", "in stock", "available", "dispo", "sur commande"), True),
-    **dict.fromkeys(("rupture", "out of stock", "discontinued", "arrete"), False),
-    **dict.fromkeys(("no", "n", "non", "false", "faux", "0", "epuise", "indisponible"), False),
-}
-USED = {
-    **dict.fromkeys(("", "new", "neuf", "neuve", "actif"), False),
-    **dict.fromkeys(("used", "occasion", "d'occasion", "reconditionne", "refurbished"), True),
-}
 
 
 def without_unit(field: str, cell: str) -> str:
@@ -99,17 +88,6 @@ def number(cell: str, marks: Marks) -> Decimal | None:
     if value > LARGEST:
         raise ValueError(_("it is too large"))
     return round(value, 6)  # beyond that is a spreadsheet's floating-point noise
-
-
-def pack_size(cell: str, marks: Marks) -> int:
-    size = number(without_unit("pack_size", cell) or "1", marks)
-    if not size or size != int(size):
-        raise ValueError(_("it is not a positive whole number"))
-    return int(size)
-
-
-def availability(cell: str) -> bool:
-    return int(cell[:9]) > 0 if cell.isdecimal() else choice(cell, AVAILABLE)
 
 
 def choice(cell: str, meanings: dict[str, bool]) -> bool:

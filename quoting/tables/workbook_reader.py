@@ -20,8 +20,8 @@ from typing import Any
 
 from python_calamine import CalamineWorkbook, CellError, MergedCellsNotSupported, SheetVisibleEnum
 
-from quoting.catalogue.lists.formats import shown_beside_numbers
 from quoting.pricing.money import plain
+from quoting.tables.formats import shown_beside_numbers
 
 MEGABYTE = 1024 * 1024
 MAX_UNZIPPED_MEGABYTES = 600

@@ -13,9 +13,10 @@ from itertools import islice, pairwise, zip_longest
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from quoting.catalogue.lists import workbooks
-from quoting.catalogue.lists.workbook_reader import MAX_COLUMNS, MAX_ROWS, Line
-from quoting.catalogue.lists.workbooks import Sheet
+from quoting.tables import workbooks
+from quoting.tables.headers import Vocabulary
+from quoting.tables.workbook_reader import MAX_COLUMNS, MAX_ROWS, Line
+from quoting.tables.workbooks import Sheet
 from quoting.workshop.errors import Refused
 from quoting.workshop.files import as_text
 from quoting.workshop.words import words
@@ -25,8 +26,6 @@ HEADER_WITHIN = 30  # rows
 _LONG_LINE = re.compile(r"[\r\n][^\r\n]{100000}")
 # Alone in a cell, as in a column of currencies, each says what the row's price is.
 _TERMS = frozenset("USD GBP CHF CNY RMB JPY ZAR $ £ TTC".split())
-
-Recognise = Callable[[Sequence[str]], set[str]]
 
 
 @dataclass(frozen=True)
@@ -74,32 +73,40 @@ class Table:
         return (line[place].strip() for _number, line in self.rows() if len(line) > place)
 
 
-def read_tables(
-    content: bytes, name: str, recognise: Recognise, unmerge: bool = False
-) -> list[Table]:
-    """One per sheet, the likeliest first. `recognise` names the known columns in a row.
+def read_tables(content: bytes, name: str, known: Vocabulary, unmerge: bool = False) -> list[Table]:
+    """One per sheet, the likeliest first.
 
     `unmerge` repeats a merged cell on each of its rows, which would be wrong for an amount to add.
     """
     if content.startswith(workbooks.SIGNATURES):
         sheets = workbooks.sheets(content, name, unmerge)
-        tables = [_shape(name, sheet, recognise) for sheet in sheets]
+        tables = [_shape(name, sheet, known) for sheet in sheets]
         if not tables:
             raise Refused(_("%s holds no visible sheet with anything in it.") % name)
-        return sorted(tables, key=lambda table: -len(recognise(table.header)))
+        return sorted(tables, key=lambda table: -len(known.recognised(table.header)))
     text = as_text(content, name)
     size = max(text.count("\n"), text.count("\r"))
     if size > MAX_ROWS or _LONG_LINE.search(f"\n{text}"):
         raise workbooks.too_large(name)
     utf8 = text.encode(errors="replace")  # as a StringIO it would take four bytes a character
     readings = [
-        _shape(name, Sheet("", partial(_split, utf8, mark), size), recognise, mark)
-        for mark in ",;\t|"
+        _shape(name, Sheet("", partial(_split, utf8, mark), size), known, mark) for mark in ",;\t|"
     ]
-    likeliest = max(readings, key=lambda table: (len(recognise(table.header)), table.width))
+    likeliest = max(readings, key=lambda table: (len(known.recognised(table.header)), table.width))
     if likeliest.width > MAX_COLUMNS:
         raise workbooks.too_large(name)
     return [likeliest]
+
+
+def read_single_table(content: bytes, name: str, known: Vocabulary) -> Table:
+    """Refuses several sheets alike, since reading one would silently leave out the others' rows."""
+    tables = read_tables(content, name, known)
+    fields = known.recognised(tables[0].header)
+    alike = [table.sheet for table in tables if known.recognised(table.header) == fields]
+    if len(fields) > 1 and len(alike) > 1:
+        message = _("Several sheets hold such a table: %s. Put their rows on one sheet.")
+        raise Refused(message % ", ".join(alike))
+    return tables[0]
 
 
 def check_width(line: Sequence[str], width: int) -> None:
@@ -119,7 +126,7 @@ def another_header(row: int) -> Refused:
     )
 
 
-def _shape(name: str, sheet: Sheet, known: Recognise, separator: str = "") -> Table:
+def _shape(name: str, sheet: Sheet, known: Vocabulary, separator: str = "") -> Table:
     """The header is the early row, without a number in it, that names the most known columns."""
     start: list[Line] = []
     with suppress(Refused):  # under the wrong separator, any quotation mark may seem left open
@@ -157,9 +164,9 @@ def _joined(above: str, below: str) -> str:
     return above if is_repeated else f"{above} {below}".strip()
 
 
-def _as_header(line: Line, below: Line, known: Recognise) -> int:
+def _as_header(line: Line, below: Line, known: Vocabulary) -> int:
     """One known word is enough only above a row as wide, since a title may hold it too."""
-    named = 0 if any(map(is_number, line)) else len(known(line))
+    named = 0 if any(map(is_number, line)) else len(known.recognised(line))
     return named if named > 1 or 2 < sum(map(bool, line)) <= len(below) else 0
 
 

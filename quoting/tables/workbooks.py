@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from quoting.catalogue.lists import workbook_reader as reader
-from quoting.catalogue.lists.workbook_reader import Line
+from quoting.tables import workbook_reader as reader
+from quoting.tables.workbook_reader import Line
 from quoting.workshop.errors import Refused
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")

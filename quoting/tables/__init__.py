@@ -1,0 +1,1 @@
+"""Any CSV or workbook into rows, for price lists, tariffs and invoices alike."""

@@ -1,0 +1,16 @@
+"""Noticing that a table's amounts may not be in euros."""
+
+import re
+
+from quoting.workshop.words import words
+
+_OTHER_CURRENCY = re.compile(
+    r"\b(?:usd|dollars?|gbp|sterling|chf|cny|rmb|yuans?|jpy|zar|xpf|roupies?|rupees?"
+    r"|(?<=\b[ei]n )(?:francs|yens?|cad|mur|mad|mga|pln|czk|sek|dkk|twd))\b"
+)
+
+
+def other_currencies(text: str, heading: str = "") -> list[str]:
+    if not {"eur", "euros"}.isdisjoint(words(heading)):
+        return []
+    return sorted({*_OTHER_CURRENCY.findall(" ".join(words(text))), *set(text) & set("$¥")})
