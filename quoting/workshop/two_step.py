@@ -1,4 +1,10 @@
-"""The second step of signing in: a code from an authenticator app (TOTP), or a recovery code."""
+"""The second step of signing in: a code from an authenticator app (TOTP), or a recovery code.
+
+This uses pyotp and not django-otp, whose devices (as of 1.7) store the secret and the recovery
+codes in clear: a copy of the database would pass this step. Here the secret is sealed and the
+codes are hashed. Its pause after wrong codes also doubles with no ceiling, and is counted apart
+for the app and the recovery codes. Changing these would mean replacing both of its device models.
+"""
 
 import secrets
 from contextlib import suppress
