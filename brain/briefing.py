@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from brain import calendar
 from brain.calendar import Status
 from brain.documents import lessons
-from brain.findings import Code, Finding, Refused
+from brain.findings import Code, CodedRefusal, Finding
 from brain.snapshot import Snapshot
 from brain.words import stems
 
@@ -49,7 +49,7 @@ def briefing(
     room = budget * CHARACTERS_PER_TOKEN - len(core)
     if room < 0:
         details = {"needed": _tokens(core), "budget": budget}
-        raise Refused(Finding(Code.BUDGET_TOO_SMALL, details=details))
+        raise CodedRefusal(Finding(Code.BUDGET_TOO_SMALL, details=details))
     cues = {*stems(request.text), *lessons.cues(request.jobs, request.categories)}
     relevant = _relevant_lessons(snapshot, cues)
     shared, recent = _relevant_shared(in_force, cues), _recent_days(snapshot, today)

@@ -8,9 +8,9 @@ from enum import Enum
 from brain.documents import layout, lessons, logs, rules
 from brain.documents.lessons import Lesson, Replacement
 from brain.documents.rules import Former, Rule
-from brain.findings import Code, Finding, Refused
+from brain.findings import Code, CodedRefusal, Finding
 from brain.snapshot import Snapshot
-from brain.words import one_line
+from plaintext import single_spaced
 
 DESK = "atelier"  # the agent whose log holds people's decisions
 
@@ -60,7 +60,7 @@ def set_rule(rule: Rule) -> Plan:
             account = (f"Décidé : nouvelle règle « {rule.statement} »", f"Date des faits : {since}")
             written = rules.added(text, rule.theme, rules.render(new))
             return Change(Kind.RULE, {path: written}, account)
-        if one_line(old.rule.text) == one_line(rule.text):
+        if single_spaced(old.rule.text) == single_spaced(rule.text):
             new = _amended(old.rule, rule)
             said: tuple[str, ...] = (f"Décidé : règle confirmée « {rule.statement} »",)
         elif old.rule.begins_after(decision.at.date()):
@@ -68,7 +68,7 @@ def set_rule(rule: Rule) -> Plan:
             new = _amended(replace(old.rule, text=rule.text), new)
             said = (f"Décidé : la règle à venir devient « {rule.statement} »",)
         elif old.rule.since and since < old.rule.since:
-            raise Refused(Finding(Code.BAD_DATE, path, old.start + 1))
+            raise CodedRefusal(Finding(Code.BAD_DATE, path, old.start + 1))
         else:
             new, said = superseding(old.rule, new, since), conflict_account(old.rule, new, since)
         block = rules.source(text, old) if new == old.rule else rules.render(new)
@@ -129,9 +129,9 @@ def edit(path: str, before: str | None, after: str) -> Plan:
 
     def plan(snapshot: Snapshot, decision: Decision) -> Change:
         if not layout.is_editable(path):
-            raise Refused(Finding(Code.NOT_EDITABLE, path))
+            raise CodedRefusal(Finding(Code.NOT_EDITABLE, path))
         if typed(snapshot.files.get(path) or "") != typed(before or ""):
-            raise Refused(Finding(Code.BASE_MOVED, path))
+            raise CodedRefusal(Finding(Code.BASE_MOVED, path))
         return Change(Kind.EDIT, {path: typed(after)}, (f"Décidé : {path} modifié",))
 
     return plan
@@ -144,5 +144,5 @@ def typed(text: str) -> str:
 
 def _marked(snapshot: Snapshot, path: str, replacement: Replacement) -> str:
     if path not in snapshot.lessons or snapshot.lessons[path].replacement:
-        raise Refused(Finding(Code.UNKNOWN_LESSON, path))
+        raise CodedRefusal(Finding(Code.UNKNOWN_LESSON, path))
     return lessons.marked(snapshot.files[path], replacement)

@@ -8,7 +8,7 @@ from enum import Enum
 
 from brain.documents import logs
 from brain.documents.grounds import Grounds
-from brain.findings import Code, Finding, Refused
+from brain.findings import Code, CodedRefusal, Finding
 
 ASKED, DONE, DECIDED, OPEN, CONTRIBUTED = "Demandé", "Fait", "Décidé", "Ouvert", "Apport"
 OBSERVED = "observé"
@@ -86,11 +86,11 @@ def observed(record: logs.Record, section: str) -> list[str]:
 def _standing(claim: Inference | Generalisation) -> str:
     if isinstance(claim, Inference):
         if not claim.basis:
-            raise Refused(Finding(Code.NO_BASIS))
+            raise CodedRefusal(Finding(Code.NO_BASIS))
         logs.require_identifiers(*claim.basis)
         return f"déduit de {', '.join(claim.basis)}"
     if not claim.grounds.suffice:
-        raise Refused(Finding(Code.WEAK_GROUNDS))
+        raise CodedRefusal(Finding(Code.WEAK_GROUNDS))
     logs.require_identifiers(*claim.grounds.events)
     basis = ", ".join(claim.grounds.events)
     return f"règle générale déduite de {basis} ; confiance {claim.grounds.confidence} %"

@@ -50,8 +50,8 @@ class Finding:
     details: Mapping[str, int | str] = field(default_factory=dict)
 
 
-class Refused(Exception):
-    """What was asked has not been done."""
+class CodedRefusal(Exception):
+    """What was asked has not been done. It holds codes and no message: the caller words them."""
 
     def __init__(self, *findings: Finding) -> None:
         super().__init__(*findings)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from brain.changes import Change, Decision, Kind
 from brain.diffs import FileDiff
 from brain.documents import layout, lessons, rules
-from brain.findings import Code, Finding, Refused
+from brain.findings import Code, CodedRefusal, Finding
 from brain.snapshot import Snapshot
 
 
@@ -18,14 +18,14 @@ def reversal(
         if diff.path in layout.RULE_FILES and now != diff.after:
             writes[diff.path] = _rules_reversed(diff, now or "")
         elif now != diff.after:
-            raise Refused(Finding(Code.CHANGED_SINCE, diff.path))
+            raise CodedRefusal(Finding(Code.CHANGED_SINCE, diff.path))
         elif diff.before is not None:
             writes[diff.path] = diff.before
         elif now is not None and layout.is_lesson(diff.path):
             mark = lessons.Replacement(decision.at.date(), "changement annulé")
             writes[diff.path] = lessons.marked(now, mark)
     if not writes:
-        raise Refused(Finding(Code.NOTHING_TO_UNDO))
+        raise CodedRefusal(Finding(Code.NOTHING_TO_UNDO))
     return Change(Kind.UNDO, writes, (f"Décidé : {name} annulé ({', '.join(writes)})",))
 
 
@@ -34,7 +34,7 @@ def _rules_reversed(diff: FileDiff, text: str) -> str:
     before, after, now = map(_by_key, (old_text, new_text, text))
     changed = [key for key in before | after if before.get(key) != after.get(key)]
     if _prose(old_text) != _prose(new_text) or any(now.get(k) != after.get(k) for k in changed):
-        raise Refused(Finding(Code.CHANGED_SINCE, diff.path))
+        raise CodedRefusal(Finding(Code.CHANGED_SINCE, diff.path))
     for key in changed:
         olds = [placed for placed in rules.parse(old_text) if placed.rule.key == key]
         while placed := rules.find(text, key):

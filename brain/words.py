@@ -4,8 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-import Stemmer
-from anyascii import anyascii
+from plaintext import lower_ascii, snowball_stem
 
 WORD = re.compile(r"[^\W\d_]+|\d+")
 _EMPTY_WORDS = frozenset(
@@ -16,33 +15,26 @@ _EMPTY_WORDS = frozenset(
 )
 
 
-@lru_cache(maxsize=16_384)
-def fold(word: str) -> str:
-    return anyascii(word).lower()
-
-
-def words(text: str) -> list[str]:
-    return [fold(word) for word in WORD.findall(unicodedata.normalize("NFKC", text))]
+def unicode_words(text: str) -> list[str]:
+    """Cut before they are turned into ASCII, so that no sign (€, ×) becomes a word."""
+    return [lower_ascii(word) for word in WORD.findall(unicodedata.normalize("NFKC", text))]
 
 
 def normalised(text: str) -> str:
-    return " ".join(words(text))
+    return " ".join(unicode_words(text))
 
 
 def has_meaning(word: str) -> bool:
-    return fold(word) not in _EMPTY_WORDS
+    return lower_ascii(word) not in _EMPTY_WORDS
 
 
 @lru_cache(maxsize=16_384)
-def stem(word: str) -> str:
+def base_form(word: str) -> str:
+    """The same for a word's plural, feminine and verb forms."""
     # Snowball leaves the ending of « sautent », and that of « voilées » once its accent is gone.
-    singular = re.sub(r"(?<=\w{3})(?:(?<=e)es?|(?<=\w{4})ents?|[sx])$", "", fold(word))
-    return str(Stemmer.Stemmer("french").stemWord(singular))  # a stemmer is not thread-safe
+    singular = re.sub(r"(?<=\w{3})(?:(?<=e)es?|(?<=\w{4})ents?|[sx])$", "", lower_ascii(word))
+    return snowball_stem(singular)
 
 
 def stems(text: str) -> list[str]:
-    return [stem(word) for word in words(text) if word not in _EMPTY_WORDS]
-
-
-def one_line(text: str) -> str:
-    return " ".join(text.split())
+    return [base_form(word) for word in unicode_words(text) if word not in _EMPTY_WORDS]

@@ -17,13 +17,13 @@ from brain.changes import DESK, Change, Decision, Kind, Plan
 from brain.diffs import FileDiff
 from brain.documents import layout, logs, service
 from brain.facts import CONTRIBUTED, Event
-from brain.findings import Code, Finding, Refused
+from brain.findings import Code, CodedRefusal, Finding
 from brain.privacy.gate import Gate
 from brain.snapshot import Snapshot
 from brain.store import commits, folder
 from brain.store.repository import Repository, locked
 from brain.store.turn import Turn
-from brain.words import one_line
+from plaintext import single_spaced
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ class Writer:
             for path, text in change.writes.items():
                 found += review.new_findings(self.gate, path, files.get(path), text)
             if found:
-                raise Refused(*found)
+                raise CodedRefusal(*found)
             grown = logs.appended(files, [self._account(change, decision), *change.also_logged])
             turn.commit(change.kind, {**change.writes, **grown}, decision.actor, decision.id)
         return _report(turn)
@@ -117,7 +117,7 @@ class Writer:
     def _account(self, change: Change, decision: Decision) -> logs.Addition:
         """Filtered, not refused: it may quote the very words that the change takes out."""
         lines = (*change.account, f"{CONTRIBUTED} : décidé par {decision.actor}")
-        filtered = tuple(self.gate.filtered(one_line(line)) for line in lines)
+        filtered = tuple(self.gate.filtered(single_spaced(line)) for line in lines)
         return logs.Addition(DESK, decision.at, decision.id, "", filtered)
 
     def _locked(self) -> AbstractContextManager[Repository]:

@@ -5,6 +5,7 @@ COPY requirements.txt /source/
 RUN /opt/chiffreur/bin/pip install --no-cache-dir --requirement /source/requirements.txt
 COPY pyproject.toml README.md /source/
 COPY brain /source/brain
+COPY plaintext /source/plaintext
 COPY quoting /source/quoting
 COPY templates /source/templates
 RUN /opt/chiffreur/bin/pip install --no-cache-dir --no-deps /source

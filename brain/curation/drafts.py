@@ -12,7 +12,7 @@ from brain.curation import threads, tidying
 from brain.diffs import FileDiff
 from brain.documents import curation_state, layout, logs
 from brain.facts import Event, Fact, What
-from brain.findings import Code, Finding, Refused
+from brain.findings import Code, CodedRefusal, Finding
 from brain.privacy.gate import Gate
 from brain.snapshot import Snapshot
 
@@ -63,11 +63,11 @@ def approve(draft: Draft, edits: Mapping[str, str] | None = None) -> Plan:
 
     def plan(snapshot: Snapshot, decision: Decision) -> Change:
         if draft.base != _digest(snapshot):
-            raise Refused(Finding(Code.BASE_MOVED))
+            raise CodedRefusal(Finding(Code.BASE_MOVED))
         drafted = {diff.path: diff.after or "" for diff in draft.diffs}
         writes = drafted | {path: changes.typed(text) for path, text in (edits or {}).items()}
         if found := _outside_curation(writes):
-            raise Refused(*found)
+            raise CodedRefusal(*found)
         account = [f"Décidé : curation approuvée ({', '.join(writes) or 'aucun changement'})"]
         shown = {**snapshot.files, **drafted}
         rule_files = writes.keys() & layout.RULE_FILES

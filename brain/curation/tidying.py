@@ -10,7 +10,7 @@ from brain import changes
 from brain.documents import lessons, rules
 from brain.documents.rules import Placed, Rule
 from brain.snapshot import Snapshot
-from brain.words import normalised, stem, words
+from brain.words import base_form, normalised, unicode_words
 
 _ALIKE = 85  # out of 100
 
@@ -90,4 +90,4 @@ def _say_the_same(one: Rule, other: Rule) -> bool:
 
 def _meaning(text: str) -> tuple[str, ...]:
     """Every word counts, since « pas » or a figure can reverse a rule."""
-    return tuple(map(stem, words(text)))
+    return tuple(map(base_form, unicode_words(text)))

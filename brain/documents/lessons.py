@@ -20,7 +20,8 @@ from itertools import count
 
 from brain.documents import grounds, layout, markdown
 from brain.documents.grounds import Grounds
-from brain.words import one_line, stems, words
+from brain.words import stems, unicode_words
+from plaintext import single_spaced
 
 _MARKS = {"remplacee le", "remplacee par"}
 _FIELDS = {"mots", "travaux", "categories", "date", "base", "confiance", "motif", *_MARKS}
@@ -69,7 +70,7 @@ def parse(text: str) -> Lesson:
     )
     return Lesson(
         title=title,
-        text=one_line(" ".join(body)),
+        text=single_spaced(" ".join(body)),
         phrases=markdown.listed(fields.get("mots", "")),
         jobs=markdown.listed(fields.get("travaux", "")),
         categories=markdown.listed(fields.get("categories", "")),
@@ -101,7 +102,7 @@ def marked(text: str, replacement: Replacement) -> str:
 
 
 def free_path(title: str, taken: Container[str]) -> str:
-    slug = "-".join(word for word in words(title) if word.isalnum())[:60] or "lecon"
+    slug = "-".join(word for word in unicode_words(title) if word.isalnum())[:60] or "lecon"
     paths = (f"{layout.LESSONS}{slug}{f'-{n}' if n > 1 else ''}.md" for n in count(1))
     return next(path for path in paths if path not in taken)
 

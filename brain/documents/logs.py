@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from brain.documents import layout, markdown
-from brain.findings import Code, Finding, Refused
+from brain.findings import Code, CodedRefusal, Finding
 from brain.privacy import shapes
 
 _IDENTIFIER = re.compile(r"\w[\w.:/-]{0,99}", re.ASCII)
@@ -46,7 +46,7 @@ class Addition:
 def require_identifiers(*names: str) -> None:
     """They cannot be filtered, since a retry is recognised by them."""
     if not all(_IDENTIFIER.fullmatch(name) and not any(shapes.spans(name)) for name in names):
-        raise Refused(Finding(Code.BAD_IDENTIFIER))
+        raise CodedRefusal(Finding(Code.BAD_IDENTIFIER))
 
 
 def parse(text: str) -> list[Record]:
@@ -73,7 +73,7 @@ def appended(files: Mapping[str, str], additions: Iterable[Addition]) -> dict[st
         path, event_id = addition.path, addition.event_id
         require_identifiers(event_id, *filter(None, [addition.thread]))
         if not layout.log_name(path):
-            raise Refused(Finding(Code.BAD_IDENTIFIER))
+            raise CodedRefusal(Finding(Code.BAD_IDENTIFIER))
         title = f"# Journal « {addition.agent} », {addition.at.date()}\n"
         log = grown.get(path) or files.get(path) or title
         if holds(log, event_id):

@@ -9,7 +9,8 @@ import re
 from collections.abc import Iterable, Mapping
 from datetime import date
 
-from brain.words import normalised, one_line
+from brain.words import normalised
+from plaintext import single_spaced
 
 _FIELD = re.compile(r"\s*[-*+]\s+([^:]+):[\s*]*(.*)")
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
@@ -44,7 +45,7 @@ def bullets(values: Mapping[str, object], indent: str = "") -> list[str]:
 
 def inline(text: str) -> str:
     """A value cannot start a line or a comment of its own."""
-    return one_line(text).replace("<!--", "<!-")
+    return single_spaced(text).replace("<!--", "<!-")
 
 
 def listed(value: str) -> tuple[str, ...]:

@@ -8,7 +8,8 @@ from itertools import pairwise, permutations
 from brain.findings import Code, Finding
 from brain.privacy import context, shapes
 from brain.privacy.shapes import Span
-from brain.words import WORD, fold, has_meaning, normalised, words
+from brain.words import WORD, has_meaning, normalised, unicode_words
+from plaintext import lower_ascii
 
 REDACTED = "[masqué]"
 _NAMES_A_PERSON = re.compile(r"(?i)\b(?:cliente?|m\.|mme|mr|monsieur|madame|chez)\W{1,3}$")
@@ -32,8 +33,8 @@ class Gate:
     ) -> None:
         self._not_customers = set(map(normalised, not_customers))
         self._allowed = [_plain(text) for text in allowed if text.strip()]
-        self._vocabulary = {word for text in vocabulary for word in words(text)}
-        names = [list(filter(_could_be_a_name, words(name)))[:6] for name in customer_names]
+        self._vocabulary = {word for text in vocabulary for word in unicode_words(text)}
+        names = [list(filter(_could_be_a_name, unicode_words(name)))[:6] for name in customer_names]
         self._name_words = {word for name in names for word in name} - self._vocabulary
         self._name_pairs = {
             pair
@@ -73,10 +74,10 @@ class Gate:
     def _names(self, line: str) -> Iterator[Span]:
         found = [match for match in WORD.finditer(line) if has_meaning(match[0])]
         for first, second in pairwise(found):
-            if (fold(first[0]), fold(second[0])) in self._name_pairs:
+            if (lower_ascii(first[0]), lower_ascii(second[0])) in self._name_pairs:
                 yield Span(first.start(), second.end(), Code.CUSTOMER_NAME)
         for match in found:
-            if fold(match[0]) in self._name_words and _stands_as_a_name(match):
+            if lower_ascii(match[0]) in self._name_words and _stands_as_a_name(match):
                 yield Span(*match.span(), Code.CUSTOMER_NAME)
 
 

@@ -9,7 +9,7 @@ from dulwich.objects import Commit, ObjectID
 
 from brain.changes import Kind
 from brain.diffs import FileDiff
-from brain.findings import Code, Finding, Refused
+from brain.findings import Code, CodedRefusal, Finding
 from brain.store import objects
 from brain.store.repository import Repository
 
@@ -44,7 +44,7 @@ def find(repository: Repository, change: str) -> Revision:
     for revision in revisions(repository):
         if change and change in (revision.commit, revision.event_id):
             return revision
-    raise Refused(Finding(Code.UNKNOWN_CHANGE))
+    raise CodedRefusal(Finding(Code.UNKNOWN_CHANGE))
 
 
 def diffs(repository: Repository, revision: Revision) -> list[FileDiff]:

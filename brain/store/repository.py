@@ -19,7 +19,7 @@ from dulwich.refs import HEADREF, Ref
 from dulwich.repo import Repo
 from filelock import FileLock, Timeout
 
-from brain.findings import Code, Finding, Refused
+from brain.findings import Code, CodedRefusal, Finding
 from brain.snapshot import Snapshot
 from brain.store import folder, objects, staging
 
@@ -112,7 +112,7 @@ def writer_lock(root: Path, timeout: float) -> Iterator[None]:
         with FileLock(root / _WRITER_LOCK, timeout):
             yield
     except (Timeout, FileLocked) as error:
-        raise Refused(Finding(Code.BUSY)) from error
+        raise CodedRefusal(Finding(Code.BUSY)) from error
 
 
 def is_lock(path: Path) -> bool:
@@ -128,7 +128,7 @@ def _in_use(git: Path) -> Iterator[None]:
         for stale in list(git.rglob("*.lock")):
             stale.unlink(missing_ok=True)
     if (git / "index.lock").exists():
-        raise Refused(Finding(Code.BUSY, ".git/index.lock"))
+        raise CodedRefusal(Finding(Code.BUSY, ".git/index.lock"))
     marker.touch()
     try:
         yield

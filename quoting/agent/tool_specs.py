@@ -5,6 +5,7 @@ from typing import Any
 
 from django.utils import translation
 
+from plaintext import single_spaced
 from quoting.agent.prompt import render
 from quoting.agent.questions import askable
 from quoting.agent.transcript import ToolSpec
@@ -70,4 +71,4 @@ def description(tool: str, config: Configuration) -> str:
         "questions": [(fit.key, fit.question) for fit in config.fit if fit.required],
     }
     with translation.override("en"):
-        return " ".join(f"{render(f'tools/{tool}', rules)} {getattr(config.tools, tool)}".split())
+        return single_spaced(f"{render(f'tools/{tool}', rules)} {getattr(config.tools, tool)}")

@@ -4,7 +4,7 @@ from functools import lru_cache
 from itertools import takewhile
 
 from quoting.catalogue.catalogue import Catalogue
-from quoting.catalogue.lexicon import stem
+from quoting.catalogue.lexicon import word_term
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.words import singular, words
 
@@ -26,7 +26,7 @@ class TradeWords:
         written, shelf, names = text.split(), self._catalogue.shelf, self._reader.patterns.makes
         if len(written) < 2:  # alone, « Scott » is more often a signature
             return ""
-        if shelf.matching([(stem(word),) for word in words(text)], 1):
+        if shelf.matching([(word_term(word),) for word in words(text)], 1):
             return text
 
         def is_known(word: str) -> bool:

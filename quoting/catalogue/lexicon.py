@@ -8,27 +8,27 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
-import Stemmer
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from plaintext import snowball_stem
 from quoting.catalogue.offers import Row
 from quoting.workshop.memo import Memo
 from quoting.workshop.words import INCH, Phrase, category_key, singular, words
 
 _BETWEEN_WORDS = re.compile(r" (?=\w)")  # not before an inch sign, which belongs to its number
-_FRENCH = Stemmer.Stemmer("french", 0)
 LONGEST_NUMBER = 300  # digits, as in a label; PostgreSQL rejects a query with far more
 
 
 @lru_cache(maxsize=100_000)
-def stem(word: str) -> str:
-    return "zzinch" if word == INCH else str(_FRENCH.stemWord(singular(word)))
+def word_term(word: str) -> str:
+    """As the index holds this word: its stem, or a stand-in for the inch sign."""
+    return "zzinch" if word == INCH else snowball_stem(singular(word))
 
 
 def as_terms(phrase: Iterable[str]) -> str:
     """As the index holds these words in a row."""
-    return " ".join(map(stem, phrase))
+    return " ".join(map(word_term, phrase))
 
 
 @lru_cache(maxsize=4096)
@@ -86,7 +86,7 @@ class LexiconBuilder:
             self._count()
         terms = [
             label,
-            *[word if word.isdigit() else stem(word) for word in reference],
+            *[word if word.isdigit() else word_term(word) for word in reference],
             self._head_term[first],
             label_term(label),
         ]
@@ -120,27 +120,29 @@ class Lexicon:
         spellings: set[str] = set()
         for word, count in counts:
             spellings.add(singular(word))
-            self._stem_counts[stem(word)] += count
+            self._stem_counts[word_term(word)] += count
         self._spellings = sorted(spellings)
         self._heads_by_stem: defaultdict[str, list[str]] = defaultdict(list)
         for word in sorted(self.heads):
-            self._heads_by_stem[stem(word)].append(word)
+            self._heads_by_stem[word_term(word)].append(word)
 
     def heads_among(self, stems: Collection[str]) -> list[str]:
         return [word for each in sorted(stems) for word in self._heads_by_stem.get(each, ())]
 
     def frequency(self, word: str) -> int:
-        return self._stem_counts[stem(word)]
+        return self._stem_counts[word_term(word)]
 
     def holds(self, word: str) -> bool:
         """Numbers are not counted, so any may be on a label."""
-        return stem(word) in self._stem_counts if word.isalpha() else len(word) <= LONGEST_NUMBER
+        if word.isalpha():
+            return word_term(word) in self._stem_counts
+        return len(word) <= LONGEST_NUMBER
 
     def meanings(self, word: str) -> tuple[str, ...]:
         """The index terms that a typed word may stand for: itself, a correction or a completion."""
         if self.holds(word):
-            return (stem(word),)
+            return (word_term(word),)
         near = respell(singular(word), self._spellings)
         if len(word) >= 3:
             near += [known for known in self._spellings if known.startswith(word)][:5]
-        return tuple(dict.fromkeys(map(stem, near)))
+        return tuple(dict.fromkeys(map(word_term, near)))

@@ -6,6 +6,7 @@ from email import message_from_bytes
 
 from flufl.bounce import all_failures
 
+from plaintext import single_spaced
 from quoting.mail import ids
 from quoting.mail.bodies import Body
 from quoting.mail.parsing import Part
@@ -59,7 +60,7 @@ def reads_as_report(raw: bytes) -> bool:
 def is_final_failure(mail: Part, raw: bytes, subject: str, text: str) -> bool:
     if actions := _actions(mail):
         return not all(action.startswith(_NOT_FAILED) for action in actions)
-    start = " ".join(fold(text[:1500]).split())
+    start = single_spaced(fold(text[:1500]))
     if _NO_FAILURE_SUBJECT.match(fold(subject)) or _STILL_TRYING.search(start):
         return False
     temporary, permanent = _failures(raw)

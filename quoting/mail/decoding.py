@@ -8,6 +8,8 @@ from email.header import decode_header
 
 import webencodings
 
+from plaintext import single_spaced
+
 # Where mail departs from the browsers' table of labels.
 _MAIL_ENCODINGS = {
     label: webencodings.Encoding(codec, codecs.lookup(codec))
@@ -49,7 +51,7 @@ def storable(text: str) -> str:
 
 
 def one_line(text: str, limit: int) -> str:
-    return unicodedata.normalize("NFC", " ".join(storable(text).split())[:limit])[:limit].rstrip()
+    return unicodedata.normalize("NFC", single_spaced(storable(text))[:limit])[:limit].rstrip()
 
 
 def decode_raw(value: str) -> str:

@@ -10,6 +10,7 @@ from typing import Any, cast
 from django.utils.translation import gettext as _
 from lxml import etree
 
+from plaintext import single_spaced
 from quoting.mail.parsing import Unreadable
 
 _UNSEEN = {"script", "style", "title", "template"}
@@ -73,7 +74,7 @@ class _Writer:
         if text.strip() or even_if_empty:
             marks = "> " * min(self.open["quote"], _MAX_MARKS)
             lines = text.split("\n") if self.open["pre"] else [text]
-            self.lines += [marks + " ".join(line.split()) for line in lines]
+            self.lines += [marks + single_spaced(line) for line in lines]
 
 
 def _role(tag: str, style: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from plaintext import single_spaced
 from quoting.workshop.words import fold
 
 _MAX_LINE = 400
@@ -52,7 +53,7 @@ def unquoted(line: str) -> str:
 
 
 def openings(lines: Sequence[str]) -> Iterator[Opening]:
-    plain = [" ".join(fold(unquoted(line)[:_MAX_LINE]).split()) for line in lines]
+    plain = [single_spaced(fold(unquoted(line)[:_MAX_LINE])) for line in lines]
     at = 0
     while at < len(lines):
         opening = plain[at] and (_header_block(lines, plain, at) or _wrote(lines, plain, at))

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import filterfalse
 
+from plaintext import single_spaced
 from quoting.mail.openings import Opening, is_quoted, openings, unquoted
 from quoting.mail.signatures import is_added_by_client
 from quoting.workshop.words import fold, words
@@ -72,7 +73,7 @@ def _is_from(recipients: Sequence[str], lines: Sequence[str], opening: Opening) 
 
 
 def _may_answer_within(above: Sequence[str]) -> bool:
-    text = " ".join(fold(" ".join(filterfalse(is_added_by_client, above))).split())
+    text = single_spaced(fold(" ".join(filterfalse(is_added_by_client, above))))
     return not text or bool(_GREETING.fullmatch(text[:100]) or _POINTS_BELOW.search(text))
 
 

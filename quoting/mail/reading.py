@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from django.utils.translation import gettext as _
 
+from plaintext import single_spaced
 from quoting.mail import addresses, bounces, forwards, ids, machines, quoted_text
 from quoting.mail.addresses import Address
 from quoting.mail.attachments import Attachment
@@ -130,6 +131,6 @@ def _digest(incoming: Incoming, date: str = "") -> str:
     """Without an id, the date tells a second « Oui » from the first delivered twice."""
     writers = " ".join(each.email for each in (incoming.sender, incoming.reply_to) if each)
     texts = (incoming.message_id or date, writers, incoming.subject, incoming.full_text)
-    pieces = [" ".join(text.split()).encode() for text in texts]
+    pieces = [single_spaced(text).encode() for text in texts]
     pieces += [file.content.translate(None, b"\r\n") for file in incoming.attachments]
     return hashlib.sha256(b"".join(hashlib.sha256(each).digest() for each in pieces)).hexdigest()

@@ -2,6 +2,7 @@
 
 import re
 
+from plaintext import single_spaced
 from quoting.mail.addresses import Address
 from quoting.workshop.words import fold, words
 
@@ -66,7 +67,7 @@ def _block(lines: list[str], closing: int, names: set[str]) -> list[int]:
 
 
 def _plain(line: str) -> str:
-    return " ".join(fold(line).split()).strip("*") if len(line) <= _MAX_LINE else ""
+    return single_spaced(fold(line)).strip("*") if len(line) <= _MAX_LINE else ""
 
 
 def is_added_by_client(line: str) -> bool:
@@ -74,7 +75,7 @@ def is_added_by_client(line: str) -> bool:
 
 
 def _is_disclaimer(paragraph: str) -> bool:
-    return len(paragraph) < 1500 and bool(_DISCLAIMER.match(" ".join(fold(paragraph).split())))
+    return len(paragraph) < 1500 and bool(_DISCLAIMER.match(single_spaced(fold(paragraph))))
 
 
 def _is_name(line: str, names: set[str]) -> bool:

@@ -74,7 +74,7 @@ def worded() -> Iterator[None]:
     """Turns what goes wrong in the memory's folder into a refusal that a person can read."""
     try:
         yield
-    except findings.Refused as error:
+    except findings.CodedRefusal as error:
         raise Flagged(error.findings) from error
     except OSError as error:  # a full disk, or a file that was saved as another user
         raise Refused(_("The memory's folder cannot be written: %s") % error) from error

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
+from plaintext import single_spaced
 from quoting.workshop.words import fold
 
 LARGEST = Decimal(9_999_999)
@@ -41,7 +42,7 @@ def without_unit(field: str, cell: str) -> str:
 
 
 def tidy(cell: str) -> str:
-    cell = " ".join((cell if cell.isprintable() else _INVISIBLE.sub("", cell)).split())
+    cell = single_spaced(cell if cell.isprintable() else _INVISIBLE.sub("", cell))
     # How an export stops a spreadsheet from dropping leading zeros.
     return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Protocol
 
-from anyascii import anyascii
+from plaintext import lower_ascii
 
 INCH = '"'
 # Runs of letters, runs of digits, and the inch sign, which is a quote mark after a digit.
@@ -35,14 +35,14 @@ class _Ascii(dict[int, str]):
     def __missing__(self, code: int) -> str:
         # A pictogram would be spelt out as English words.
         is_pictogram = 0x2600 <= code <= 0x27BF or 0x1F000 <= code <= 0x1FAFF
-        return self.setdefault(code, " " if is_pictogram else anyascii(chr(code)))
+        return self.setdefault(code, " " if is_pictogram else lower_ascii(chr(code)))
 
 
 _ASCII = _Ascii(str.maketrans({"×": "x", "«": " ", "»": " ", "€": " euros "}))
 
 
 def fold(text: str) -> str:
-    """Lower-case ASCII."""
+    """Lower-case ASCII, without pictograms, and with € and × as people would type them."""
     return (text if text.isascii() else text.translate(_ASCII)).lower()
 
 

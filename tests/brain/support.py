@@ -7,7 +7,7 @@ import pytest
 from brain.changes import Decision
 from brain.documents import defaults
 from brain.facts import Event, Fact, What
-from brain.findings import Refused
+from brain.findings import CodedRefusal
 from brain.proposals.policy import Answer
 from brain.snapshot import Snapshot
 
@@ -45,6 +45,6 @@ def codes(findings):
 
 @contextmanager
 def refused(*expected):
-    with pytest.raises(Refused) as caught:
+    with pytest.raises(CodedRefusal) as caught:
         yield
     assert codes(caught.value.findings) == sorted(expected)

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quoting.catalogue.lexicon import LexiconBuilder, head, head_term, label_term, stem
+from quoting.catalogue.lexicon import LexiconBuilder, head, head_term, label_term, word_term
 from quoting.catalogue.offers import Row
 from quoting.workshop.words import words
 
@@ -15,7 +15,7 @@ def test_a_label_indexed_piece_by_piece_gives_the_words_of_the_whole(rows):
     for row in rows:
         whole = (*words(row.label), *words(row.reference))
         *terms, first, label = builder.index_terms(row).split(" ")
-        assert terms == list(map(stem, whole)) and first == head_term(head(words(row.label)))
-        assert label == label_term(" ".join(map(stem, words(row.label))))
+        assert terms == list(map(word_term, whole)) and first == head_term(head(words(row.label)))
+        assert label == label_term(" ".join(map(word_term, words(row.label))))
         counted += filter(str.isalpha, whole)
     assert builder.document()["words"] == {word: counted.count(word) for word in counted}

@@ -8,7 +8,8 @@ from brain.documents.lessons import Lesson
 from brain.proposals.cards import AddJob, AddLesson, Card, Category, Evidence, PreferPart
 from brain.proposals.journal import Review
 from brain.proposals.mining.evidence import alike, grouped, one_per_habit, weighed
-from brain.words import normalised, one_line
+from brain.words import normalised
+from plaintext import single_spaced
 
 _CITED = 5
 
@@ -44,7 +45,7 @@ def free_lines(reviews: Sequence[Review], known: Collection[str]) -> Iterator[Ca
         support = [review for line, review in uses if line.price == price]
         if price >= 0 and (evidence := weighed(support, (review for _, review in uses))):
             taken |= spellings
-            wording = Counter(one_line(line.label) for line, _ in uses).most_common(1)[0][0]
+            wording = Counter(single_spaced(line.label) for line, _ in uses).most_common(1)[0][0]
             yield Card(f"line:{label}", Category.ADDED_JOB, AddJob(wording, price), evidence)
 
 

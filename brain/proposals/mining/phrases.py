@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from brain.proposals.cards import AddKeyword, Card, Category
 from brain.proposals.journal import Excerpt, Review
 from brain.proposals.mining import evidence as weighing
-from brain.words import WORD, has_meaning, stem
+from brain.words import WORD, base_form, has_meaning
 
 _MAX_WORDS = 3  # not counting the small ones between them
 _MAX_LENGTH = 40
@@ -60,5 +60,5 @@ def _phrases(request: Excerpt) -> dict[str, str]:
             for end in range(start + 1, min(start + _MAX_WORDS, len(words)) + 1):
                 written = clause[words[start].start() : words[end - 1].end()]
                 if len(written) <= _MAX_LENGTH and re.search(r"[^\W\d]{3}", written):
-                    found[" ".join(stem(word[0]) for word in words[start:end])] = written
+                    found[" ".join(base_form(word[0]) for word in words[start:end])] = written
     return found

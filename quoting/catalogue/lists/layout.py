@@ -64,9 +64,8 @@ def settle(tables: Sequence[Table], last: Layout, answers: Layout) -> tuple[Tabl
 def _lay_out(table: Table, last: Layout, answers: Layout) -> Layout:
     signature = _signature(table)
     is_known = last.signature == signature
-    guessed = (
-        last.places if is_known else columns.VOCABULARY.places(table.header) or _known_shape(table)
-    )
+    named = columns.VOCABULARY.places(table.header)
+    guessed = last.places if is_known else named or _known_shape(table)
     kept = {name: at for name, at in guessed.items() if at not in answers.columns.values()}
     confirmed = sorted({*answers.confirmed, *(last.confirmed if is_known else ())})
     layout = Layout(table.sheet, {**kept, **answers.columns}, {}, signature, confirmed)

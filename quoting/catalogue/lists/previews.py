@@ -6,6 +6,7 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any
 
+from plaintext import single_spaced
 from quoting.catalogue.lists.comparison import Changes
 from quoting.catalogue.lists.layout import Question
 
@@ -64,4 +65,4 @@ def _amount(amount: Decimal | None) -> str | None:
 
 
 def _shown(cell: str, longest: int = 60) -> str:
-    return "".join(filter(str.isprintable, " ".join(cell.split())))[:longest]
+    return "".join(filter(str.isprintable, single_spaced(cell)))[:longest]

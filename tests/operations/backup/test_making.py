@@ -11,7 +11,7 @@ from django.db import connection
 from django.test import override_settings
 from filelock import Timeout
 
-from brain.findings import Refused
+from brain.findings import CodedRefusal
 from brain.store.repository import writer_lock
 from quoting.answering import intake
 from quoting.enquiries.customers import Contact
@@ -65,7 +65,7 @@ def test_the_memory_is_copied_under_its_lock_without_links_or_locks(site, tmp_pa
     (memory / ".git/index.lock").touch()
 
     def copy_if_locked(destination):
-        with pytest.raises(Refused) as refusal, writer_lock(memory, 0):
+        with pytest.raises(CodedRefusal) as refusal, writer_lock(memory, 0):
             pass
         assert isinstance(refusal.value.__cause__, Timeout)
         return copy_to(destination)
