@@ -10,12 +10,15 @@ from django.utils.translation import gettext as _
 
 from quoting.agent.findings import finding
 from quoting.audit.log import audited, record
+from quoting.catalogue.catalogue import Catalogue
+from quoting.catalogue.store import is_still_in_force
 from quoting.enquiries import states
 from quoting.enquiries.models import Enquiry, State
 from quoting.runs import routing
 from quoting.workshop import versions
 from quoting.workshop.errors import Refused
 from quoting.workshop.models import User
+from quoting.workshop.versions import Version
 
 CLAIM = timedelta(minutes=30)  # so that a forgotten claim blocks nobody for long
 
@@ -30,6 +33,17 @@ def acting(enquiry: Enquiry, user: User, even_if_erased: bool = False) -> Iterat
             states.refuse_if_erased(enquiry)
         _refuse_if_held(enquiry, user)
         if enquiry.changes != seen:
+            raise states.changed_meanwhile()
+        yield
+
+
+@contextmanager
+def acting_on_prices(
+    enquiry: Enquiry, user: User, catalogue: Catalogue, version: Version
+) -> Iterator[None]:
+    """As `acting`, and refuses if the lists or rules that gave the prices have since changed."""
+    with acting(enquiry, user):
+        if not is_still_in_force(catalogue, version):
             raise states.changed_meanwhile()
         yield
 

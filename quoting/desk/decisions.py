@@ -8,8 +8,7 @@ from django.utils.translation import gettext as _
 from quoting.agent.findings import codes, lost, restored
 from quoting.answering import estimates, sending
 from quoting.audit.log import AGENT
-from quoting.catalogue.store import is_still_in_force
-from quoting.desk.claims import acting, log
+from quoting.desk.claims import acting, acting_on_prices, log
 from quoting.desk.masks import masker
 from quoting.enquiries import states
 from quoting.enquiries.models import Author, Channel, Enquiry, Message, State
@@ -50,8 +49,8 @@ def release_quote(
     version = versions.current()
     catalogue = estimates.catalogue_for(enquiry, version.config)
     today = estimates.today(quote, catalogue)
-    with acting(enquiry, user):
-        if not (drafts.exists() and is_still_in_force(catalogue, version)):
+    with acting_on_prices(enquiry, user, catalogue, version):
+        if not drafts.exists():
             raise states.changed_meanwhile()
         if isinstance(today, Unpriceable):
             routing.drop_drafts(enquiry)

@@ -10,10 +10,9 @@ from quoting.agent.findings import about_the_request, finding, lost, restored, s
 from quoting.answering import estimates
 from quoting.audit.log import AGENT
 from quoting.catalogue.catalogue import Catalogue
-from quoting.catalogue.store import is_still_in_force, open_catalogue
+from quoting.catalogue.store import open_catalogue
 from quoting.desk import claims, refusals
 from quoting.desk.progress import work_so_far
-from quoting.enquiries import states
 from quoting.enquiries.models import Channel, Enquiry
 from quoting.pricing.derivation import as_json
 from quoting.pricing.terms import Supplied
@@ -89,9 +88,7 @@ def save(enquiry: Enquiry, edit: Edit, user: User) -> Quote:
     for item, given in newly_given.items():
         refusals.check_cost(item, given, catalogue, user)
     estimate = estimates.with_second_hand(priced, catalogue)
-    with claims.acting(enquiry, user):
-        if not is_still_in_force(catalogue, version):
-            raise states.changed_meanwhile()
+    with claims.acting_on_prices(enquiry, user, catalogue, version):
         if enquiry.orders.filter(collected_on__isnull=False).exists():
             raise Refused(_("This repair has been collected. Enter a new request for more work."))
         base = _base(enquiry)

@@ -11,8 +11,8 @@ from quoting.answering import estimates, repricing
 from quoting.audit.models import Entry
 from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.offers import Stocked
-from quoting.catalogue.store import is_still_in_force, open_catalogue
-from quoting.desk.claims import acting, log
+from quoting.catalogue.store import open_catalogue
+from quoting.desk.claims import acting, acting_on_prices, log
 from quoting.desk.refusals import check_cost
 from quoting.enquiries import states
 from quoting.enquiries.models import Enquiry, State
@@ -185,9 +185,7 @@ def _reprice_draft(enquiry: Enquiry, item: str, user: User) -> None:
         return
     catalogue = estimates.catalogue_for(enquiry, version.config)
     today = estimates.today(draft, catalogue)
-    with acting(enquiry, user):
-        if not is_still_in_force(catalogue, version):
-            raise states.changed_meanwhile()
+    with acting_on_prices(enquiry, user, catalogue, version):
         if isinstance(today, Unpriceable):
             routing.drop_drafts(enquiry)
             routing.to_staff(enquiry, *lost(today))
