@@ -1,4 +1,4 @@
-"""Reading one cell of a price list. A cell that could mean two things is an error."""
+"""Reading one cell of a table. A cell that could mean two things is an error."""
 
 import re
 from collections.abc import Iterable
@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
+from plaintext import single_spaced
 from quoting.workshop.words import fold
 
 LARGEST = Decimal(9_999_999)
@@ -31,17 +32,6 @@ _UNKNOWN = {"-", "–", "nc", "n/c", "n.c.", "nd", "na", "n/a", "#n/a"}
 
 Marks = dict[str, bool]  # whether `,` or `.` before exactly three digits is a decimal mark
 
-AVAILABLE = {
-    **dict.fromkeys(("", "yes", "y", "oui", "o", "true", "vrai", "1", "disponible"), True),
-    **dict.fromkeys(("en stock", "in stock", "available", "dispo", "sur commande"), True),
-    **dict.fromkeys(("rupture", "out of stock", "discontinued", "arrete"), False),
-    **dict.fromkeys(("no", "n", "non", "false", "faux", "0", "epuise", "indisponible"), False),
-}
-USED = {
-    **dict.fromkeys(("", "new", "neuf", "neuve", "actif"), False),
-    **dict.fromkeys(("used", "occasion", "d'occasion", "reconditionne", "refurbished"), True),
-}
-
 
 def without_unit(field: str, cell: str) -> str:
     if field != "pack_size":  # where blank means one, and unknown must not
@@ -52,7 +42,7 @@ def without_unit(field: str, cell: str) -> str:
 
 
 def tidy(cell: str) -> str:
-    cell = " ".join((cell if cell.isprintable() else _INVISIBLE.sub("", cell)).split())
+    cell = single_spaced(cell if cell.isprintable() else _INVISIBLE.sub("", cell))
     # How an export stops a spreadsheet from dropping leading zeros.
     return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
 
@@ -99,17 +89,6 @@ def number(cell: str, marks: Marks) -> Decimal | None:
     if value > LARGEST:
         raise ValueError(_("it is too large"))
     return round(value, 6)  # beyond that is a spreadsheet's floating-point noise
-
-
-def pack_size(cell: str, marks: Marks) -> int:
-    size = number(without_unit("pack_size", cell) or "1", marks)
-    if not size or size != int(size):
-        raise ValueError(_("it is not a positive whole number"))
-    return int(size)
-
-
-def availability(cell: str) -> bool:
-    return int(cell[:9]) > 0 if cell.isdecimal() else choice(cell, AVAILABLE)
 
 
 def choice(cell: str, meanings: dict[str, bool]) -> bool:
