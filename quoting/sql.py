@@ -70,7 +70,8 @@ def save(row: Model, *names: str) -> None:
 
 
 def _fields(row: Model) -> dict[str, object]:
-    return {field.attname: getattr(row, field.attname) for field in row._meta.concrete_fields}
+    written = (field for field in row._meta.concrete_fields if not field.generated)
+    return {field.attname: getattr(row, field.attname) for field in written}
 
 
 def _as_stored(row: Model, given: Mapping[str, object], cursor: CursorWrapper) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from quoting.agent.outcome import Outcome
 from quoting.agent.tool_specs import tool_specs
 from quoting.agent.toolbox import Toolbox
 from quoting.agent.transcript import Message, Model
+from quoting.enquiries.reasons import Reason
 
 
 def run(model: Model, toolbox: Toolbox, meter: Meter) -> Outcome:
@@ -19,12 +20,12 @@ def run(model: Model, toolbox: Toolbox, meter: Meter) -> Outcome:
         try:
             reply = meter.call(model, transcript, tools)
         except LimitReached as limit:
-            return toolbox.stop(str(limit))
+            return toolbox.stop(limit.reason)
 
         calls = toolbox.receive(reply)
         if not calls:
             if reminded:
-                return toolbox.stop("no_tool_call")
+                return toolbox.stop(Reason.NO_TOOL_CALL)
             reminded = True
             transcript += [Message("assistant", reply.prose), prompt.reminder()]
             continue
@@ -32,7 +33,7 @@ def run(model: Model, toolbox: Toolbox, meter: Meter) -> Outcome:
         transcript.append(Message("assistant", calls=calls))
         for call in calls:
             if call.signature in made:
-                return toolbox.stop("repeated_call")
+                return toolbox.stop(Reason.REPEATED_CALL)
             made.add(call.signature)
             used = toolbox.use(call)
             if isinstance(used, Outcome):

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from quoting.agent.outcome import ToolUse
 from quoting.agent.transcript import HostError, Message, Model, Reply, ToolSpec, Usage
+from quoting.enquiries.reasons import Reason
 from quoting.workshop.sections import Limits
 
 ATTEMPTS = 3
@@ -14,7 +15,9 @@ FIRST_WAIT = 0.5  # seconds, doubled at each attempt
 
 
 class LimitReached(Exception):
-    """Its argument is the limit's name."""
+    def __init__(self, reason: Reason) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 class Ledger(Protocol):
@@ -45,7 +48,7 @@ class Meter:
         attempt = 1
         while isinstance(result := self._attempt(model, transcript, tools), HostError):
             if self._seconds_left() <= 0:
-                raise LimitReached("max_seconds")
+                raise LimitReached(Reason.MAX_SECONDS)
             backoff = FIRST_WAIT * 2 ** (attempt - 1) * random.uniform(1, 1.5)
             wait = backoff if result.wait is None else result.wait
             if not result.retry or attempt == ATTEMPTS or wait >= self._seconds_left():
@@ -74,13 +77,13 @@ class Meter:
 
     def _check(self, usage: Usage) -> None:
         if usage.turns > self._limits.max_turns:
-            raise LimitReached("max_turns")
+            raise LimitReached(Reason.MAX_TURNS)
         if usage.tokens > self._limits.max_tokens:
-            raise LimitReached("max_tokens")
+            raise LimitReached(Reason.MAX_TOKENS)
         if usage.cost > self._limits.max_cost:
-            raise LimitReached("max_cost")
+            raise LimitReached(Reason.MAX_COST)
         if self._seconds_left() <= 0:
-            raise LimitReached("max_seconds")
+            raise LimitReached(Reason.MAX_SECONDS)
 
     def _seconds_left(self) -> float:
         return self._deadline - time.monotonic()

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from quoting.agent.findings import Finding
 from quoting.agent.transcript import Call
+from quoting.enquiries.reasons import RaisedReason, Reason
 from quoting.quotes.estimate import Estimate
 
 
@@ -17,8 +17,11 @@ class Notes:
     items: list[str] = field(default_factory=list)  # priced, submitted or named by the model
     # Each job with its quantity and parts, as `submit_quote` takes them, for staff to start from.
     entries: list[dict[str, Any]] | None = None
-    doubts: list[str] = field(default_factory=list)
+    doubts: list[Reason] = field(default_factory=list)
     uses: dict[str, int] = field(default_factory=dict)  # by tool
+
+    def __post_init__(self) -> None:
+        self.doubts = [Reason(code) for code in self.doubts]  # they are stored as text
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +34,7 @@ class ToolUse:
 @dataclass(frozen=True, slots=True)
 class Outcome:
     kind: Literal["quoted", "asked", "handed_over"]
-    findings: Sequence[Finding] = ()  # with any of these, nothing goes out without a person
+    findings: Sequence[RaisedReason] = ()  # with any of these, nothing goes out without a person
     estimate: Estimate | None = None
     questions: Sequence[str] = ()
     note: str = ""

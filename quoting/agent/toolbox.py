@@ -5,14 +5,13 @@ import re
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from django.utils import translation
 from pydantic import ValidationError
 
 from quoting.agent import arguments
 from quoting.agent.brief import Brief
-from quoting.agent.findings import Finding, codes, distinct, finding, refusals
 from quoting.agent.outcome import Notes, Outcome, ToolUse
 from quoting.agent.prompt import describe
 from quoting.agent.questions import askable
@@ -23,6 +22,7 @@ from quoting.agent.verifier.caution import reasons_to_hold
 from quoting.agent.verifier.entries import usable
 from quoting.agent.verifier.verdict import Wrong, verify
 from quoting.catalogue.offers import Offer
+from quoting.enquiries.reasons import RaisedReason, Reason, codes, distinct, raised, refusals
 
 MAX_ROUNDS = 2
 MAX_CALLS_PER_REPLY = 8
@@ -32,6 +32,7 @@ RESULTS_PER_QUERY = 8
 ENDINGS = ("hand_over", "ask_customer", "submit_quote")
 
 Result = dict[str, Any]
+Noted = TypeVar("Noted", bound=str)
 
 
 def invalid_arguments(error: ValidationError) -> Result:
@@ -53,9 +54,9 @@ class Toolbox:
             (c for c in calls if c.name in ENDINGS), key=lambda c: ENDINGS.index(c.name)
         )
         if reply.rerouted:
-            self._doubt("other_model")
+            self._doubt(Reason.OTHER_MODEL)
         if len(endings) > 1 or len(calls) > MAX_CALLS_PER_REPLY:
-            self._doubt("several_answers")
+            self._doubt(Reason.SEVERAL_ANSWERS)
         for call in endings:
             self._note_named(call.arguments)
         lookups = [call for call in calls if call.name not in ENDINGS]
@@ -70,10 +71,10 @@ class Toolbox:
             summary = {"outcome": result.kind, "reasons": codes(result.findings)}
             return replace(result, last_use=ToolUse(call, summary, seconds))
         if call.name in ("submit_quote", "hand_over"):
-            self._doubt("earlier_objection")
+            self._doubt(Reason.EARLIER_OBJECTION)
         return ToolUse(call, result, seconds)
 
-    def stop(self, cause: str, note: str = "") -> Outcome:
+    def stop(self, cause: Reason, note: str = "") -> Outcome:
         """Hand over, with each refusal that the model met and each that blocks the request."""
         brief = self.brief
         self.notes.entries = [entry.model_dump() for entry in self._understood()]
@@ -82,7 +83,7 @@ class Toolbox:
             *refusals(brief.shortlist.blocked()),
             *reasons_to_hold(brief),
         ]
-        findings += [finding(cause), *map(finding, self.notes.doubts)]
+        findings += [raised(cause), *map(raised, self.notes.doubts)]
         return Outcome("handed_over", distinct(findings), note=note)
 
     def _understood(self) -> list[arguments.ChosenJob]:
@@ -136,11 +137,11 @@ class Toolbox:
         verdict = verify(given, self.brief)
         if isinstance(verdict, Wrong):
             self._submitted = list(usable(given, self.brief))
-            objections = [{"code": fault.code, "why": str(fault)} for fault in verdict.faults[:10]]
+            objections = [{"code": fault.code, "why": fault.why} for fault in verdict.faults[:10]]
             return {"rejected": objections, "next": "Correct the quote, or call hand_over."}
-        doubts = [*verdict.doubts, *map(finding, self.notes.doubts)]
+        doubts = [*verdict.doubts, *map(raised, self.notes.doubts)]
         if refused := self._refusals():
-            doubts += [finding("earlier_refusal"), *refused]
+            doubts += [raised(Reason.EARLIER_REFUSAL), *refused]
         return Outcome("quoted", distinct(doubts), estimate=verdict.estimate)
 
     def _ask_customer(self, given: arguments.AskCustomer) -> Result | Outcome:
@@ -148,18 +149,18 @@ class Toolbox:
         if not set(given.questions) <= set(allowed):
             return {"error": f"The only questions are: {', '.join(allowed)}."}
         if self.brief.conversation.rounds >= MAX_ROUNDS:
-            return self.stop("too_many_questions")
+            return self.stop(Reason.TOO_MANY_QUESTIONS)
         # A refusal here means that no answer could lead to a price.
         doubts = [*reasons_to_hold(self.brief), *refusals(self.brief.shortlist.blocked())]
-        if "other_model" in self.notes.doubts:
-            doubts.append(finding("other_model"))
+        if Reason.OTHER_MODEL in self.notes.doubts:
+            doubts.append(raised(Reason.OTHER_MODEL))
         return Outcome("asked", doubts, questions=list(dict.fromkeys(given.questions)))
 
     def _hand_over(self, given: arguments.HandOver) -> Outcome:
         for item in given.items:
             bare = self.brief.catalogue.shelf.with_reference(item)
             _add(self.notes.items, [part.item for part in bare] or [item])
-        return self.stop("handed_over", "\n".join(filter(None, (given.reason, given.note))))
+        return self.stop(Reason.HANDED_OVER, "\n".join(filter(None, (given.reason, given.note))))
 
     def _note_named(self, raw: str) -> None:
         """Note the items that a call names anywhere, even in a note or in broken arguments."""
@@ -173,12 +174,12 @@ class Toolbox:
             if offer.refusal and re.search(rf"(?<![\w:-]){reference}(?![\w-])", text):
                 _add(self.notes.items, [item])
 
-    def _refusals(self) -> list[Finding]:
+    def _refusals(self) -> list[RaisedReason]:
         return refusals(self.brief.catalogue.offers(self.notes.items))
 
-    def _doubt(self, code: str) -> None:
+    def _doubt(self, code: Reason) -> None:
         _add(self.notes.doubts, [code])
 
 
-def _add(known: list[str], new: Iterable[str]) -> None:
+def _add(known: list[Noted], new: Iterable[Noted]) -> None:
     known[:] = dict.fromkeys((*known, *new))

@@ -8,7 +8,6 @@ from quoting import sql
 from quoting.agent import loop
 from quoting.agent.arguments import BY_TOOL
 from quoting.agent.brief import Brief
-from quoting.agent.findings import Finding, about_the_request, finding, restored
 from quoting.agent.meter import Meter
 from quoting.agent.outcome import Notes, Outcome
 from quoting.agent.reader import Reader
@@ -21,6 +20,7 @@ from quoting.background.outages import DATABASE_AWAY
 from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.store import is_still_in_force
 from quoting.enquiries.models import Channel, Customer, Enquiry
+from quoting.enquiries.reasons import RaisedReason, Reason, about_the_request, raised, restored
 from quoting.memory import recall
 from quoting.runs import model_host, preparation, routing
 from quoting.runs.conversations import conversation_of, pictures_of
@@ -74,8 +74,8 @@ def _work(run: Run) -> bool:
     ledger = DatabaseLedger(run, version, toolbox.notes, commit)
     outcome, model = _think(run, toolbox, ledger)
     if model and brief.pictures and outcome.estimate:  # it is a draft either way
-        others = [each for each in outcome.findings if each.code != "unread_photo"]
-        outcome = replace(outcome, findings=[finding("seen_photo"), *others])
+        others = [each for each in outcome.findings if each.code != Reason.UNREAD_PHOTO]
+        outcome = replace(outcome, findings=[raised(Reason.SEEN_PHOTO), *others])
     if outcome.estimate:
         outcome = replace(outcome, estimate=estimates.with_second_hand(outcome.estimate, catalogue))
     with audited():
@@ -93,46 +93,46 @@ def _work(run: Run) -> bool:
 def _think(run: Run, toolbox: Toolbox, ledger: DatabaseLedger) -> tuple[Outcome, str]:
     """The outcome, and the name of the model that reached it: none if the built-in reader did."""
     limits = Limits.model_validate(run.limits)
-    fallback: list[Finding] = []
+    fallback: list[RaisedReason] = []
     try:
         if host := model_host.configured_host(toolbox.brief.config):
             model = model_host.connect(host)
             meter = Meter(limits, ledger, Usage(run.turns, run.tokens, run.cost), run.seconds)
             return loop.run(model, toolbox, meter), model.name
-    except NoMoreCalls as reason:
-        fallback.append(finding(str(reason)))
+    except NoMoreCalls as stop:
+        fallback.append(raised(stop.reason))
     except (HostError, Refused) as error:
-        fallback.append(finding("host_failed", cause=str(error).rstrip(".")))
+        fallback.append(raised(Reason.HOST_FAILED, cause=str(error).rstrip(".")))
 
     outcome = loop.run(Reader(toolbox.brief), toolbox, Meter(limits, ledger, Usage(), 0))
     if outcome.kind != "asked":
-        fallback.append(finding("built_in_reader"))
+        fallback.append(raised(Reason.BUILT_IN_READER))
     return _with(outcome, *fallback), ""
 
 
 def _last_doubts(
     outcome: Outcome, enquiry: Enquiry, catalogue: Catalogue, version: Version
-) -> Iterator[Finding]:
+) -> Iterator[RaisedReason]:
     """Asked under the lock, since any of this can change while the model thinks."""
     # A run that only tries a price again settles nothing else that waits for a person.
     yield from about_the_request(restored(enquiry.findings))
     if enquiry.taken_over:
-        yield finding("taken_over")
+        yield raised(Reason.TAKEN_OVER)
     if outcome.estimate and not is_still_in_force(catalogue, version):
-        yield finding("rules_changed")
+        yield raised(Reason.RULES_CHANGED)
     if versions.current().config.sending.paused:
-        yield finding("paused")
+        yield raised(Reason.PAUSED)
     is_auto = version.config.sending.mode == "auto"
     if outcome.estimate and is_auto and routing.is_out_of_reach(enquiry):
-        yield finding("must_call")
+        yield raised(Reason.MUST_CALL)
     if outcome.estimate and enquiry.channel == Channel.TRIAL:
-        yield finding("trial")
+        yield raised(Reason.TRIAL)
 
 
 def _give_up(run: Run) -> None:
     with audited():
         leases.write(run, due_at=None)
-        outcome = Outcome("handed_over", [finding("run_failed")])
+        outcome = Outcome("handed_over", [raised(Reason.RUN_FAILED)])
         outcomes.apply(_read(run.enquiry_id), outcome, versions.current(), "")
 
 
@@ -142,5 +142,5 @@ def _read(enquiry_id: int) -> Enquiry:
     return enquiry
 
 
-def _with(outcome: Outcome, *findings: Finding) -> Outcome:
+def _with(outcome: Outcome, *findings: RaisedReason) -> Outcome:
     return replace(outcome, findings=[*outcome.findings, *findings])

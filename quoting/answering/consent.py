@@ -8,11 +8,11 @@ from decimal import Decimal
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from quoting.agent.findings import finding
 from quoting.audit.log import CUSTOMER, audited, record
 from quoting.enquiries import states
 from quoting.enquiries.customers import is_plain_name
 from quoting.enquiries.models import Enquiry, Notified
+from quoting.enquiries.reasons import Reason, raised
 from quoting.outbox import letters
 from quoting.quotes import agreed, orders, revisions, withdrawal
 from quoting.quotes.models import Consent, Order, Quote, Standing
@@ -54,7 +54,7 @@ def accept(enquiry: Enquiry, answer: Answer, actor: str = CUSTOMER) -> Order:
         Quote.objects.filter(pk=quote.pk).update(declined_at=None)
         order = orders.place(selection, answer.consent, answer.starts_early, at, actor)
         if revisions.pending(enquiry):
-            routing.to_staff(enquiry, finding("accepted_meanwhile", number=quote.number))
+            routing.to_staff(enquiry, raised(Reason.ACCEPTED_MEANWHILE, number=quote.number))
         else:
             routing.rest_unless_waiting(enquiry)
         if actor == CUSTOMER:
@@ -98,7 +98,7 @@ def withdraw(
         withdrawal.withdraw(order, _dated(at, order.accepted_at), name, config)
         # A later revision builds on that order, so it cannot be left open.
         revisions.fall_back_to(order.quote)
-        routing.to_staff(enquiry, finding("withdrawn", number=order.quote.number))
+        routing.to_staff(enquiry, raised(Reason.WITHDRAWN, number=order.quote.number))
         facts = {"number": order.quote.number, "owed": orders.selection_of(order).totals.gross}
         record("order.withdrawn", actor, facts, personal={"name": name}, enquiry_id=enquiry.pk)
         signature = name if is_plain_name(name) else ""

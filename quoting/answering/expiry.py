@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from quoting.agent.findings import finding, lost, restored
 from quoting.answering import estimates, sending
 from quoting.answering.models import SpotCheck
 from quoting.audit.log import AGENT, CUSTOMER, audited, record
 from quoting.catalogue.store import is_still_in_force, open_catalogue
 from quoting.enquiries import states
 from quoting.enquiries.models import Enquiry, State
+from quoting.enquiries.reasons import Reason, raised, restored
 from quoting.quotes import revisions
 from quoting.quotes.estimate import Estimate, PricedLine, Unpriceable
 from quoting.quotes.models import Line, Quote, Status
@@ -42,13 +42,13 @@ def renew(enquiry: Enquiry, revision: int, actor: str = CUSTOMER) -> None:
         enquiry.supplied = {}
         record("quote.renewal_asked", actor, {"number": quote.number}, enquiry_id=enquiry.pk)
         if isinstance(today, Unpriceable):
-            routing.to_staff(enquiry, finding("fresh_price"), *lost(today))
+            routing.to_staff(enquiry, raised(Reason.FRESH_PRICE), *today.reasons())
             return
         fresh = revisions.redraft(quote, today, version, AGENT)
         if is_still_in_force(catalogue, version) and _goes_alone(quote, enquiry, today, version):
             sending.send_quote(enquiry, fresh, version, AGENT)
         else:
-            routing.to_staff(enquiry, finding("fresh_price"))
+            routing.to_staff(enquiry, raised(Reason.FRESH_PRICE))
 
 
 def _can_be_renewed(enquiry: Enquiry, revision: int, config: Configuration) -> bool:
@@ -65,7 +65,7 @@ def _can_be_renewed(enquiry: Enquiry, revision: int, config: Configuration) -> b
 
 
 def is_renewing(enquiry: Enquiry) -> bool:
-    asked = finding("fresh_price") in restored(enquiry.findings)
+    asked = raised(Reason.FRESH_PRICE) in restored(enquiry.findings)
     return asked and enquiry.state in states.WAITING_FOR_STAFF
 
 

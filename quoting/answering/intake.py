@@ -10,11 +10,11 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from quoting.agent.findings import Finding, finding, restored
 from quoting.audit.log import CUSTOMER, audited, record
 from quoting.enquiries import search, states
 from quoting.enquiries.customers import Contact, customer_for
 from quoting.enquiries.models import Author, Channel, Enquiry, Message, Notified, State
+from quoting.enquiries.reasons import RaisedReason, Reason, raised, restored
 from quoting.runs import routing
 from quoting.workshop import versions
 from quoting.workshop.errors import Refused
@@ -46,7 +46,7 @@ class NewRequest:
     origin: str = ""  # the sender's network address, if they are to be rate-limited
     nonce: str = ""  # the same when a form is sent twice
     actor: str = CUSTOMER  # or the person who took it down
-    for_staff: Sequence[Finding] = ()  # with any of these, the agent is not asked
+    for_staff: Sequence[RaisedReason] = ()  # with any of these, the agent is not asked
 
 
 def receive(request: NewRequest, wake_worker: bool = True) -> Enquiry:
@@ -77,7 +77,7 @@ def write(
     enquiry: Enquiry,
     text: str,
     enclosures: Enclosures = NOTHING,
-    for_staff: Sequence[Finding] = (),
+    for_staff: Sequence[RaisedReason] = (),
     actor: str = CUSTOMER,
 ) -> Message:
     """An answer to the agent's questions resumes it. Anything else is for a person to read."""
@@ -87,7 +87,7 @@ def write(
         is_awaited = enquiry.state == State.WORKING or routing.waits_on_a_question(enquiry)
         is_agents = is_awaited and not enquiry.taken_over
         routing.end_call(enquiry)
-        reasons = for_staff if is_agents else [*for_staff, finding("customer_wrote")]
+        reasons = for_staff if is_agents else [*for_staff, raised(Reason.CUSTOMER_WROTE)]
         message = _store(enquiry, text, enclosures)
         facts = _route(enquiry, reasons, wake_worker=True)
         _log("customer.answered", enquiry, actor, text, enclosures, facts)
@@ -95,7 +95,7 @@ def write(
 
 
 def write_as_another(
-    enquiry: Enquiry, text: str, enclosures: Enclosures, for_staff: Sequence[Finding]
+    enquiry: Enquiry, text: str, enclosures: Enclosures, for_staff: Sequence[RaisedReason]
 ) -> Message:
     """A supplier or a colleague can answer in the thread, with words not meant for the customer."""
     with audited():
@@ -126,13 +126,13 @@ def ask_for_a_person(enquiry: Enquiry, actor: str = CUSTOMER) -> None:
         enquiry.refresh_from_db()
         if not wants_a_person(enquiry):
             enquiry.taken_over = True
-            routing.to_staff(enquiry, finding("wants_a_person"))
+            routing.to_staff(enquiry, raised(Reason.WANTS_A_PERSON))
             record("customer.asked_for_a_person", actor, enquiry_id=enquiry.pk)
 
 
 def wants_a_person(enquiry: Enquiry) -> bool:
     is_waiting = enquiry.state in states.WAITING_FOR_STAFF
-    return is_waiting and finding("wants_a_person") in restored(enquiry.findings)
+    return is_waiting and raised(Reason.WANTS_A_PERSON) in restored(enquiry.findings)
 
 
 def check_rate(origin: str) -> None:
@@ -172,7 +172,9 @@ def _store(
     return message
 
 
-def _route(enquiry: Enquiry, for_staff: Sequence[Finding], wake_worker: bool) -> dict[str, object]:
+def _route(
+    enquiry: Enquiry, for_staff: Sequence[RaisedReason], wake_worker: bool
+) -> dict[str, object]:
     if for_staff:
         routing.to_staff(enquiry, *for_staff)
         return {"reasons": [each.code for each in for_staff]}

@@ -1,10 +1,9 @@
-"""What a run's outcome does to its enquiry. Only one without a finding can go out alone."""
+"""What a run's outcome does to its enquiry. Only one without a reason can go out alone."""
 
 import secrets
 
 from django.utils import translation
 
-from quoting.agent.findings import codes, stored
 from quoting.agent.outcome import Outcome
 from quoting.agent.questions import question
 from quoting.answering import sending
@@ -12,6 +11,7 @@ from quoting.answering.models import SpotCheck
 from quoting.audit.log import AGENT, record
 from quoting.enquiries import states
 from quoting.enquiries.models import Author, Channel, Enquiry, State
+from quoting.enquiries.reasons import Reason, codes, stored
 from quoting.outbox import letters
 from quoting.quotes import revisions
 from quoting.quotes.models import Quote
@@ -67,7 +67,7 @@ def apply(enquiry: Enquiry, outcome: Outcome, version: Version, model: str, **wo
 def _leave_to_staff(enquiry: Enquiry, state: State, outcome: Outcome) -> None:
     """The customer hears once that their request has arrived, and gets their link."""
     states.move(enquiry, state)
-    is_silenced = not {"paused", "taken_over"}.isdisjoint(codes(outcome.findings))
+    is_silenced = not {Reason.PAUSED, Reason.TAKEN_OVER}.isdisjoint(codes(outcome.findings))
     # Much that reaches a mailbox is no request, and an answer would only feed it.
     is_a_request = outcome.kind != "handed_over" or any(f.is_refusal for f in outcome.findings)
     is_expected = enquiry.channel in (Channel.FORM, Channel.API) or (

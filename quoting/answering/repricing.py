@@ -2,13 +2,13 @@
 
 from functools import lru_cache
 
-from quoting.agent.findings import finding, refusals, restored, stored
 from quoting.answering import estimates
 from quoting.audit.log import AGENT, audited, record
 from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.store import DatabaseShelf, current_lists, is_still_in_force
 from quoting.enquiries import states
 from quoting.enquiries.models import Enquiry
+from quoting.enquiries.reasons import Reason, raised, refusals, restored, stored
 from quoting.quotes import revisions
 from quoting.quotes.estimate import Estimate
 from quoting.runs import routing
@@ -23,9 +23,8 @@ class _Overtaken(Exception):
 
 def reprice(user: User | None = None, only: int | None = None) -> list[int]:
     """Returns the enquiries freed. One in a colleague's hands is only brought up to date."""
-    refused = Enquiry.objects.filter(
-        state__in=states.WAITING_FOR_STAFF, findings__icontains="REFUS_"
-    ).order_by("state_since")
+    waiting = Enquiry.objects.filter(state__in=states.WAITING_FOR_STAFF)
+    refused = waiting.filter(has_refusal=True).order_by("state_since")
     version = versions.current()
     config, shelf = version.config, DatabaseShelf(version.config)
     freed = []
@@ -59,7 +58,7 @@ def _reprice(enquiry: Enquiry, catalogue: Catalogue, version: Version, user: Use
     is_freed = len(still) < len(items)
     # Lines that a person chose, or that the customer has seen, are not the agent's to choose again.
     last = enquiry.quotes.last()
-    if finding("fresh_price") in findings:
+    if raised(Reason.FRESH_PRICE) in findings:
         last = revisions.pending(enquiry) or revisions.current(enquiry)
     is_settled = last and (last.author != AGENT or revisions.was_quoted(enquiry))
     today = estimates.today(last, catalogue) if last and is_settled and is_freed else None
@@ -74,9 +73,9 @@ def _reprice(enquiry: Enquiry, catalogue: Catalogue, version: Version, user: Use
             states.touch(enquiry)
         elif last and isinstance(today, Estimate):
             revisions.redraft(last, today, version, AGENT)
-            routing.to_staff(enquiry, finding("now_priced"))
+            routing.to_staff(enquiry, raised(Reason.NOW_PRICED))
         elif is_settled or enquiry.holder not in (None, user):
-            routing.to_staff(enquiry, finding("now_priced"))
+            routing.to_staff(enquiry, raised(Reason.NOW_PRICED))
         else:
             routing.drop_drafts(enquiry)
             run = routing.to_agent(enquiry, version.config.stop)

@@ -1,8 +1,8 @@
 """The only ways that a quote or a question reaches a customer. Call these in `audited()`."""
 
-from quoting.agent.findings import finding
 from quoting.enquiries import search, states
 from quoting.enquiries.models import Enquiry, Message, State
+from quoting.enquiries.reasons import Reason, raised
 from quoting.outbox import letters
 from quoting.quotes import orders, revisions
 from quoting.quotes.agreed import supplement
@@ -35,7 +35,7 @@ def applies_at_once(quote: Quote) -> bool:
 
 def send_question(enquiry: Enquiry, message: Message, actor: str) -> None:
     if routing.is_out_of_reach(enquiry):
-        routing.to_staff(enquiry, finding("must_call"))
+        routing.to_staff(enquiry, raised(Reason.MUST_CALL))
         return
     routing.to_rest(enquiry)
     letters.send("reply" if message.text else "question", enquiry, actor, message=message)

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.db.models import Sum
 
-from quoting.agent.findings import codes, restored
 from quoting.agent.questions import Question
 from quoting.enquiries.models import Enquiry, State
+from quoting.enquiries.reasons import codes, restored
 from quoting.outbox import letters
 from quoting.pricing.money import plain
 from quoting.quotes import revisions

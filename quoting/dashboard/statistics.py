@@ -15,6 +15,7 @@ from django.db.models import Exists, F, OuterRef, Q, Sum
 from quoting.audit.log import AGENT
 from quoting.audit.models import Entry
 from quoting.enquiries.models import Channel, Enquiry
+from quoting.enquiries.reasons import REFUSALS
 from quoting.pricing.totals import before_vat
 from quoting.quotes.models import Order, Quote, Standing, Status
 from quoting.runs.models import DailySpend
@@ -89,9 +90,10 @@ def _figures(config: Configuration, buckets: int, days_each: int) -> Figures:
     )
     alone = {enquiry for _, enquiry, issued_by, *_ in quotes if issued_by == AGENT}
     endings = Entry.objects.filter(kind="run.ended", at__gte=since, enquiry_id__in=enquiries)
+    names_a_refusal = Q(*(Q(facts__contains=code) for code in sorted(REFUSALS)), _connector=Q.OR)
     refused = [
         (cause, at)
-        for at, facts in endings.filter(facts__contains="REFUS_").values_list("at", "facts")
+        for at, facts in endings.filter(names_a_refusal).values_list("at", "facts")
         for cause in json.loads(facts)["causes"]
     ]
     return Figures(

@@ -8,10 +8,10 @@ from typing import Any
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from quoting.agent.findings import finding
 from quoting.audit.log import audited, record
 from quoting.enquiries import states
 from quoting.enquiries.models import Enquiry, State
+from quoting.enquiries.reasons import Reason, raised
 from quoting.runs import routing
 from quoting.workshop import versions
 from quoting.workshop.errors import Refused
@@ -58,7 +58,7 @@ def take_over(enquiry: Enquiry, user: User) -> None:
     enquiry.taken_over = True
     enquiry.claimed_by, enquiry.claimed_until = user, timezone.now() + CLAIM
     if enquiry.state == State.WORKING:
-        routing.to_staff(enquiry, finding("taken_over"))
+        routing.to_staff(enquiry, raised(Reason.TAKEN_OVER))
 
 
 def log(

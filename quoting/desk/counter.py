@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from quoting.agent.findings import finding
 from quoting.answering import intake
 from quoting.audit.log import audited
 from quoting.desk import claims
 from quoting.enquiries.models import Enquiry
+from quoting.enquiries.reasons import Reason, raised
 from quoting.workshop.models import User
 
 
 def take_down(request: intake.NewRequest, user: User, by_hand: bool) -> Enquiry:
-    reasons = [finding("taken_over")] if by_hand else []
+    reasons = [raised(Reason.TAKEN_OVER)] if by_hand else []
     with audited():
         enquiry = intake.receive(replace(request, actor=user.actor, for_staff=reasons))
         if by_hand:

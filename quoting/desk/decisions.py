@@ -5,7 +5,6 @@ from enum import Enum, auto
 
 from django.utils.translation import gettext as _
 
-from quoting.agent.findings import codes, lost, restored
 from quoting.answering import estimates, sending
 from quoting.audit.log import AGENT
 from quoting.catalogue.store import is_still_in_force
@@ -13,6 +12,7 @@ from quoting.desk.claims import acting, log
 from quoting.desk.masks import masker
 from quoting.enquiries import states
 from quoting.enquiries.models import Author, Channel, Enquiry, Message, State
+from quoting.enquiries.reasons import codes, restored
 from quoting.memory import journal
 from quoting.quotes import revisions
 from quoting.quotes.estimate import Unpriceable
@@ -55,8 +55,8 @@ def release_quote(
             raise states.changed_meanwhile()
         if isinstance(today, Unpriceable):
             routing.drop_drafts(enquiry)
-            routing.to_staff(enquiry, *lost(today))
-            log("draft.withdrawn", enquiry, user, revision=revision, reasons=codes(lost(today)))
+            routing.to_staff(enquiry, *today.reasons())
+            log("draft.withdrawn", enquiry, user, revision=revision, reasons=codes(today.reasons()))
             return Release.UNPRICEABLE
         losses = margin(today.lines, today.policy.vat_percent, today.policy.basis).under_cost
         if not revisions.reads_the_same(quote, today, version.config):

@@ -6,7 +6,6 @@ from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
-from quoting.agent.findings import about_the_request, finding, lost, restored, stored
 from quoting.answering import estimates
 from quoting.audit.log import AGENT
 from quoting.catalogue.catalogue import Catalogue
@@ -15,6 +14,7 @@ from quoting.desk import claims, refusals
 from quoting.desk.progress import work_so_far
 from quoting.enquiries import states
 from quoting.enquiries.models import Channel, Enquiry
+from quoting.enquiries.reasons import Reason, about_the_request, raised, restored, stored
 from quoting.pricing.derivation import as_json
 from quoting.pricing.terms import Supplied
 from quoting.quotes import agreed, corrections, orders, revisions
@@ -78,7 +78,7 @@ def save(enquiry: Enquiry, edit: Edit, user: User) -> Quote:
     choices = with_known_costs(edit.choices, enquiry, user)
     priced = agreed.price_revision(choices, agreed.agreed_lines(enquiry), catalogue, edit.examined)
     if isinstance(priced, Unpriceable):
-        raise Refused(str(lost(priced)[0]))
+        raise Refused(str(priced.reasons()[0]))
     if priced.totals.gross > MAX_TOTAL:
         raise Refused(_("This total is too large to be meant."))
     newly_given = {
@@ -106,7 +106,7 @@ def save(enquiry: Enquiry, edit: Edit, user: User) -> Quote:
         if changes:
             _log_correction(enquiry, base, quote, user)
             enquiry.findings = stored(about_the_request(restored(enquiry.findings)))
-        routing.to_staff(enquiry, finding("staff_draft"))
+        routing.to_staff(enquiry, raised(Reason.STAFF_DRAFT))
         return quote
 
 

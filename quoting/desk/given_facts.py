@@ -6,7 +6,6 @@ from typing import Any, Literal, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from quoting.agent.findings import lost, restored
 from quoting.answering import estimates, repricing
 from quoting.audit.models import Entry
 from quoting.catalogue.catalogue import Catalogue
@@ -16,6 +15,7 @@ from quoting.desk.claims import acting, log
 from quoting.desk.refusals import check_cost
 from quoting.enquiries import states
 from quoting.enquiries.models import Enquiry, State
+from quoting.enquiries.reasons import restored
 from quoting.memory import journal
 from quoting.pricing.derivation import as_json
 from quoting.pricing.levies import ALL_LEVIES, LevyRule
@@ -190,7 +190,7 @@ def _reprice_draft(enquiry: Enquiry, item: str, user: User) -> None:
             raise states.changed_meanwhile()
         if isinstance(today, Unpriceable):
             routing.drop_drafts(enquiry)
-            routing.to_staff(enquiry, *lost(today))
+            routing.to_staff(enquiry, *today.reasons())
         else:
             revisions.redraft(draft, today, version, user.actor)
             routing.to_staff(enquiry)

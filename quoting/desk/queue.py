@@ -29,8 +29,8 @@ def find(user: User, tab: str, only: str = "", query: str = "") -> QuerySet[Enqu
         "mine": is_claimed & Q(claimed_by=user),
         "free": ~is_claimed,
         "drafts": Q(state=State.REVIEW),
-        "refusals": Q(findings__icontains="REFUS_"),
-        "messages": Q(findings__icontains="customer_wrote") | Q(findings__icontains="a_person"),
+        "refusals": Q(has_refusal=True),
+        "messages": Q(has_message=True),
     }
     wanted = search.matching(query) if query else Q(state__in=TABS[tab])
     if tab == "accepted" and not query:  # also while it has a question or a revision open

@@ -2,24 +2,24 @@
 
 from collections.abc import Collection
 
-from quoting.agent.findings import Finding, restored
 from quoting.enquiries.models import Enquiry
+from quoting.enquiries.reasons import RaisedReason, Reason, restored
 
 # True of many requests at once, so they tell none from the next.
-_ROUTINE = ("built_in_reader", "handed_over", "taken_over", "staff_draft")
+_ROUTINE = (Reason.BUILT_IN_READER, Reason.HANDED_OVER, Reason.TAKEN_OVER, Reason.STAFF_DRAFT)
 
 
-def of(enquiry: Enquiry) -> list[Finding]:
+def of(enquiry: Enquiry) -> list[RaisedReason]:
     return sorted(restored(enquiry.findings), key=lambda each: each.code in _ROUTINE)
 
 
-def has(enquiry: Enquiry, code: str) -> bool:
-    return any(each["code"] == code for each in enquiry.findings)
+def has(enquiry: Enquiry, code: Reason) -> bool:
+    return any(each.code is code for each in restored(enquiry.findings))
 
 
-def left_to_say(enquiry: Enquiry, asked_for: Collection[str]) -> list[Finding]:
+def left_to_say(enquiry: Enquiry, asked_for: Collection[str]) -> list[RaisedReason]:
     """Without what the screen shows anyway: a draft, or the items that it asks about."""
-    shown = {"staff_draft", "handed_over"} if asked_for else {"staff_draft"}
+    shown = {Reason.STAFF_DRAFT, Reason.HANDED_OVER} if asked_for else {Reason.STAFF_DRAFT}
     return [
         each
         for each in of(enquiry)

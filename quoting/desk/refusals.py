@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from quoting.agent.findings import restored
 from quoting.answering import estimates, repricing
 from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.offers import Offer
@@ -13,6 +12,7 @@ from quoting.catalogue.store import open_catalogue
 from quoting.desk.claims import acting, log
 from quoting.enquiries import states
 from quoting.enquiries.models import Enquiry
+from quoting.enquiries.reasons import restored
 from quoting.memory import journal
 from quoting.pricing.derivation import as_json
 from quoting.pricing.levies import ALL_LEVIES

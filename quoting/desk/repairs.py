@@ -9,6 +9,7 @@ from quoting.answering import consent
 from quoting.desk.claims import acting, log
 from quoting.enquiries import states
 from quoting.enquiries.models import Enquiry, State
+from quoting.enquiries.reasons import Reason, without
 from quoting.outbox import letters
 from quoting.quotes import orders, revisions
 from quoting.quotes.models import LineState, Status
@@ -17,15 +18,15 @@ from quoting.workshop import versions
 from quoting.workshop.errors import Refused
 from quoting.workshop.models import User
 
-_ANSWERED_BY_A_CONSENT = {"customer_wrote", "may_be_consent"}
-_ABOUT_A_REVISION = {"staff_draft", "accepted_meanwhile", "fresh_price"}
+_ANSWERED_BY_A_CONSENT = {Reason.CUSTOMER_WROTE, Reason.MAY_BE_CONSENT}
+_ABOUT_A_REVISION = {Reason.STAFF_DRAFT, Reason.ACCEPTED_MEANWHILE, Reason.FRESH_PRICE}
 
 
 def record_consent(enquiry: Enquiry, answer: consent.Answer, user: User) -> None:
     with acting(enquiry, user):
         consent.accept(enquiry, answer, user.actor)
-        open_points = {each["code"] for each in enquiry.findings}
-        if open_points <= _ANSWERED_BY_A_CONSENT and not revisions.pending(enquiry):
+        open_points = without(enquiry.findings, _ANSWERED_BY_A_CONSENT)
+        if not open_points and not revisions.pending(enquiry):
             routing.to_rest(enquiry)
 
 
@@ -85,7 +86,7 @@ def mark_collected(enquiry: Enquiry, user: User) -> None:
         orders.finish(order, timezone.now())
         routing.drop_drafts(enquiry)
         revisions.fall_back_to(order.quote)
-        enquiry.findings = [f for f in enquiry.findings if f["code"] not in _ABOUT_A_REVISION]
+        enquiry.findings = without(enquiry.findings, _ABOUT_A_REVISION)
         if enquiry.state in states.WAITING_FOR_STAFF and enquiry.findings:
             routing.to_staff(enquiry)
         else:

@@ -9,6 +9,7 @@ from django.db.models import OuterRef, Subquery
 from quoting.desk import queue, reasons
 from quoting.enquiries.customers import contact_of, same_person
 from quoting.enquiries.models import Author, Channel, Enquiry, Message, Note, State, with_enclosures
+from quoting.enquiries.reasons import Reason
 from quoting.enquiries.states import WAITING_FOR_STAFF
 from quoting.evaluation import stored_cases
 from quoting.inbox.models import Received
@@ -75,7 +76,7 @@ def outlasts_a_reply(enquiry: Enquiry) -> bool:
 
 def unanswered_since(enquiry: Enquiry) -> datetime | None:
     """When the customer wrote what still waits for staff, which may be a yes or a withdrawal."""
-    if enquiry.state not in WAITING_FOR_STAFF or not reasons.has(enquiry, "customer_wrote"):
+    if enquiry.state not in WAITING_FOR_STAFF or not reasons.has(enquiry, Reason.CUSTOMER_WROTE):
         return None
     written = enquiry.messages.filter(author=Author.CUSTOMER)
     return written.values_list("created_at", flat=True).last()

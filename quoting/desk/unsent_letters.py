@@ -11,6 +11,7 @@ from quoting.background import leases
 from quoting.desk.claims import acting, log
 from quoting.enquiries import states
 from quoting.enquiries.models import Enquiry
+from quoting.enquiries.reasons import Reason, without
 from quoting.outbox import letters
 from quoting.outbox.models import Delivery, Letter
 from quoting.quotes import revisions
@@ -19,7 +20,7 @@ from quoting.workshop.errors import Refused
 from quoting.workshop.models import User
 
 STUCK = (Delivery.HELD, Delivery.FAILED, Delivery.UNCERTAIN, Delivery.BOUNCED)
-_ABOUT_MAIL = {"mail_uncertain", "mail_undelivered"}
+_ABOUT_MAIL = {Reason.MAIL_UNCERTAIN, Reason.MAIL_UNDELIVERED}
 
 
 def unsent() -> QuerySet[Letter]:
@@ -80,7 +81,7 @@ def _decided(kind: str, letter: Letter, user: User) -> None:
 
 def _settle(enquiry: Enquiry) -> None:
     """A request that was in the queue for a mail alone leaves it."""
-    others = [each for each in enquiry.findings if each["code"] not in _ABOUT_MAIL]
+    others = without(enquiry.findings, _ABOUT_MAIL)
     if others == enquiry.findings:
         return
     enquiry.findings = others

@@ -1,9 +1,15 @@
 import secrets
+from collections.abc import Iterable
+from functools import reduce
+from operator import add
 
 from django.db import models
+from django.db.models.functions import Cast, StrIndex
+from django.db.models.lookups import GreaterThan
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from quoting.enquiries.reasons import MESSAGES, REFUSALS, Reason
 from quoting.pricing.derivation import from_json
 from quoting.pricing.terms import Supplied
 from quoting.workshop.models import User
@@ -52,6 +58,21 @@ class Notified(models.IntegerChoices):
     EVERYTHING = 2
 
 
+def _holds_any(reasons: Iterable[Reason]) -> "models.GeneratedField":
+    """A column that the database computes from `findings`, so that no write can outdate it.
+
+    SQLite allows no walk through a JSON list here, so it reads the text, which both databases
+    space alike. No detail can match, since a quotation mark inside a value is escaped.
+    """
+    text = Cast("findings", models.TextField())
+    found = (StrIndex(text, models.Value(f'"code": "{code}"')) for code in sorted(reasons))
+    return models.GeneratedField(
+        expression=GreaterThan(reduce(add, found), 0),
+        output_field=models.BooleanField(),
+        db_persist=True,
+    )
+
+
 class Enquiry(models.Model):
     token = models.CharField(max_length=40, unique=True, default=new_token)
     customer = models.ForeignKey(Customer, models.PROTECT, related_name="enquiries")
@@ -71,8 +92,11 @@ class Enquiry(models.Model):
     # By item, what staff have said of a part for this request alone.
     supplied = models.JSONField(default=dict)
     words = models.TextField(blank=True)  # see search.py
-    # Why a person is needed: a list of {"code", "details"}.
+    # Why a person is needed: a list of {"code", "details"}; see reasons.py.
     findings = models.JSONField(default=list)
+    # For queries only: saving an enquiry does not refresh these in memory.
+    has_refusal = _holds_any(REFUSALS)
+    has_message = _holds_any(MESSAGES)
     # For staff only. The agent's note may be a model's words.
     agent_note = models.TextField(blank=True)
     closing_note = models.TextField(blank=True)
@@ -91,6 +115,12 @@ class Enquiry(models.Model):
             models.Index(fields=["channel"]),
             models.Index(fields=["origin", "created_at"]),
             models.Index(fields=["notified", "state"]),
+            models.Index(
+                fields=["state"], condition=models.Q(has_refusal=True), name="enquiry_has_refusal"
+            ),
+            models.Index(
+                fields=["state"], condition=models.Q(has_message=True), name="enquiry_has_message"
+            ),
         ]
 
     @property

@@ -2,9 +2,9 @@
 
 from django.utils.translation import gettext as _
 
-from quoting.agent.findings import in_general
 from quoting.agent.questions import askable, question
 from quoting.catalogue.store import open_catalogue
+from quoting.enquiries.reasons import in_general
 from quoting.evaluation.cases import Expected
 from quoting.evaluation.scores import TIMES, Result
 from quoting.workshop.configuration import Configuration

@@ -17,11 +17,11 @@ from pydantic import (
     model_validator,
 )
 
-from quoting.agent.findings import codes
 from quoting.agent.outcome import Outcome
 from quoting.agent.request import Conversation
 from quoting.answering.intake import MAX_CHARACTERS
 from quoting.catalogue.specifications.wanted import Said
+from quoting.enquiries.reasons import codes
 from quoting.quotes.estimate import PricedLine
 from quoting.workshop.errors import Refused
 from quoting.workshop.problems import Invalid

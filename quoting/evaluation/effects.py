@@ -10,7 +10,6 @@ from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from quoting.agent.findings import lost, restored
 from quoting.agent.request import hold_phrases_in
 from quoting.audit.log import AGENT
 from quoting.catalogue.catalogue import Catalogue
@@ -19,6 +18,7 @@ from quoting.catalogue.overlay import OverlaidShelf, ResortedShelf
 from quoting.catalogue.search import Shelf
 from quoting.catalogue.store import DatabaseShelf
 from quoting.enquiries.models import Channel, Enquiry
+from quoting.enquiries.reasons import restored
 from quoting.enquiries.states import WAITING_FOR_STAFF
 from quoting.quotes.choices import Choice, Typed, choices_of, price_choices
 from quoting.quotes.estimate import Estimate, Unpriceable
@@ -129,7 +129,7 @@ def _of_quote(quote: Quote, now: _Rules, changed: _Rules, live: set[str]) -> Ite
         price_choices(choices, r.catalogue(quote.enquiry), False) for r in (now, changed)
     )
     old, new = (p.totals.gross if isinstance(p, Estimate) else None for p in (before, after))
-    notes = [str(lost(after)[0])] if isinstance(after, Unpriceable) and old is not None else []
+    notes = [str(after.reasons()[0])] if isinstance(after, Unpriceable) and old is not None else []
     if old is None and new is not None:
         notes.append(_("It could be priced again."))
     if quote.author == AGENT and old is not None and new is not None:
@@ -165,7 +165,7 @@ def _exceeds(used: Mapping[str, Decimal], config: Configuration) -> bool:
 
 def _freed(now: _Rules, changed: _Rules, live: set[str]) -> Iterator[Effect]:
     """Requests that wait on a refused part, which the change would price."""
-    waiting = Enquiry.objects.filter(state__in=WAITING_FOR_STAFF, findings__icontains="REFUS_")
+    waiting = Enquiry.objects.filter(state__in=WAITING_FOR_STAFF, has_refusal=True)
     for enquiry in waiting.exclude(channel=Channel.TRIAL).order_by("-pk")[:MOST]:
         named = (each.details["item"] for each in restored(enquiry.findings) if each.is_refusal)
         items = [item for item in named if item.partition(":")[0] not in live]

@@ -8,7 +8,6 @@ from django.utils.translation import gettext as _
 
 from quoting.agent import loop
 from quoting.agent.brief import Brief
-from quoting.agent.findings import codes, finding
 from quoting.agent.meter import Meter
 from quoting.agent.outcome import Notes, Outcome, ToolUse
 from quoting.agent.reader import Reader
@@ -16,6 +15,7 @@ from quoting.agent.toolbox import Toolbox
 from quoting.agent.transcript import HostError, Message, Model, Reply, ToolSpec, Usage
 from quoting.audit.log import audited, record
 from quoting.catalogue.store import open_catalogue
+from quoting.enquiries.reasons import Reason, codes, raised
 from quoting.evaluation.cases import Case
 from quoting.evaluation.scores import TIMES, Result
 from quoting.memory import recall
@@ -76,7 +76,7 @@ def run(
     preparation.train(version.config)  # so that it counts in no case's time
     for case, attempt in attempts:
         result = _one(case, attempt, model, version, actor)
-        failures = failures + 1 if "host_failed" in result.reasons else 0
+        failures = failures + 1 if Reason.HOST_FAILED in result.reasons else 0
         if failures == FAILURES_IN_A_ROW:
             raise Refused(_("The model host has failed on %d cases in a row.") % failures)
         yield result
@@ -98,9 +98,9 @@ def _one(case: Case, attempt: int, model: Model | None, version: Version, actor:
     try:
         outcome = loop.run(model or Reader(brief), Toolbox(brief, Notes()), meter)
     except HostError as error:  # in service the reader would take over, but it is not on trial
-        outcome = Outcome("handed_over", [finding("host_failed", cause=str(error))])
+        outcome = Outcome("handed_over", [raised(Reason.HOST_FAILED, cause=str(error))])
     if not model and outcome.estimate:
-        outcome = replace(outcome, findings=[*outcome.findings, finding("built_in_reader")])
+        outcome = replace(outcome, findings=[*outcome.findings, raised(Reason.BUILT_IN_READER)])
     reasons, lines = codes(outcome.findings), outcome.estimate.lines if outcome.estimate else ()
     is_sound = bool(outcome.estimate) and not reasons
     return Result(
@@ -108,7 +108,7 @@ def _one(case: Case, attempt: int, model: Model | None, version: Version, actor:
         attempt=attempt,
         expected=case.expect.outcome,
         outcome=outcome.kind,
-        passed=case.expect.is_met_by(outcome) and "host_failed" not in reasons,
+        passed=case.expect.is_met_by(outcome) and Reason.HOST_FAILED not in reasons,
         sound=is_sound,
         sent=is_sound and config.sending.mode == "auto",
         lines=[plain(line.quantity) + TIMES + line.item for line in lines],

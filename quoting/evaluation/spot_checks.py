@@ -8,10 +8,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from quoting.agent.findings import finding
 from quoting.answering.models import SpotCheck
 from quoting.audit.log import SYSTEM, audited, record
 from quoting.audit.models import Entry
+from quoting.enquiries.reasons import Reason, raised
 from quoting.outbox import letters
 from quoting.runs import routing
 from quoting.workshop import editing, versions
@@ -53,7 +53,7 @@ def grade(number: int, is_right: bool, note: str, user: User) -> int:
         if note:
             enquiry.notes.create(by=user, text=note)
         if not is_right:
-            routing.to_staff(enquiry, finding("graded_wrong", number=quote.number))
+            routing.to_staff(enquiry, raised(Reason.GRADED_WRONG, number=quote.number))
             _fall_back_if_need_be(versions.current().config)
         return enquiry.pk
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from quoting.agent.findings import Finding, finding
 from quoting.answering import intake
 from quoting.audit.log import SYSTEM, audited, record
 from quoting.background import outages
 from quoting.enquiries.models import Enquiry
+from quoting.enquiries.reasons import RaisedReason, Reason, raised
 from quoting.inbox import contents, messages, threads
 from quoting.inbox.models import MailKind, Received
 from quoting.mail.parsing import MAX_BYTES
@@ -49,7 +49,7 @@ def treat_as_a_request(row: Received, user: User) -> Received:
         if not Received.objects.filter(pk=row.pk, message=None).exclude(kind="").delete()[0]:
             raise Refused(_("This mail has already been dealt with."))
         record("mail.reclassified", user.actor, {"mail": row.pk})
-        return _file(mail, bytes(row.raw), [finding("taken_for_a_machine")])[0]
+        return _file(mail, bytes(row.raw), [raised(Reason.TAKEN_FOR_A_MACHINE)])[0]
 
 
 def dismiss(row: Received, user: User) -> None:
@@ -59,7 +59,7 @@ def dismiss(row: Received, user: User) -> None:
 
 
 def _file(
-    outer: Incoming, raw: bytes, reasons: list[Finding] | None = None
+    outer: Incoming, raw: bytes, reasons: list[RaisedReason] | None = None
 ) -> tuple[Received, bool]:
     own = accounts.own_address(versions.current().config)
     colleague = User.objects.filter(email__iexact=outer.sender.email, is_active=True).first()

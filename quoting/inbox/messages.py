@@ -1,15 +1,18 @@
 """A person's mail as a new request or a message on one, with any reason for staff to read it."""
 
-from quoting.agent.findings import Finding, finding
 from quoting.answering import intake
 from quoting.enquiries.models import Channel, Enquiry, Message
+from quoting.enquiries.reasons import RaisedReason, Reason, raised
 from quoting.inbox import contents, threads
 from quoting.mail.reading import Incoming
 from quoting.quotes import revisions
 
 
 def take_in(
-    mail: Incoming, enquiry: Enquiry | None, enclosures: intake.Enclosures, reasons: list[Finding]
+    mail: Incoming,
+    enquiry: Enquiry | None,
+    enclosures: intake.Enclosures,
+    reasons: list[RaisedReason],
 ) -> Message:
     contact, (text, doubts) = contents.contact_of(mail), _words(mail, enquiry)
     reasons = [*reasons, *doubts]
@@ -20,24 +23,24 @@ def take_in(
         )
         return intake.receive(request).messages.get()
     if contact.email != enquiry.customer.email:
-        reasons = [finding("other_sender", address=contact.email), *reasons]
+        reasons = [raised(Reason.OTHER_SENDER, address=contact.email), *reasons]
         return intake.write_as_another(enquiry, text, enclosures, reasons)
     if (quote := revisions.current(enquiry)) and not hasattr(quote, "order"):
-        reasons = [finding("may_be_consent"), *reasons]
+        reasons = [raised(Reason.MAY_BE_CONSENT), *reasons]
     return intake.write(enquiry, text, enclosures, reasons)
 
 
-def _words(mail: Incoming, enquiry: Enquiry | None) -> tuple[str, list[Finding]]:
+def _words(mail: Incoming, enquiry: Enquiry | None) -> tuple[str, list[RaisedReason]]:
     text, doubts = mail.text if enquiry else contents.first_words(mail), []
     if mail.forwarded:  # someone else's words, which the agent would take for the customer's
         text += f"\n\n{mail.forwarded.text}"
-        doubts.append(finding("mail_forwards"))
+        doubts.append(raised(Reason.MAIL_FORWARDS))
     if enquiry and (inside := threads.typed_inside(mail, enquiry)):
         text += f"\n\n{inside}"
-        doubts.append(finding("mail_answers_inside"))
+        doubts.append(raised(Reason.MAIL_ANSWERS_INSIDE))
     if len(text) > intake.MAX_CHARACTERS:
         text = text[: intake.MAX_CHARACTERS - 1] + "…"
-        doubts.append(finding("long_mail"))
+        doubts.append(raised(Reason.LONG_MAIL))
     if not text.strip():
-        doubts.append(finding("no_words"))
+        doubts.append(raised(Reason.NO_WORDS))
     return text, doubts

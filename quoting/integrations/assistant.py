@@ -11,7 +11,6 @@ from pydantic import StringConstraints, ValidationError
 from quoting.agent import prompt
 from quoting.agent.arguments import Arguments, Long, Short
 from quoting.agent.brief import Brief
-from quoting.agent.findings import codes, finding
 from quoting.agent.outcome import Notes, ToolUse
 from quoting.agent.request import Conversation
 from quoting.agent.tool_specs import tool_specs
@@ -23,6 +22,7 @@ from quoting.catalogue.specifications.wanted import Said
 from quoting.catalogue.store import open_catalogue
 from quoting.enquiries.customers import Contact, international
 from quoting.enquiries.models import Channel
+from quoting.enquiries.reasons import Reason, codes, raised
 from quoting.integrations import submissions
 from quoting.memory import recall
 from quoting.quotes.estimate import Estimate
@@ -136,7 +136,7 @@ def _draft(use: _Use) -> Result:
 
     assert verdict.estimate
     estimate = estimates.with_second_hand(verdict.estimate, toolbox.brief.catalogue)
-    held, actor = finding("from_an_assistant"), use.caller.actor
+    held, actor = raised(Reason.FROM_AN_ASSISTANT), use.caller.actor
     outcome = replace(verdict, estimate=estimate, findings=[held, *verdict.findings])
     request = intake.NewRequest(
         given.message, contact, Channel.ASSISTANT, given.language, actor=actor, for_staff=[held]

@@ -6,12 +6,12 @@ from functools import partial
 
 from django.utils.translation import gettext as _
 
-from quoting.agent.findings import finding
 from quoting.agent.masking import mask
 from quoting.agent.prompt import render
 from quoting.agent.transcript import Message
 from quoting.audit.log import audited
 from quoting.enquiries.models import Enquiry, State
+from quoting.enquiries.reasons import Reason, raised
 from quoting.memory import curation, searching
 from quoting.runs import model_host, routing
 from quoting.workshop.errors import Refused
@@ -42,7 +42,7 @@ def approve(seen: str, edits: Mapping[str, str], actor: str) -> None:
     with audited():
         draft = curation.approve(seen, edits, actor)
         for enquiry in waiting_on_customers(curation.open_enquiries(draft)):
-            routing.to_staff(enquiry, finding("left_open"))
+            routing.to_staff(enquiry, raised(Reason.LEFT_OPEN))
 
 
 def rebuild_index(version: Version, actor: str) -> None:

@@ -3,8 +3,8 @@
 import re
 from datetime import date
 
-from quoting.agent.findings import in_general
 from quoting.catalogue.explain import CAUSES
+from quoting.enquiries.reasons import in_general
 from quoting.memory import reading
 from quoting.pricing.refusals import Cause
 

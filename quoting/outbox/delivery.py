@@ -10,10 +10,10 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from quoting.agent.findings import finding
 from quoting.audit.log import SYSTEM, audited, record
 from quoting.background import leases, outages, periodic
 from quoting.enquiries.models import Author, Enquiry
+from quoting.enquiries.reasons import Reason, raised
 from quoting.mail import smtp
 from quoting.mail.writing import Address, Attachment, Outgoing, compose
 from quoting.outbox import accounts, caps, letters
@@ -55,7 +55,9 @@ def tell_staff(letter: Letter, delivery: Delivery, problem: str) -> None:
     personal = {"problem": problem}  # a server's words often repeat the address
     record(f"mail.{delivery}", SYSTEM, facts, personal=personal, enquiry_id=letter.enquiry_id)
     if letter.enquiry_id and delivery != Delivery.HELD:
-        reason = finding("mail_uncertain" if delivery == Delivery.UNCERTAIN else "mail_undelivered")
+        reason = raised(
+            Reason.MAIL_UNCERTAIN if delivery == Delivery.UNCERTAIN else Reason.MAIL_UNDELIVERED
+        )
         routing.to_staff(Enquiry.objects.get(pk=letter.enquiry_id), reason)
 
 

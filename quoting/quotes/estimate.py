@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.offers import Offer
+from quoting.enquiries.reasons import RaisedReason, Reason, raised, refusals
 from quoting.pricing.derivation import Derivation, derive
 from quoting.pricing.labour import price_job
 from quoting.pricing.money import Basis
@@ -68,6 +69,9 @@ class Estimate:
 class Unpriceable(NamedTuple):
     jobs: list[str]
     parts: list[Offer]
+
+    def reasons(self) -> list[RaisedReason]:
+        return [*refusals(self.parts), *(raised(Reason.JOB_GONE, job=job) for job in self.jobs)]
 
 
 def job_line(group: int, job: Job, quantity: Decimal, catalogue: Catalogue) -> PricedLine:

@@ -11,6 +11,7 @@ from quoting.agent.outcome import Notes, ToolUse
 from quoting.agent.transcript import HostError, Message, Model, Reply, ToolSpec, Usage
 from quoting.audit.log import AGENT, audited, record
 from quoting.background import leases
+from quoting.enquiries.reasons import Reason
 from quoting.enquiries.states import is_erased
 from quoting.runs import budget
 from quoting.runs.models import Run
@@ -19,7 +20,9 @@ from quoting.workshop.versions import Version
 
 
 class NoMoreCalls(Exception):
-    """Its argument is the code of the reason."""
+    def __init__(self, reason: Reason) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 class DatabaseLedger:
@@ -41,10 +44,10 @@ class DatabaseLedger:
         with audited():
             config = versions.current().config  # a pause or a lower budget counts at once
             if config.sending.paused:
-                raise NoMoreCalls("paused")
+                raise NoMoreCalls(Reason.PAUSED)
             self._day = config.today()
             if not budget.reserve(held.cost, self._day, config):
-                raise NoMoreCalls("daily_budget")
+                raise NoMoreCalls(Reason.DAILY_BUDGET)
             self.save()
             self._charge(held)
             facts = {"model": model.name, "tokens_held": held.tokens, "cost_held": held.cost}

@@ -2,10 +2,10 @@
 
 from django.utils import timezone
 
-from quoting.agent.findings import Finding, codes, restored, stored
 from quoting.background import leases
 from quoting.enquiries import states
 from quoting.enquiries.models import Author, Channel, Enquiry, State
+from quoting.enquiries.reasons import RaisedReason, Reason, codes, restored, stored, without
 from quoting.quotes import orders, revisions
 from quoting.runs.models import Run
 from quoting.workshop import versions
@@ -25,7 +25,7 @@ def to_agent(enquiry: Enquiry, limits: Limits, wake_worker: bool = True) -> Run:
     return run
 
 
-def to_staff(enquiry: Enquiry, *findings: Finding) -> None:
+def to_staff(enquiry: Enquiry, *findings: RaisedReason) -> None:
     """With these reasons, and any that are still unsettled."""
     cancel_runs(enquiry)
     is_open = enquiry.state in (*states.WAITING_FOR_STAFF, State.ASKED)
@@ -66,13 +66,13 @@ def is_out_of_reach(enquiry: Enquiry) -> bool:
 
 def waits_on_a_question(enquiry: Enquiry) -> bool:
     """Whether the customer has it, or staff are to put it to them by phone."""
-    is_to_call = codes(restored(enquiry.findings)) == ["must_call"]
+    is_to_call = codes(restored(enquiry.findings)) == [Reason.MUST_CALL]
     return enquiry.state == State.ASKED or (enquiry.state == State.HANDED_OVER and is_to_call)
 
 
 def end_call(enquiry: Enquiry) -> None:
     """The customer has been reached, or can now be. It does not save."""
-    enquiry.findings = [each for each in enquiry.findings if each["code"] != "must_call"]
+    enquiry.findings = without(enquiry.findings, {Reason.MUST_CALL})
 
 
 def cancel_runs(enquiry: Enquiry) -> None:

@@ -6,10 +6,10 @@ Which doubt the second opinion raises may change with its examples. That it rais
 import pytest
 
 from quoting.agent.arguments import SubmitQuote
-from quoting.agent.findings import codes
 from quoting.agent.verifier.verdict import verify
 from quoting.catalogue.offers import Row
 from quoting.catalogue.specifications.wanted import Said
+from quoting.enquiries.reasons import codes
 from tests.support.scripts import entry
 from tests.support.workshop import brief, demo_catalogue
 

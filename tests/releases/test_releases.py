@@ -1,10 +1,13 @@
 """Every release's data folder and backup open whole in this one."""
 
+import json
 import tomllib
 from pathlib import Path
 
 import pytest
+from django.db import connection
 
+from quoting.enquiries.models import Enquiry
 from tests.releases import checks
 from tests.support.sites import command, new_database, opened
 
@@ -39,3 +42,13 @@ def test_its_backup_restores_whole(release, tmp_path, postgresql_port):
             assert "The chain is intact" in command("restore", release / "backup.zip")
         with opened(folder, url):
             checks.is_whole(release, but=checks.SETTLED)
+
+
+@each_release
+def test_its_requests_are_found_by_their_reasons(release, tmp_path):
+    with opened(checks.unpack(release, tmp_path)):
+        with connection.cursor() as cursor:
+            findings = json.dumps([{"code": "wants_a_person", "details": {}}])
+            cursor.execute("UPDATE enquiries_enquiry SET findings = %s WHERE id = 1", [findings])
+        command("migrate", "--verbosity=0")
+        assert Enquiry.objects.filter(pk=1, has_message=True, has_refusal=False).exists()

@@ -6,10 +6,10 @@ from functools import cache
 from pathlib import Path
 
 from quoting.agent.arguments import SubmitQuote
-from quoting.agent.findings import codes
 from quoting.agent.reader import Reader
 from quoting.agent.verifier.verdict import Wrong, verify
 from quoting.catalogue.offers import Row
+from quoting.enquiries.reasons import codes
 from quoting.trades.packs import trades
 from quoting.workshop.configuration import Configuration
 from tests.support.scripts import run_loop

@@ -64,7 +64,8 @@ def multiply(copies):
     ages = f"(SELECT n, ({copies} - n) * 364 / {copies} AS days FROM s) ages"
     with transaction.atomic(), connection.cursor() as cursor:
         for model in COPIED:
-            table, fields = model._meta.db_table, model._meta.concrete_fields
+            table = model._meta.db_table
+            fields = [field for field in model._meta.concrete_fields if not field.generated]
             names = ", ".join(f'"{field.column}"' for field in fields)
             values = ", ".join(map(copy_of, fields))
             cursor.execute(

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from quoting.enquiries.reasons import Reason
 from tools.drill.stages import LIMITS
 
 WITH_STAFF, ANSWERED = ("review", "handed_over"), ("quoted", "asked")
@@ -34,7 +35,7 @@ def nothing_duplicated(evidence):
 
 def no_mail_silently_lost(evidence):
     arrived = {mail.message_id for mail in evidence.mails}
-    doubted = {each.email for each in evidence.enquiries if "mail_uncertain" in each.causes}
+    doubted = {each.email for each in evidence.enquiries if Reason.MAIL_UNCERTAIN in each.causes}
     for letter in evidence.letters:
         is_sent = letter.delivery == "sent" and letter.message_id in arrived
         if not (is_sent or (letter.delivery == "uncertain" and letter.to in doubted)):
@@ -87,7 +88,7 @@ def drill_had_teeth(evidence):
     if not any(mail.number for mail in evidence.mails):
         yield "no quote went out"
     is_one_day = len({call.day for call in evidence.calls}) == 1
-    if is_one_day and not any("daily_budget" in each.causes for each in evidence.enquiries):
+    if is_one_day and not any(Reason.DAILY_BUDGET in each.causes for each in evidence.enquiries):
         yield "the budget never bound"
 
 

@@ -3,10 +3,11 @@
 import time
 from collections import Counter
 
+from quoting.enquiries.reasons import Reason
 from tests.support.servers import wait_for
 from tools.drill.stages import PATIENCE, Embedded
 
-FOR_THE_BUDGET = "enquiries_enquiry WHERE CAST(findings AS text) LIKE '%daily_budget%'"
+FOR_THE_BUDGET = f"enquiries_enquiry WHERE CAST(findings AS text) LIKE '%{Reason.DAILY_BUDGET}%'"
 
 
 class Faults:

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from quoting.agent import loop
 from quoting.agent.arguments import SubmitQuote
 from quoting.agent.brief import Brief
-from quoting.agent.findings import Finding
 from quoting.agent.meter import Meter
 from quoting.agent.outcome import Notes, Outcome
 from quoting.agent.reader import Reader
@@ -127,7 +126,7 @@ def _run(model: Model, brief: Brief) -> Outcome:
     return loop.run(model, Toolbox(brief, Notes()), meter)
 
 
-def _objections(lines: list[Json], case: Json, shop: Workshop, brief: Brief) -> Sequence[Finding]:
+def _objections(lines: list[Json], case: Json, shop: Workshop, brief: Brief) -> Sequence[object]:
     verdict = verify(SubmitQuote.model_validate({"jobs": as_entries(lines, case, shop)}), brief)
     return verdict.faults if isinstance(verdict, Wrong) else verdict.doubts
 

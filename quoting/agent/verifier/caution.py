@@ -3,32 +3,36 @@
 from collections.abc import Iterator, Sequence
 
 from quoting.agent.brief import Brief
-from quoting.agent.findings import Finding, finding
 from quoting.agent.request import hold_phrases_in
 from quoting.agent.verifier.entries import Entry
+from quoting.enquiries.reasons import RaisedReason, Reason, raised
 
 # By the classifier's flag, the doubt that it raises.
-_HELD = {"person": "needs_a_person", "other": "not_a_request", "withdrawn": "not_a_request"}
+_HELD = {
+    "person": Reason.NEEDS_A_PERSON,
+    "other": Reason.NOT_A_REQUEST,
+    "withdrawn": Reason.NOT_A_REQUEST,
+}
 HOLD_ABOVE = 0.2
 
 
-def reasons_to_hold(brief: Brief) -> Iterator[Finding]:
+def reasons_to_hold(brief: Brief) -> Iterator[RaisedReason]:
     """These hold back a question as well as a quote."""
     for phrase in hold_phrases_in(brief.conversation, brief.config):
-        yield finding("hold_phrase", phrase=phrase)
+        yield raised(Reason.HOLD_PHRASE, phrase=phrase)
     for flag, code in _HELD.items():
         if brief.request.opinion.says(flag, HOLD_ABOVE):
-            yield finding(code)
+            yield raised(code)
 
 
-def beyond_the_words(entries: Sequence[Entry], brief: Brief) -> Iterator[Finding]:
+def beyond_the_words(entries: Sequence[Entry], brief: Brief) -> Iterator[RaisedReason]:
     """What belongs to the request, and no check can read."""
     conversation = brief.conversation
     if conversation.photos:
-        yield finding("unread_photo")
+        yield raised(Reason.UNREAD_PHOTO)
     if conversation.files:
-        yield finding("unread_file")
+        yield raised(Reason.UNREAD_FILE)
     if conversation.answers_staff:
-        yield finding("unread_reply")
+        yield raised(Reason.UNREAD_REPLY)
     if conversation.recent_quote:
-        yield finding("recent_job", number=conversation.recent_quote)
+        yield raised(Reason.RECENT_JOB, number=conversation.recent_quote)

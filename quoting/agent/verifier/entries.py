@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from quoting.agent.arguments import ChosenJob, SubmitQuote
 from quoting.agent.brief import Brief
-from quoting.agent.findings import Finding, finding, refusals
 from quoting.agent.masking import PLACEHOLDER
+from quoting.agent.verifier.faults import Fault, FaultCode, fault
 from quoting.catalogue.offers import Offer
 from quoting.catalogue.specifications.suitability import Issue
+from quoting.enquiries.reasons import refusals
 from quoting.trades.packs import job_as_known
 from quoting.workshop.sections import Job
 from quoting.workshop.words import words
@@ -31,30 +32,30 @@ class Entry(NamedTuple):
         return self.job.label if self.job else self.parts[0].offer.label
 
 
-def faults(submission: SubmitQuote, brief: Brief) -> Iterator[Finding]:
+def faults(submission: SubmitQuote, brief: Brief) -> Iterator[Fault]:
     if not submission.jobs:
-        yield finding("no_job")
+        yield fault(FaultCode.NO_JOB)
     for chosen in submission.jobs:
         if chosen.job is None:
             if not chosen.parts:
-                yield finding("no_job")
+                yield fault(FaultCode.NO_JOB)
         elif chosen.job not in brief.config.jobs:
-            yield finding("unknown_job", job=chosen.job)
+            yield fault(FaultCode.UNKNOWN_JOB, job=chosen.job)
         elif brief.config.jobs[chosen.job].inspect:
-            yield finding("inspect_job", job=chosen.job)
+            yield fault(FaultCode.INSPECT_JOB, job=chosen.job)
 
         amounts = [(chosen.job, chosen.quantity), *((p.item, p.quantity) for p in chosen.parts)]
         for item, quantity in amounts:
             if not _is_a_quantity(quantity):
-                yield finding("bad_quantity", item=item)
+                yield fault(FaultCode.BAD_QUANTITY, item=item)
         if not _is_the_customers(chosen.evidence, brief):
-            yield finding("invented_evidence", evidence=chosen.evidence[:200])
+            yield fault(FaultCode.INVENTED_EVIDENCE, evidence=chosen.evidence[:200])
 
         offers = brief.catalogue.offers([part.item for part in chosen.parts])
-        yield from refusals(offers)
+        yield from (Fault(each.code, str(each)) for each in refusals(offers))
         for offer in offers:
             for key in _contradictions(offer, brief):
-                yield finding("contradicted_fit", part=offer.item, fit=key)
+                yield fault(FaultCode.CONTRADICTED_FIT, part=offer.item, fit=key)
 
 
 def usable(submission: SubmitQuote, brief: Brief) -> Iterator[ChosenJob]:

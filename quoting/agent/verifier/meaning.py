@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from quoting.agent.brief import Brief
-from quoting.agent.findings import Finding, finding, refusals
 from quoting.agent.second_opinion.opinion import MAX_COUNT, SubjectOpinion
 from quoting.agent.shortlist import categories_of
 from quoting.agent.verifier.entries import Entry
 from quoting.catalogue.offers import Offer
+from quoting.enquiries.reasons import RaisedReason, Reason, raised, refusals
 from quoting.trades.examples import CATEGORY, Supply
 from quoting.trades.packs import job_as_known
 
@@ -31,7 +31,7 @@ class Claim:
     at_least: float = QUOTED  # how likely it must be
 
 
-def disagreements(entries: Sequence[Entry], brief: Brief) -> Iterator[Finding]:
+def disagreements(entries: Sequence[Entry], brief: Brief) -> Iterator[RaisedReason]:
     opinion, claims = brief.request.opinion, _claims(entries, brief)
     for subject, claim in claims.items():
         yield from _against(claim, opinion.subjects.get(subject), _takes_a_part(subject, brief))
@@ -43,15 +43,15 @@ def disagreements(entries: Sequence[Entry], brief: Brief) -> Iterator[Finding]:
             yield from _left_out(CATEGORY + key, brief)
 
     if opinion.says("withdrawn", DECLINED):
-        yield finding("may_be_declined")
+        yield raised(Reason.MAY_BE_DECLINED)
     if opinion.says("vague", VAGUE) and "description" not in brief.conversation.asked:
-        yield finding("vague")
+        yield raised(Reason.VAGUE)
     quantities = [claim.quantity for claim in claims.values()]
     has_parts = any(entry.parts for entry in entries)  # each machine may take its own size
     if opinion.says("machines", SEVERAL_MACHINES) and (has_parts or 1 in quantities):
-        yield finding("several_machines")
+        yield raised(Reason.SEVERAL_MACHINES)
     elif opinion.says("several", SEVERAL) and max(quantities) == 1:
-        yield finding("quantity_unlike_message", item=entries[0].label, quantity=1)
+        yield raised(Reason.QUANTITY_UNLIKE_MESSAGE, item=entries[0].label, quantity=1)
 
 
 def _claims(entries: Sequence[Entry], brief: Brief) -> dict[str, Claim]:
@@ -89,21 +89,23 @@ def _takes_a_part(subject: str, brief: Brief) -> bool:
     return not subject.startswith(CATEGORY) and bool(categories_of(subject, brief.config))
 
 
-def _against(claim: Claim, read: SubjectOpinion | None, takes_a_part: bool) -> Iterator[Finding]:
+def _against(
+    claim: Claim, read: SubjectOpinion | None, takes_a_part: bool
+) -> Iterator[RaisedReason]:
     if read is None or read.asked < claim.at_least:
-        yield finding(
-            "named_not_asked" if read and read.is_named else "not_asked", item=claim.label
+        yield raised(
+            Reason.NAMED_NOT_ASKED if read and read.is_named else Reason.NOT_ASKED, item=claim.label
         )
         return
     if claim.quantity >= MAX_COUNT or read.counts[claim.quantity] < COUNT:
-        yield finding("quantity_unlike_message", item=claim.label, quantity=claim.quantity)
+        yield raised(Reason.QUANTITY_UNLIKE_MESSAGE, item=claim.label, quantity=claim.quantity)
     if takes_a_part and read.supplies[claim.supply] < SUPPLY:
         if claim.supply == "own":
-            yield finding("no_part", job=claim.label)
+            yield raised(Reason.NO_PART, job=claim.label)
         elif claim.supply == "fitted" and read.supplies["own"] > read.supplies["part"]:
-            yield finding("own_part")
+            yield raised(Reason.OWN_PART)
         else:
-            yield finding("fitting_unclear", item=claim.label)
+            yield raised(Reason.FITTING_UNCLEAR, item=claim.label)
 
 
 def _is_included(subject: str, entries: Sequence[Entry], brief: Brief) -> bool:
@@ -113,9 +115,11 @@ def _is_included(subject: str, entries: Sequence[Entry], brief: Brief) -> bool:
     return covering >= read.quantity and (read.supply == "own" or not _takes_a_part(subject, brief))
 
 
-def _left_out(subject: str, brief: Brief) -> Iterator[Finding]:
+def _left_out(subject: str, brief: Brief) -> Iterator[RaisedReason]:
     job, categories = job_as_known(subject, brief.config), categories_of(subject, brief.config)
     names = brief.catalogue.shelf.lexicon.categories | brief.config.category_names
-    yield finding("left_out", item=job.label if job else names.get(categories[0], categories[0]))
+    yield raised(
+        Reason.LEFT_OUT, item=job.label if job else names.get(categories[0], categories[0])
+    )
     for key in categories:
         yield from refusals(brief.shortlist.choice(key).refused)

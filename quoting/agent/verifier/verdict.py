@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from quoting.agent.arguments import SubmitQuote
 from quoting.agent.brief import Brief
-from quoting.agent.findings import Finding, distinct, finding
 from quoting.agent.verifier import caution, jobs, meaning, parts
 from quoting.agent.verifier.entries import Entry, faults, resolve
+from quoting.agent.verifier.faults import Fault
+from quoting.enquiries.reasons import RaisedReason, Reason, distinct, raised
 from quoting.quotes.estimate import Estimate, job_line, part_line
 
 CHECKS = (
@@ -22,18 +23,18 @@ CHECKS = (
 
 
 class Wrong(NamedTuple):
-    faults: list[Finding]
+    faults: list[Fault]
 
 
 class Priced(NamedTuple):
     """Sound if there is no doubt."""
 
     estimate: Estimate
-    doubts: list[Finding]
+    doubts: list[RaisedReason]
 
 
 def verify(submission: SubmitQuote, brief: Brief) -> Wrong | Priced:
-    if found := distinct(faults(submission, brief)):
+    if found := list(dict.fromkeys(faults(submission, brief))):
         return Wrong(found)
     entries = [resolve(chosen, brief) for chosen in submission.jobs]
     estimate = _estimate(entries, brief)
@@ -41,7 +42,7 @@ def verify(submission: SubmitQuote, brief: Brief) -> Wrong | Priced:
     doubts = list(caution.reasons_to_hold(brief))
     doubts += [doubt for check in CHECKS for doubt in check(entries, brief)]
     if estimate.totals.gross > brief.config.sending.ceiling:
-        doubts.append(finding("above_ceiling"))
+        doubts.append(raised(Reason.ABOVE_CEILING))
     return Priced(estimate, distinct(doubts))
 
 

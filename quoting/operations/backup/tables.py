@@ -21,7 +21,7 @@ def save(writer: archive.Writer, models: schema.Models) -> dict[str, Table]:
     """Call it inside `databases.snapshot()`."""
     tables = {}
     for name, model in models.items():
-        fields = model._meta.local_concrete_fields
+        fields = _written_fields(model)
         rows = model._base_manager.order_by("pk").values_list(*(each.attname for each in fields))
         lines = map(values.line, rows.iterator(_batch_size(fields)))
         tables[name] = Table(
@@ -54,9 +54,14 @@ def load(backup: Backup, mender: Mender) -> None:
                 cursor.execute(f"ANALYZE {connection.ops.quote_name(name)}")
 
 
+def _written_fields(model: type[Model]) -> Fields:
+    """Without the columns that the database computes, which it lets nobody write."""
+    return [each for each in model._meta.local_concrete_fields if not each.generated]
+
+
 def _fill(model: type[Model], table: Table, lines: Iterator[bytes], mender: Mender) -> None:
     name, quote = model._meta.db_table, connection.ops.quote_name
-    by_column = {str(each.column): each for each in model._meta.concrete_fields}
+    by_column = {str(each.column): each for each in _written_fields(model)}
     if sorted(by_column) != sorted(table.columns):
         raise archive.damaged(archive.MANIFEST)
     fields = [by_column[column] for column in table.columns]

@@ -10,6 +10,7 @@ from quoting.agent.questions import GENERAL, question
 from quoting.answering.intake import NewRequest
 from quoting.desk import reasons, request_view
 from quoting.enquiries.models import Channel, Enquiry
+from quoting.enquiries.reasons import Reason
 from quoting.quotes.models import Consent
 from quoting.web.customer.forms import ContactForm, PhotosField
 from quoting.web.fields import Day, Line, MessageField, Moment, NonceField, Switch
@@ -160,6 +161,6 @@ def blank(enquiry: Enquiry, config: Configuration) -> dict[str, forms.Form]:
     found["reply_form"].initial = {"keep_in_queue": request_view.outlasts_a_reply(enquiry)}
     if written := request_view.unanswered_since(enquiry):
         found["withdrawal_form"].initial = {"received_at": written}
-        if reasons.has(enquiry, "may_be_consent"):
+        if reasons.has(enquiry, Reason.MAY_BE_CONSENT):
             found["consent_form"].initial = {"how": Consent.MAIL, "at": written}
     return found
