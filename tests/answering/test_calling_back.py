@@ -53,3 +53,9 @@ def test_a_quote_does_not_leave_alone_for_nobody(take, model):
     model.will(submit(CHAIN))
     enquiry = take(RUSTY_CHAIN)
     assert (enquiry.state, why(enquiry)) == ("review", ["must_call"])
+
+
+def test_the_desk_offers_to_answer_for_a_customer_who_is_called(take, bench):
+    page = bench.get(f"/atelier/demandes/{take(FLAT).pk}/", headers={"Accept-Language": "en"})
+    card = page.text.partition("card findings")[2].partition("</section>")[0]
+    assert "Answer as the customer" in card
