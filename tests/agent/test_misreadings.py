@@ -7,10 +7,10 @@ classifier is sometimes wrong, and these tests bound how often.
 import pytest
 
 from quoting.agent.arguments import SubmitQuote
-from quoting.agent.findings import codes
 from quoting.agent.verifier.verdict import verify
 from quoting.catalogue.offers import Row
 from quoting.catalogue.specifications.wanted import Said
+from quoting.enquiries.reasons import codes
 from tests.support.scripts import entry
 from tests.support.workshop import brief, demo_catalogue
 
