@@ -6,6 +6,7 @@ shares a word with its lesson; the second is a paraphrase or is in English.
 
 import json
 import sys
+from collections.abc import Sequence
 from urllib.request import Request, urlopen
 
 from brain import index
@@ -27,8 +28,8 @@ Un craquement au pédalage vient du boîtier.|un craquement bizarre|noise when I
 """
 
 
-def main(url, model):
-    def embed(texts):
+def main(url: str, model: str) -> None:
+    def embed(texts: Sequence[str]) -> list[list[float]]:
         body = json.dumps({"model": model, "input": texts}).encode()
         request = Request(f"{url}/embeddings", body, {"Content-Type": "application/json"})
         with urlopen(request) as response:

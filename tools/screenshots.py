@@ -4,12 +4,16 @@ import io
 import os
 import tempfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import django
 from PIL import Image
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, ViewportSize, sync_playwright
 
 from tests.support.servers import program, wait_for
+
+if TYPE_CHECKING:  # it needs Django set up
+    from tests.support.installation import Site
 
 FOLDER = Path(__file__).parents[1] / "docs/fr/images"
 REQUESTS = {
@@ -19,13 +23,13 @@ REQUESTS = {
 }
 
 
-def keep(page, name, start="body"):
+def save_screenshot(page: Page, name: str, start: str = "body") -> None:
     page.locator(start).first.evaluate("element => element.scrollIntoView()")
     picture = Image.open(io.BytesIO(page.screenshot()))
     picture.quantize(64).save(FOLDER / f"{name}.png", optimize=True)
 
 
-def visit(page, site):
+def take_screenshots(page: Page, site: "Site") -> None:
     desk = f"{site.url}/atelier/"
     page.goto(site.owner_link())
     page.fill("[name=name]", "Camille")
@@ -35,24 +39,24 @@ def visit(page, site):
     page.click(".primary")
     customer, *_others = [site.submit(text, email) for email, text in REQUESTS.items()]
     wait_for(lambda: page.goto(desk) and page.title().startswith("(3)"))
-    keep(page, "file")
+    save_screenshot(page, "file")
     page.goto(f"{desk}demandes/2/")
-    keep(page, "refus", "h1")
+    save_screenshot(page, "refus", "h1")
     page.goto(f"{desk}demandes/1/")
-    keep(page, "brouillon", "h1")
+    save_screenshot(page, "brouillon", "h1")
     page.click("text=Valider et envoyer")
     page.goto(site.url + customer)
-    keep(page, "devis")
+    save_screenshot(page, "devis")
     for name, path in {"tableau": "tableau/", "reglages": "reglages/"}.items():
         page.goto(desk + path)
-        keep(page, name)
+        save_screenshot(page, name)
     page.goto(f"{desk}reglages/prix/")
     page.fill("[name=hourly_rate]", "55")
     page.click(".primary")
-    keep(page, "avant")
+    save_screenshot(page, "avant")
 
 
-def main():
+def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
     from tests.support.installation import Installation
@@ -64,8 +68,10 @@ def main():
         sync_playwright() as playwright,
     ):
         browser = playwright.chromium.launch(executable_path=program("chromium"))
-        screen = {"width": 375, "height": 760}
-        visit(browser.new_page(locale="fr-FR", viewport=screen, device_scale_factor=1.5), site)
+        screen: ViewportSize = {"width": 375, "height": 760}
+        take_screenshots(
+            browser.new_page(locale="fr-FR", viewport=screen, device_scale_factor=1.5), site
+        )
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import threading
 import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import pairwise
 
@@ -115,13 +116,13 @@ class StrictHost(ThreadingHTTPServer):
     model = MODEL
     request_queue_size = 64
 
-    def __init__(self):
+    def __init__(self) -> None:
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.steps, self.requests, self.headers, self.times, self.violations = [], [], [], [], []
         self.embedded, self.meaning = [], lambda text: [1.0]
 
-    def will(self, *steps):
+    def will(self, *steps: object) -> None:
         """Each step is a call, prose, a body, a Response or a function. The last one repeats."""
         self.steps = list(steps)
 
@@ -132,7 +133,7 @@ class StrictHost(ThreadingHTTPServer):
     def everything_received(self):
         return json.dumps(self.requests, ensure_ascii=False)
 
-    def respond(self, path, headers, raw):
+    def respond(self, path: str, headers: Message, raw: bytes) -> Response:
         body = json.loads(raw)
         if path == "/v1/embeddings":
             assert set(body) == {"model", "input"}

@@ -8,10 +8,10 @@ from tools.drill import checks, plan, report, running
 
 
 def test_a_short_drill_passes_and_each_check_can_fail(tmp_path, postgresql_port):
-    evidence, hits = running.drill(tmp_path, 1, 45, not postgresql_port, hurried=True)
+    evidence, hits = running.drill(tmp_path, 1, 45, not postgresql_port, skip_waits=True)
     print(*report.lines(evidence, hits), sep="\n")
     assert checks.failures(evidence) == {}
-    assert {call.mishap for call in evidence.calls} >= set(plan.MISHAPS)
+    assert {call.host_error for call in evidence.calls} >= set(plan.HOST_ERRORS)
     for check, forged in forgeries(evidence):
         assert list(check(replace(evidence, **forged))), (check.__name__, list(forged))
 
@@ -37,4 +37,4 @@ def forgeries(evidence):
     yield checks.no_wrong_price, {"quotes": [quote._replace(total=Decimal(0))]}
     yield checks.audit_chain_intact, {"audit": CompletedProcess([], 1, "", "Entry 3 is missing.")}
     yield checks.processes_sound, {"statuses": {"worker-a": 1}}
-    yield checks.drill_had_teeth, {"mails": []}
+    yield checks.quotes_sent_and_budget_reached, {"mails": []}

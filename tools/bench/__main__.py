@@ -2,7 +2,8 @@ import argparse
 import subprocess
 import sys
 import tempfile
-from contextlib import nullcontext
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from tests.support.installation import Installation
@@ -15,10 +16,13 @@ SECTIONS = {
     "service": ["service.run()"],
     "burst": ["service.burst(500)"],
 }
-ENGINES = {"sqlite": nullcontext, "postgresql": postgresql_server}
+ENGINES: dict[str, Callable[[], AbstractContextManager[int | None]]] = {
+    "sqlite": nullcontext,
+    "postgresql": postgresql_server,
+}
 
 
-def rows_of(call, port):
+def rows_of(call: str, port: int | None) -> dict[str, str]:
     with tempfile.TemporaryDirectory() as folder:
         env = Installation(Path(folder), port).env
         env["DJANGO_SETTINGS_MODULE"] = "quoting.config.settings"
@@ -27,7 +31,7 @@ def rows_of(call, port):
     return dict(line.split("\t") for line in output.splitlines() if "\t" in line)
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description="Time the product beside its alternatives.")
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=SECTIONS)
     parser.add_argument("--engines", nargs="+", choices=ENGINES, default=list(ENGINES))

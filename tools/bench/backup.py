@@ -20,7 +20,7 @@ for _ in range({}):
 """
 
 
-def measure(label, installation, *arguments):
+def measure(label: str, installation: Installation, *arguments: str | Path) -> None:
     started = time.monotonic()
     process = subprocess.Popen(
         [*MANAGE, *arguments], env=installation.env, stdout=subprocess.DEVNULL
@@ -34,7 +34,7 @@ def measure(label, installation, *arguments):
     )
 
 
-def main(parts=500_000, photos=2000):
+def main(parts: int = 500_000, photos: int = 2000) -> None:
     with tempfile.TemporaryDirectory() as scratch, postgresql_server() as port:
         root = Path(scratch)
         first = Installation(root / "first").with_demo()

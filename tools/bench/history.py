@@ -2,6 +2,8 @@
 
 import json
 from datetime import timedelta
+from functools import partial
+from typing import Any
 
 from django.db import connection, models, transaction
 from django.test.utils import CaptureQueriesContext
@@ -15,27 +17,27 @@ from quoting.quotes.models import Line, Order, OrderLine, Quote
 from quoting.runs.models import Run
 from tests.support.quotes import accept
 from tests.support.workshop import DEMO
-from tools.bench import bed
+from tools.bench import fixtures
 from tools.bench.measures import median, report, timed
 
 COPIED = (Customer, Enquiry, Message, Run, Quote, Line, Order, OrderLine, Entry, PersonalText)
 ORIGINALS, STILL_OPEN, ID_STEP = 40, 5, 1000  # five copies stay open, whatever the history's size
 
 
-def originals():
+def create_originals() -> None:
     texts = [
         json.loads(line)["message"] for line in (DEMO / "cases.jsonl").read_text().splitlines()
     ]
     for number in range(ORIGINALS):
-        agent_run.answer((enquiry := bed.request(texts[number % len(texts)])).runs.get().pk)
+        agent_run.answer((enquiry := fixtures.request(texts[number % len(texts)])).runs.get().pk)
         enquiry.refresh_from_db()
         if number % 4 and enquiry.quotes.exists():
-            decisions.release_quote(enquiry, 1, bed.owner())
+            decisions.release_quote(enquiry, 1, fixtures.owner())
             if number % 2:
                 accept(enquiry)
 
 
-def copy_of(field):
+def column_sql(field: "models.Field[Any, Any]") -> str:
     """The SQL for this column in copy `n`, which is `days` old."""
     column, is_sqlite = f't."{field.column}"', connection.vendor == "sqlite"
     if (
@@ -59,14 +61,14 @@ def copy_of(field):
     }.get(field.name, column)
 
 
-def multiply(copies):
+def insert_copies(copies: int) -> None:
     series = f"WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s WHERE n < {copies}) "
     ages = f"(SELECT n, ({copies} - n) * 364 / {copies} AS days FROM s) ages"
     with transaction.atomic(), connection.cursor() as cursor:
         for model in COPIED:
             table, fields = model._meta.db_table, model._meta.concrete_fields
             names = ", ".join(f'"{field.column}"' for field in fields)
-            values = ", ".join(map(copy_of, fields))
+            values = ", ".join(map(column_sql, fields))
             cursor.execute(
                 f"{series} INSERT INTO {table} ({names}) "
                 f"SELECT {values} FROM {ages} CROSS JOIN {table} t ORDER BY n"
@@ -75,16 +77,16 @@ def multiply(copies):
             cursor.execute("ANALYZE")
 
 
-def run(size):
-    installation = bed.demo()
-    originals()
-    multiply(size // ORIGINALS - 1)
-    with bed.model(installation):
+def run(size: int) -> None:
+    installation = fixtures.demo_installation()
+    create_originals()
+    insert_copies(size // ORIGINALS - 1)
+    with fixtures.scripted_model(installation):
         time_pages(size)
 
 
-def time_pages(size):
-    get, quoted = bed.signed_in(), Enquiry.objects.filter(state=State.QUOTED).first()
+def time_pages(size: int) -> None:
+    get, quoted = fixtures.signed_in(), Enquiry.objects.filter(state=State.QUOTED).earliest("pk")
     day = timezone.localdate() - timedelta(days=30)
     pages = {
         "Queue": "/atelier/",
@@ -99,7 +101,7 @@ def time_pages(size):
     }
     get("/atelier/reglages/")  # what any first page has to load
     for name, path in pages.items():
-        first, *later = timed(lambda path=path: get(path), 12)
+        first, *later = timed(partial(get, path), 12)
         with CaptureQueriesContext(connection) as queries:
             get(path)
         cold = f" (first {median([first])})" if name == "Dashboard" else ""

@@ -2,6 +2,8 @@
 
 import csv
 import random
+from collections.abc import Iterator
+from pathlib import Path
 
 KINDS = {
     "Chaînes": ("Chaîne", [f"{n} vitesses" for n in range(7, 13)]),
@@ -17,7 +19,7 @@ FINISHES = "noir argent rouge renforcé léger inox titane carbone ville route g
 SYLLABLES = "ka ro vi tek lon mar zu pel dra nix sor qui".split()
 
 
-def write_list(path, rows, seed=1):
+def write_list(path: Path, rows: int, seed: int = 1) -> Path:
     pick = random.Random(seed)
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)
@@ -31,11 +33,11 @@ def write_list(path, rows, seed=1):
     return path
 
 
-def queries(count=240, seed=2):
-    """Common words, several words, slips of the finger, references, and things not sold."""
+def queries(count: int = 240, seed: int = 2) -> Iterator[str]:
+    """Searches for common words, several words, typos, references, and things not sold."""
     pick = random.Random(seed)
 
-    def slip(word):
+    def typo(word: str) -> str:
         place = pick.randrange(1, len(word))
         return word[:place] + word[place + 1 :]
 
@@ -46,7 +48,7 @@ def queries(count=240, seed=2):
             name,
             f"{name} {size} {pick.choice(FINISHES)}",
             f"{name} {brand}",
-            f"{slip(name)} {size}",
+            f"{typo(name)} {size}",
             f"R{pick.randrange(20_000):07}",
             pick.choice(["tondeuse", "aspirateur", "vitre"]),
         ][number % 6]

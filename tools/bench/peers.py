@@ -6,9 +6,11 @@ import sqlite3
 import sys
 import time
 import uuid
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from measures import median, report, spread, timed
+from measures import median, median_and_p95, report, timed
 from parts import queries
 
 
@@ -22,7 +24,7 @@ def get_price(item: str) -> str:
     return "18.55"
 
 
-def pydantic_ai(url, request):
+def pydantic_ai(url: str, request: str) -> Callable[[], object]:
     from pydantic_ai import Agent
     from pydantic_ai.models.openai import OpenAIChatModel
     from pydantic_ai.providers.openai import OpenAIProvider
@@ -32,7 +34,7 @@ def pydantic_ai(url, request):
     return lambda: agent.run_sync(request).output
 
 
-def langgraph(url, request):
+def langgraph(url: str, request: str) -> Callable[[], object]:
     from langchain.agents import create_agent
     from langchain_openai import ChatOpenAI
     from langgraph.checkpoint.sqlite import SqliteSaver
@@ -41,15 +43,15 @@ def langgraph(url, request):
     model = ChatOpenAI(model="peer", base_url=url, api_key="none")
     agent = create_agent(model, [search_catalogue, get_price], checkpointer=SqliteSaver(store))
 
-    def run():
+    def run() -> object:
         thread = {"configurable": {"thread_id": str(uuid.uuid4())}}
         return agent.invoke({"messages": [request]}, thread)["messages"][-1].content
 
     return run
 
 
-def agents(url, request):
-    """A bare loop of three calls: search, price, answer. Each line read asks for so many runs."""
+def agents(url: str, request: str) -> None:
+    """Time a loop of three calls: search, price, answer. Each input line is a number of runs."""
     loops = {"Pydantic AI": pydantic_ai(url, request), "LangGraph": langgraph(url, request)}
     assert all(run() == "18.55" for run in loops.values())
     for runs in map(int, sys.stdin):
@@ -57,7 +59,7 @@ def agents(url, request):
         print(json.dumps(durations), flush=True)
 
 
-def catalogue(path):
+def catalogue(path: str) -> None:
     import django
     import environ
     from django.conf import settings
@@ -81,39 +83,48 @@ def catalogue(path):
         class Meta:
             app_label = "import_export"
 
-    class Tuned(resources.ModelResource):
+    class Tuned(resources.ModelResource):  # type: ignore[misc]
         class Meta:
             model, import_id_fields = Listed, ["reference"]
             use_bulk, skip_diff, batch_size = True, True, 2000
             instance_loader_class = instance_loaders.CachedInstanceLoader
 
-    def load():
+    def load() -> None:
         header, *lines = Path(path).read_text().splitlines(keepends=True)
         for start in range(0, len(lines), 30_000):  # its cache is one query, of a bounded size
             rows = tablib.Dataset().load("".join([header, *lines[start : start + 30_000]]), "csv")
             Tuned().import_data(rows, raise_errors=True, use_transactions=True)
 
-    def contains(query):
+    def contains(query: str) -> list[Listed]:
         wanted = [models.Q(label__icontains=word) for word in query.split()]
-        return list(Listed.objects.filter(*wanted).order_by("label")[:20])
+        return list(Listed._default_manager.filter(*wanted).order_by("label")[:20])
 
     with connection.schema_editor() as editor:
         editor.create_model(Listed)
     [duration] = timed(load)
-    count = Listed.objects.count()
+    count = Listed._default_manager.count()
     report(f"· django-import-export, tuned, {count:,}", f"{count / duration * 1000:,.0f} rows/s")
     report(
-        f"· `icontains`, {count:,}", spread([timed(lambda q=q: contains(q))[0] for q in queries()])
+        f"· `icontains`, {count:,}",
+        median_and_p95([timed(partial(contains, q))[0] for q in queries()]),
     )
 
 
-def pdf(*paths):
+def pdf(*paths: str) -> None:
     from weasyprint import HTML
 
+    def render(path: Path) -> None:
+        HTML(string=path.read_text()).write_pdf()
+
     for path in map(Path, paths):
-        durations = timed(lambda path=path: HTML(string=path.read_text()).write_pdf(), 9)
+        durations = timed(partial(render, path), 9)
         report(f"· WeasyPrint, {path.stem}", median(durations))
 
 
 if __name__ == "__main__":
-    {"agents": agents, "catalogue": catalogue, "pdf": pdf}[sys.argv[1]](*sys.argv[2:])
+    sections: dict[str, Callable[..., None]] = {
+        "agents": agents,
+        "catalogue": catalogue,
+        "pdf": pdf,
+    }
+    sections[sys.argv[1]](*sys.argv[2:])

@@ -2,7 +2,10 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 from itertools import count
+from typing import Any
 
 from django.conf import settings
 from django.utils.html import format_html_join
@@ -12,19 +15,21 @@ from quoting.quotes import pdf
 from quoting.quotes.models import Quote
 from tests.support.quotes import job, part, revise
 from tests.support.scripts import RUSTY_CHAIN
-from tools.bench import bed
+from tools.bench import fixtures
 from tools.bench.measures import median, report, timed
 
 ROUNDS, RUNS = 12, 15
 
 
-def quote_cpu(what, time_peers=lambda count: {}):
-    """In turn with the peers, since the machine's own speed drifts."""
+def time_quote_cpu(
+    what: str, time_peers: Callable[[int], dict[str, list[float]]] = lambda count: {}
+) -> None:
+    """Report a quote's CPU time. The peers alternate with it, since the machine's speed drifts."""
     texts = (
         f"Bonjour, c'est la {n}e fois que j'écris. {RUSTY_CHAIN}" for n in range(ROUNDS * RUNS)
     )
-    runs = [bed.request(text).runs.get().pk for text in texts]
-    durations = defaultdict(list)
+    runs = [fixtures.request(text).runs.get().pk for text in texts]
+    durations: dict[str, list[float]] = defaultdict(list)
     for _ in range(ROUNDS):
         durations[what] += timed(lambda: agent_run.answer(runs.pop()), RUNS, time.process_time)
         for name, theirs in time_peers(RUNS).items():
@@ -34,10 +39,10 @@ def quote_cpu(what, time_peers=lambda count: {}):
         report(name, median(found[RUNS:]))
 
 
-def as_html(document):
-    """The same words, in the plainest page that holds them."""
+def as_html(document: dict[str, Any]) -> str:
+    """The document's words as a plain HTML table."""
 
-    def texts(value):
+    def texts(value: object) -> list[str]:
         if isinstance(value, dict | list):
             return [
                 t
@@ -51,16 +56,23 @@ def as_html(document):
     return "<table>" + format_html_join("", "<tr><td>{}<td>{}<td>{}<td>{}", rows) + "</table>"
 
 
-def run():
-    with bed.model(bed.demo()) as host, bed.peer_agents(host) as time_peers:
-        quote_cpu("CPU for a verified, audited quote", time_peers)
+def run() -> None:
+    with (
+        fixtures.scripted_model(fixtures.demo_installation()) as host,
+        fixtures.peer_agents(host) as time_peers,
+    ):
+        time_quote_cpu("CPU for a verified, audited quote", time_peers)
     numbers = count()
+
+    def render(document: dict[str, Any]) -> None:
+        # Typst would not lay out again a document that it has just seen.
+        pdf.render(document | {"customer": [str(next(numbers))]})
+
     for lines in (8, 60):
         enquiry = Quote.objects.get(enquiry=lines).enquiry
         choices = [c for n in range(lines // 2) for c in (job("chaine", n), part("metro:CH-9", n))]
-        document = revise(enquiry, bed.owner(), *choices).document
-        # Typst would not lay out again a document that it has just seen.
-        renders = timed(lambda d=document: pdf.render(d | {"customer": [str(next(numbers))]}), 15)
+        document = revise(enquiry, fixtures.owner(), *choices).document
+        renders = timed(partial(render, document), 15)
         report(f"PDF, {lines} lines", median(renders))
         (path := settings.DATA_FOLDER / f"{lines} lines.html").write_text(as_html(document))
-        bed.peers("pdf", path)
+        fixtures.run_peers("pdf", path)

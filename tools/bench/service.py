@@ -2,6 +2,7 @@
 
 import subprocess
 import time
+from functools import partial
 from itertools import count
 
 from django.conf import settings
@@ -10,17 +11,18 @@ from quoting.quotes.models import Quote
 from quoting.runs.models import Run
 from quoting.workshop import tokens
 from tests.mail.mails import mail
+from tests.support.installation import Installation, Site
 from tests.support.scripts import CHAIN, RUSTY_CHAIN
 from tests.support.servers import wait_for
 from tests.support.workshop import DEMO
-from tools.bench import bed
-from tools.bench.measures import median, report, spread, timed
+from tools.bench import fixtures
+from tools.bench.measures import median, median_and_p95, report, timed
 
 CONCURRENCY, CALL_SECONDS = 32, 2
 numbers = count()
 
 
-def commands(installation):
+def time_commands(installation: Installation) -> None:
     folder = settings.DATA_FOLDER.parent
     (folder / "mail.eml").write_bytes(mail(RUSTY_CHAIN))
     for name, *arguments in (
@@ -32,37 +34,35 @@ def commands(installation):
         ("audit verify",),
     ):
         line = [*name.split(), *arguments]
-        report(
-            f"`{name}`", median(timed(lambda n=line: installation.run(*n, stdin=RUSTY_CHAIN), 3))
-        )
+        report(f"`{name}`", median(timed(partial(installation.run, *line, stdin=RUSTY_CHAIN), 3)))
 
 
-def submit(site):
-    return site.submit(RUSTY_CHAIN, f"c{next(numbers)}@example.org")
+def submit(site: Site) -> str:
+    return str(site.submit(RUSTY_CHAIN, f"c{next(numbers)}@example.org"))
 
 
-def customers(site):
-    def customer():
+def time_form(site: Site) -> None:
+    def customer() -> None:
         page = submit(site)
         wait_for(lambda: site.shows(page, "33,15"))
 
     customer()
-    report("Form sent to quote shown", spread(timed(customer, 20)))
+    report("Form sent to quote shown", median_and_p95(timed(customer, 20)))
     time.sleep(12)  # every periodic task has had a round
     sizes = subprocess.check_output(["ps", "-o", "rss=", "-g", str(site.process.pid)])
     report("Memory of `serve`, idle after use", f"{sum(map(int, sizes.split())) // 1024} MiB")
 
 
-def programs(site):
+def time_api_and_mcp(site: Site) -> None:
     secret = tokens.create("bench", ["requests", "catalogue", "draft"], "operator")
 
-    def post(path, body):
+    def post(path: str, body: object) -> None:
         headers = {"Authorization": f"Bearer {secret}", "Idempotency-Key": str(next(numbers))}
         headers["Accept"] = "application/json, text/event-stream"
         answer = site.http.post(path, json=body, headers=headers).raise_for_status()
         assert '"isError":true' not in answer.text and '"error"' not in answer.text
 
-    def tool(name, **arguments):
+    def tool(name: str, **arguments: object) -> None:
         params = {"name": name, "arguments": arguments}
         post("/mcp", {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})
 
@@ -76,26 +76,29 @@ def programs(site):
         report(name, median(timed(action, 20)))
 
 
-def run():
-    with bed.model(installation := bed.demo()):
-        commands(installation)
+def run() -> None:
+    with fixtures.scripted_model(installation := fixtures.demo_installation()):
+        time_commands(installation)
         with installation.serving() as site:
-            customers(site)
-            programs(site)
+            time_form(site)
+            time_api_and_mcp(site)
 
 
-def burst(size):
-    installation = bed.demo()
+def _is_idle_after_a_pause() -> bool:
+    time.sleep(0.2)
+    return not Run.objects.filter(due_at__isnull=False).exists()
+
+
+def burst(size: int) -> None:
+    installation = fixtures.demo_installation()
     installation.env["CHIFFREUR_WORKERS"] = str(CONCURRENCY)
-    with bed.model(installation, CALL_SECONDS), installation.serving() as site:
+    with fixtures.scripted_model(installation, CALL_SECONDS), installation.serving() as site:
         submit(site)
         wait_for(Quote.objects.exists)
         started = time.monotonic()
         forms = timed(lambda: submit(site), size)
-        wait_for(
-            lambda: time.sleep(0.2) or not Run.objects.filter(due_at__isnull=False).exists(), 600
-        )
+        wait_for(_is_idle_after_a_pause, 600)
         took, ideal = time.monotonic() - started, size * CALL_SECONDS / CONCURRENCY
     assert Quote.objects.filter(status="issued").count() == size + 1
     report(f"Burst of {size}", f"{took:.1f} s, {took / ideal:.2f} × the ideal")
-    report("The form, during that burst", spread(forms))
+    report("The form, during that burst", median_and_p95(forms))

@@ -14,7 +14,7 @@ import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"  # cut off from any real installation
 django.setup()
 
-from tools.drill import checks, report, running, stages
+from tools.drill import checks, deployments, report, running
 
 parser = argparse.ArgumentParser(prog="python -m tools.drill")
 parser.add_argument("--seed", type=int, default=1)
@@ -26,7 +26,8 @@ if not 200 <= options.requests <= 65_000:
 
 signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that its servers end with it
 folder, started = Path(tempfile.mkdtemp(prefix="chiffreur-drill-")), time.monotonic()
-print(f"{(stages.Embedded if options.embedded else stages.Spread).name}; seed {options.seed}")
+shape = deployments.Embedded if options.embedded else deployments.Distributed
+print(f"{shape.name}; seed {options.seed}")
 print(f"Logs are in {folder}, which is kept if the drill fails.", flush=True)
 evidence, hits = running.drill(folder, options.seed, options.requests, options.embedded)
 print(*report.lines(evidence, hits), f"{time.monotonic() - started:.0f} s", sep="\n")

@@ -1,13 +1,16 @@
 """The drill's verdict. Each check yields what is wrong."""
 
 from collections import Counter
+from collections.abc import Iterator
+from decimal import Decimal
 
-from tools.drill.stages import LIMITS
+from tools.drill.deployments import MAX_TOKENS
+from tools.drill.evidence import Evidence
 
 WITH_STAFF, ANSWERED = ("review", "handed_over"), ("quoted", "asked")
 
 
-def no_request_lost(evidence):
+def no_request_lost(evidence: Evidence) -> Iterator[str]:
     known = {enquiry.email for enquiry in evidence.enquiries}
     yield from (f"{each.email} is unknown" for each in evidence.requests if each.email not in known)
     for enquiry in evidence.enquiries:
@@ -16,8 +19,8 @@ def no_request_lost(evidence):
     yield from (f"request {number} got a bare {status}" for number, status in evidence.bad_pages)
 
 
-def nothing_duplicated(evidence):
-    """Each customer writes once, so they are owed one mail at most."""
+def nothing_duplicated(evidence: Evidence) -> Iterator[str]:
+    """No request, quote, mail or number comes twice. Each customer writes once."""
     for what, values in {
         "requests from": [each.email for each in evidence.enquiries],
         "quotes for": [each.email for each in evidence.quotes],
@@ -32,7 +35,7 @@ def nothing_duplicated(evidence):
             yield f"quote number {number} follows {before}"
 
 
-def no_mail_silently_lost(evidence):
+def no_mail_silently_lost(evidence: Evidence) -> Iterator[str]:
     arrived = {mail.message_id for mail in evidence.mails}
     doubted = {each.email for each in evidence.enquiries if "mail_uncertain" in each.causes}
     for letter in evidence.letters:
@@ -45,19 +48,20 @@ def no_mail_silently_lost(evidence):
             yield f"{enquiry.email} is {enquiry.state}, and got no mail"
 
 
-def no_budget_exceeded(evidence):
-    spent, tokens, days = 0, Counter(), len({call.day for call in evidence.calls})
+def no_budget_exceeded(evidence: Evidence) -> Iterator[str]:
+    tokens: Counter[int] = Counter()
+    spent, days = Decimal(0), len({call.day for call in evidence.calls})
     for call in evidence.calls:
         spent += call.cost
         tokens[call.request] += call.tokens
         if spent > call.budget * days:
             yield f"the host had billed {spent} € under a budget of {call.budget} €"
     for request, used in tokens.items():
-        if used > LIMITS["max_tokens"]:
+        if used > MAX_TOKENS:
             yield f"request {request} was billed {used} tokens"
 
 
-def no_wrong_price(evidence):
+def no_wrong_price(evidence: Evidence) -> Iterator[str]:
     right = {request.email: request.job.total for request in evidence.requests}
     stored = [(quote.email, quote.total) for quote in evidence.quotes]
     for email, total in [*stored, *((m.to, m.total) for m in evidence.mails if m.number)]:
@@ -65,16 +69,16 @@ def no_wrong_price(evidence):
             yield f"{email} was quoted {total}, instead of {right[email] or 'nothing'}"
 
 
-def audit_chain_intact(evidence):
+def audit_chain_intact(evidence: Evidence) -> Iterator[str]:
     if evidence.audit.returncode:
         yield evidence.audit.stderr
 
 
-def processes_sound(evidence):
-    """None was restarted by the drill unless the drill had killed it."""
+def processes_sound(evidence: Evidence) -> Iterator[str]:
+    """Each process ran and ended cleanly. The drill restarts only those that it killed."""
     yield from (f"{name} ended with {code}" for name, code in evidence.statuses.items() if code)
     yield from (f"no {name} was seen" for name in {"worker", "scheduler"} - set(evidence.seen))
-    yield from (f"a worker wrote {path}" for path in evidence.strays)
+    yield from (f"a worker wrote {path}" for path in evidence.worker_files)
     yield from (f"a mail links to {m.site}" for m in evidence.mails if m.site != evidence.site)
     yield from (f"the host refused a call: {each}" for each in evidence.violations)
     yield from (f"the import is {state}" for state in evidence.imports if state != "preview")
@@ -82,8 +86,8 @@ def processes_sound(evidence):
         yield f"{evidence.calls_without_memory} calls were made without the memory"
 
 
-def drill_had_teeth(evidence):
-    """A product that left everything to staff, or a budget never reached, would pass the rest."""
+def quotes_sent_and_budget_reached(evidence: Evidence) -> Iterator[str]:
+    """The drill tested something: leaving every request to staff would pass the other checks."""
     if not any(mail.number for mail in evidence.mails):
         yield "no quote went out"
     is_one_day = len({call.day for call in evidence.calls}) == 1
@@ -99,9 +103,9 @@ CHECKS = [
     no_wrong_price,
     audit_chain_intact,
     processes_sound,
-    drill_had_teeth,
+    quotes_sent_and_budget_reached,
 ]
 
 
-def failures(evidence):
+def failures(evidence: Evidence) -> dict[str, list[str]]:
     return {check.__name__: found for check in CHECKS if (found := list(check(evidence)))}

@@ -6,20 +6,23 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
+from quoting.agent.transcript import Call
 from tests.support.scripts import CHAIN, RUSTY_CHAIN, call, entry, submit
 
-MISHAPS = ("429", "500", "garbage", "trickle")
+HOST_ERRORS = ("429", "500", "garbage", "trickle")
 VAT = Decimal("1.085")
 
 
 class Job(NamedTuple):
     words: str
-    turns: list  # what a good model answers
+    turns: list[Call]  # what a good model answers
     net: str = ""  # from the demo's rates and tests/data/prices.jsonl; empty if it has no price
 
     @property
-    def total(self):
-        return self.net and (Decimal(self.net) * VAT).quantize(Decimal("0.01"), ROUND_HALF_UP)
+    def total(self) -> Decimal | None:
+        if not self.net:
+            return None
+        return (Decimal(self.net) * VAT).quantize(Decimal("0.01"), ROUND_HALF_UP)
 
 
 JOBS = [
@@ -52,30 +55,30 @@ class Request:
     job: Job
     by_mail: bool
     is_sent_twice: bool
-    mishaps: tuple  # the host's answers to its first calls
+    host_errors: tuple[str, ...]  # the host's answers to its first calls
 
     @property
-    def email(self):
+    def email(self) -> str:
         return f"client{self.number}@example.com"
 
     @property
-    def text(self):
-        """Its number is spelt in punctuation, which reaches the host and raises no doubt."""
+    def text(self) -> str:
+        """The message, with its number in punctuation, which reaches the host and is no doubt."""
         spelt = f"{self.number:016b}".translate(str.maketrans("01", ".!"))
         return f"{self.job.words}, merci{spelt}"
 
 
-def number_in(prompt):
-    return int(re.search(r"merci([.!]{16})", prompt)[1].translate(str.maketrans(".!", "01")), 2)
+def number_in(prompt: str) -> int:
+    return int(re.findall(r"merci([.!]{16})", prompt)[0].translate(str.maketrans(".!", "01")), 2)
 
 
-def request(seed, number):
-    chance = random.Random(f"{seed} {number}")
-    in_a_row = chance.choice((1, 1, 3)) if number % 5 == 4 else 0  # three: the host stays down
+def request(seed: int, number: int) -> Request:
+    rng = random.Random(f"{seed} {number}")
+    in_a_row = rng.choice((1, 1, 3)) if number % 5 == 4 else 0  # three: the host stays down
     return Request(
         number,
-        chance.choice(JOBS),
-        by_mail=chance.random() < 0.4,
-        is_sent_twice=chance.random() < 0.05,
-        mishaps=(MISHAPS[number // 5 % 4],) * in_a_row,
+        rng.choice(JOBS),
+        by_mail=rng.random() < 0.4,
+        is_sent_twice=rng.random() < 0.05,
+        host_errors=(HOST_ERRORS[number // 5 % 4],) * in_a_row,
     )

@@ -1,18 +1,20 @@
 """The drill's figures."""
 
 from collections import Counter
+from collections.abc import Iterator, Mapping
 
 from tools.drill import checks, plan
+from tools.drill.evidence import Evidence
 
 
-def lines(evidence, hits):
+def lines(evidence: Evidence, hits: Counter[str]) -> Iterator[str]:
     requests, calls = evidence.requests, evidence.calls
-    mishaps = Counter(call.mishap for call in calls)
+    host_errors = Counter(call.host_error for call in calls)
     budget = min(call.budget for call in calls)
     under_it = sum(call.cost for call in calls if call.budget == budget)
     with_staff = [each for each in evidence.enquiries if each.state in checks.WITH_STAFF]
     failures = checks.failures(evidence)
-    sections = {
+    sections: dict[str, Mapping[str, object]] = {
         "Requests": {
             "by form": sum(not each.by_mail for each in requests),
             "by mail": sum(each.by_mail for each in requests),
@@ -20,7 +22,7 @@ def lines(evidence, hits):
         },
         "Faults that hit": {
             **hits,
-            **{f"model calls answered with {name}": mishaps[name] for name in plan.MISHAPS},
+            **{f"model calls answered with {name}": host_errors[name] for name in plan.HOST_ERRORS},
         },
         "Model host": {
             **{f"calls from {name}": n for name, n in Counter(c.worker for c in calls).items()},
@@ -46,5 +48,5 @@ def lines(evidence, hits):
     yield f"\n{evidence.audit.stdout.strip()}"
 
 
-def _verdict(found):
+def _verdict(found: list[str] | None) -> str:
     return f"FAILED {len(found)} times: {'; '.join(found[:3])}" if found else "ok"

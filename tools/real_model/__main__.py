@@ -9,6 +9,7 @@ import os
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 from unittest.mock import patch
 
 import django
@@ -17,31 +18,32 @@ LIMITS = {"max_seconds": 300, "max_turns": 2}
 REPLY_TOKENS = 120  # enough for a job and its parts; a small model that loops would fill any length
 
 
-def suit_a_small_model(document):
+def set_small_model_limits(document: dict[str, Any]) -> None:
     document["stop"].update(LIMITS)
     # With no look-up to spend its turns on, it has to answer.
     document.setdefault("tools", {})["max_calls"] = {"search_catalogue": 0, "get_price": 0}
 
 
-def evaluate(cases):
+def evaluate(cases: Path | None) -> None:
     from django.core.management import call_command
 
     from quoting.agent.hosted import client
     from quoting.agent.toolbox import Toolbox
+    from quoting.agent.transcript import Call
     from quoting.setup.demo import DEMO, install_demo
     from quoting.workshop import editing
 
     use = Toolbox.use
 
-    def use_and_show(toolbox, call):
-        used = use(toolbox, call)
+    def use_and_show(toolbox: Toolbox, call: Call) -> object:
+        used: Any = use(toolbox, call)
         result = getattr(used, "last_use", used).result
         print(call.name, " ".join(call.arguments.split()), "->", result, file=sys.stderr)
         return used
 
     call_command("migrate", verbosity=0)
     install_demo("operator")
-    editing.change("operator", suit_a_small_model)
+    editing.change("operator", set_small_model_limits)
     with (
         patch.object(client, "MAX_OUTPUT_TOKENS", REPLY_TOKENS),
         patch.object(Toolbox, "use", use_and_show),
@@ -49,7 +51,7 @@ def evaluate(cases):
         call_command("evaluate", str(cases or DEMO / "cases.jsonl"), "--json")
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("url")
     parser.add_argument("model")

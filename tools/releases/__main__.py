@@ -26,11 +26,11 @@ from tools.releases import workshop
 ROOT = Path(__file__).parents[2]
 
 
-def make(target):
+def make(target: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder, backup = Path(scratch, "data"), Path(scratch, "backup.zip")
         with opened(folder):
-            manifest = workshop.live()
+            manifest = workshop.populate()
             # Unseen so far by the memory's writer.
             with (folder / "brain/MEMORY.md").open("a", encoding="utf-8") as file:
                 file.write("\nFermé le lundi.\n")
@@ -41,7 +41,7 @@ def make(target):
             }
             command("backup", backup)
             connection.cursor().execute("VACUUM")
-        _check_for_this_machine(folder, backup, scratch)
+        _refuse_machine_details(folder, backup, scratch)
         target.mkdir(parents=True, exist_ok=True)
         with tarfile.open(target / "data.tar.xz", "w:xz") as archive:
             archive.add(folder, "data", filter=_anonymous)
@@ -52,11 +52,11 @@ def make(target):
     print(f"{target}: {sum(path.stat().st_size for path in target.iterdir()) // 1000} kB")
 
 
-def _anonymous(member):
+def _anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo:
     return member.replace(uid=0, gid=0, uname="", gname="", deep=False)
 
 
-def _check_for_this_machine(folder, backup, scratch):
+def _refuse_machine_details(folder: Path, backup: Path, scratch: str) -> None:
     traces = [scratch, str(ROOT), sys.prefix, f"{getpass.getuser()}@{socket.gethostname()}"]
     with zipfile.ZipFile(backup) as archive:
         pieces = [archive.read(name) for name in archive.namelist()]

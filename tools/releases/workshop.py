@@ -3,6 +3,7 @@
 import io
 from datetime import timedelta
 from decimal import Decimal
+from typing import Any
 
 import time_machine
 from django.test import Client, override_settings
@@ -13,7 +14,7 @@ from quoting.audit.log import OPERATOR
 from quoting.desk import decisions, repairs, replies
 from quoting.enquiries import photos
 from quoting.enquiries.customers import Contact
-from quoting.enquiries.models import Channel
+from quoting.enquiries.models import Channel, Enquiry
 from quoting.evaluation import evaluations, spot_checks, stored_cases
 from quoting.imports import import_jobs
 from quoting.inbox import ingestion, mailbox
@@ -25,7 +26,7 @@ from quoting.quotes import logo, revisions
 from quoting.quotes.pdf import pdf_of
 from quoting.setup.demo import DEMO, install_demo
 from quoting.workshop import editing, invitations, tokens, vault, versions
-from quoting.workshop.models import Role, Scope
+from quoting.workshop.models import Role, Scope, User
 from tests.mail import mails
 from tests.support.habits import HOURS
 from tests.support.host import strict_host
@@ -38,7 +39,7 @@ OWNER, PASSWORD = "camille@example.org", "un mot de passe inventé"
 SECRETS = {"example:key": "une clé inventée"}
 
 
-def live():
+def populate() -> dict[str, Any]:
     """Fill the open installation. Returns what a person would expect to find in it again."""
     command("migrate", "--verbosity=0")
     readiness.check_key()
@@ -54,42 +55,44 @@ def live():
     quoted.append(waiting := _ask(RUSTY_CHAIN, email="noe@example.org"))
     decisions.release_quote(waiting, 1, owner)  # its letter stays in the outbox
     _by_program(token)
-    _keep_books(owner)
-    _remember(owner)
+    _invoice_import_and_evaluate(owner)
+    _fill_memory(owner)
     return {
         "owner": {"username": OWNER, "password": PASSWORD},
         "token": token,
         "secrets": SECRETS,
-        "quotes": [_as_the_customer_has_it(each) for each in quoted],
+        "quotes": [_customer_view(each) for each in quoted],
         "search": {"words": "chaine 9 vitesses", "finds": "metro:CH-9"},
         "lesson": {"words": "ça grince", "says": "Demander d’où vient le bruit."},
     }
 
 
-def _days_ago(days):
+def _days_ago(days: int) -> time_machine.travel:
     return time_machine.travel(timezone.now() - timedelta(days=days))
 
 
-def _ask(text, enclosures=intake.NOTHING, **contact):
+def _ask(text: str, enclosures: intake.Enclosures = intake.NOTHING, **contact: Any) -> Enquiry:
     request = intake.NewRequest(text, Contact(**contact), Channel.FORM, "fr", enclosures)
     return _answered(intake.receive(request))
 
 
-def _answered(enquiry):
-    agent_run.answer(enquiry.runs.last().pk)
+def _answered(enquiry: Enquiry) -> Enquiry:
+    agent_run.answer(enquiry.runs.latest("pk").pk)
     enquiry.refresh_from_db()
     return enquiry
 
 
-def _jpeg():
+def _jpeg() -> bytes:
     png = mails.picture(40, 30)
     return photos.redraw(io.BytesIO(png), "photo.png", len(png))
 
 
-def _set_up():
+def _set_up() -> tuple[User, str]:
     install_demo(OPERATOR)
     writing.open_memory()
-    owner = invitations.accept(invitations.invite_first_owner(), "Camille", OWNER, PASSWORD)
+    first = invitations.invite_first_owner()
+    assert first
+    owner = invitations.accept(first, "Camille", OWNER, PASSWORD)
     invitation = invitations.invite("sam@example.org", Role.STAFF, owner.actor)
     invitations.accept(invitation, "Sam", "sam@example.org", PASSWORD)
     invitations.invite("alix@example.org", Role.STAFF, owner.actor)
@@ -100,17 +103,18 @@ def _set_up():
     return owner, tokens.create("Site", [Scope.REQUESTS, Scope.ORDERS], owner.actor)
 
 
-def _sent_alone(owner):
+def _sent_alone(owner: User) -> Enquiry:
     with strict_host() as host, override_settings(MODEL_URL=host.url, MODEL_NAME=host.model):
         host.will(submit(CHAIN))
-        contact = {"name": "Zoé Payet", "email": "zoe@example.org", "phone": "+262639980001"}
-        enquiry = _ask(RUSTY_CHAIN, **contact)
+        enquiry = _ask(
+            RUSTY_CHAIN, name="Zoé Payet", email="zoe@example.org", phone="+262639980001"
+        )
     spot_checks.grade(spot_checks.to_grade().get().pk, True, "", owner)
     stored_cases.add_from(enquiry, owner.actor)
     return enquiry
 
 
-def _revised_and_accepted(owner):
+def _revised_and_accepted(owner: User) -> Enquiry:
     enquiry = _ask(
         "Mon dérailleur 8 vitesses est cassé 🚲",
         intake.Enclosures([_jpeg()]),
@@ -126,24 +130,26 @@ def _revised_and_accepted(owner):
     return enquiry
 
 
-def _by_mail(owner):
+def _by_mail(owner: User) -> None:
     attached = mails.file(
         b"%PDF-1.4", "application/pdf", Content_Disposition="attachment; filename=notice.pdf"
     )
     raw = mails.multipart("mixed", mails.text("Ma selle est cassée."), attached, Date=None)
-    replies.reply(ingestion.ingest(raw)[0].enquiry, "Passez quand vous voulez.", [], owner)
+    enquiry = ingestion.ingest(raw)[0].enquiry
+    assert enquiry
+    replies.reply(enquiry, "Passez quand vous voulez.", [], owner)
     mailbox.state(versions.current().config)
 
 
-def _by_program(token):
-    """Its run is left for a worker to take up."""
+def _by_program(token: str) -> None:
+    """Make a request through the API, and leave its run for a worker to take up."""
     headers = {"Authorization": f"Bearer {token}", "Idempotency-Key": "1", "Host": "localhost"}
     asked = {"message": RUSTY_CHAIN, "email": "lina@example.org"}
     answer = Client().post("/api/v1/requests", asked, "application/json", headers=headers)
     assert answer.status_code == 201, answer.content
 
 
-def _keep_books(owner):
+def _invoice_import_and_evaluate(owner: User) -> None:
     version = versions.current()
     invoice = deliveries.Invoice("pei", version.config.today(), *map(Decimal, ("80.10", "5", "0")))
     deliveries.enter([invoice], version, owner.actor)
@@ -152,14 +158,15 @@ def _keep_books(owner):
     evaluations.work(evaluations.start("", 1, owner.actor).pk)
 
 
-def _remember(owner):
+def _fill_memory(owner: User) -> None:
     edits.add_lesson("Bruits", "Demander d’où vient le bruit.", ["grince"], [], "", "", owner.actor)
     routine.sync()
     proposals.show(owner, "a-sign-in")
 
 
-def _as_the_customer_has_it(enquiry):
+def _customer_view(enquiry: Enquiry) -> dict[str, object]:
     quote = revisions.current(enquiry)
+    assert quote
     return {
         "page": f"/demande/{enquiry.token}/",
         "shows": [quote.number, str(quote.gross).replace(".", ",")],

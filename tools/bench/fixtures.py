@@ -5,7 +5,9 @@ import multiprocessing
 import os
 import subprocess
 import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from email.message import Message
 from pathlib import Path
 
 from django.conf import settings
@@ -15,6 +17,7 @@ from django.test import Client
 
 from quoting.answering import intake
 from quoting.enquiries.customers import Contact
+from quoting.enquiries.models import Channel, Enquiry
 from quoting.memory import writing
 from quoting.setup.demo import install_demo
 from quoting.workshop import editing
@@ -24,12 +27,12 @@ from tests.support.installation import Installation
 from tests.support.scripts import CHAIN, RUSTY_CHAIN, call, submit
 
 HERE = Path(__file__).parent
-PEERS = os.environ.get("PEERS_PYTHON", HERE.parents[1] / ".venv/peers/bin/python")
+PEERS = os.environ.get("PEERS_PYTHON", str(HERE.parents[1] / ".venv/peers/bin/python"))
 PEER_STEPS = [call("search_catalogue", words="chaîne"), call("get_price", item="metro:CH-9")]
 
 
 class Host(StrictHost):
-    def respond(self, path, headers, raw):
+    def respond(self, path: str, headers: Message, raw: bytes) -> Response:
         body = json.loads(raw)
         if body["model"] != "peer":
             return super().respond(path, headers, raw)
@@ -40,7 +43,7 @@ class Host(StrictHost):
         return Response(reply)
 
 
-def demo():
+def demo_installation() -> Installation:
     call_command("migrate", verbosity=0)
     install_demo("operator")
     editing.change("operator", lambda document: document["stop"].update(daily_budget=1000))
@@ -51,7 +54,7 @@ def demo():
 
 
 @contextmanager
-def model(installation, delay=0):
+def scripted_model(installation: Installation, delay: float = 0) -> Iterator[Host]:
     connection.close()  # a fork must not share it
     with Host() as host:
         host.will(Response(completion(submit(CHAIN)), delay=delay))
@@ -64,41 +67,43 @@ def model(installation, delay=0):
             process.kill()
 
 
-def peers(*arguments):
+def run_peers(*arguments: str | Path) -> None:
     subprocess.run([PEERS, HERE / "peers.py", *arguments], check=True)
 
 
 @contextmanager
-def peer_agents(host):
+def peer_agents(host: Host) -> Iterator[Callable[[int], dict[str, list[float]]]]:
     """Gives a function that times some runs of each."""
-    command = [PEERS, HERE / "peers.py", "agents", f"{host.url}/v1", RUSTY_CHAIN]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, **pipes) as process:
+    command = [PEERS, str(HERE / "peers.py"), "agents", f"{host.url}/v1", RUSTY_CHAIN]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as process:
 
-        def time_runs(count):
+        def time_runs(count: int) -> dict[str, list[float]]:
             print(count, file=process.stdin, flush=True)
-            return json.loads(process.stdout.readline())
+            assert process.stdout
+            durations: dict[str, list[float]] = json.loads(process.stdout.readline())
+            return durations
 
         yield time_runs
 
 
-def request(text=RUSTY_CHAIN):
-    """Stored and not yet answered, from a new customer."""
+def request(text: str = RUSTY_CHAIN) -> Enquiry:
+    """Store a request from a new customer, without answering it."""
     contact = Contact(email=f"c{time.time_ns()}@example.org")
-    return intake.receive(intake.NewRequest(text, contact, "form", "fr"), wake_worker=False)
+    return intake.receive(intake.NewRequest(text, contact, Channel.FORM, "fr"), wake_worker=False)
 
 
-def owner():
+def owner() -> User:
     return User.objects.get_or_create(email="owner@example.org", role="owner")[0]
 
 
-def signed_in():
+def signed_in() -> Callable[[str], None]:
     client = Client(SERVER_NAME="localhost")
     client.force_login(owner())
 
-    def get(path):
+    def get(path: str) -> None:
         response = client.get(path)
         assert response.status_code == 200, path
-        return response
 
     return get

@@ -3,13 +3,16 @@
 import json
 import random
 import threading
+from collections.abc import Callable
 from contextlib import ExitStack
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
-from typing import NamedTuple
+from email.message import Message
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import Envelope
 
 from tests.support.host import Response, StrictHost, completion
 from tests.support.mail_servers import HOST
@@ -23,92 +26,96 @@ GARBAGE = [b"<html>Bad gateway</html>", b'{"choices": [', b"\xff\xfe\x00", b'{"c
 WORKSHOP_TIME = ZoneInfo("Indian/Reunion")
 
 
-class Trap:
-    """Does something once, at the very moment when a worker waits for a peer's answer."""
+class Hook:
+    """Runs an action once, while a worker waits for this server's answer."""
 
-    def __init__(self):
-        self._actions, self.sprung = [], threading.Event()
+    def __init__(self) -> None:
+        self._actions: list[Callable[..., None]] = []
+        self.fired = threading.Event()
 
-    def set(self, action):
-        self.sprung.clear()
+    def set(self, action: Callable[..., None]) -> None:
+        self.fired.clear()
         self._actions.append(action)
 
-    def spring(self, *arguments):
+    def fire(self, *arguments: object) -> None:
         try:
             action = self._actions.pop()
         except IndexError:
             return
         action(*arguments)
-        self.sprung.set()
+        self.fired.set()
 
 
 class Call(NamedTuple):
     request: int
     worker: str
-    mishap: str
+    host_error: str
     tokens: int  # billed
     budget: Decimal  # in force when it came
-    day: object
+    day: date
 
     @property
-    def cost(self):
+    def cost(self) -> Decimal:
         return Decimal(self.tokens) * EUROS_PER_MILLION / 1_000_000
 
 
 class ModelHost(StrictHost):
-    def __init__(self, requests):
+    def __init__(self, requests: list[plan.Request]) -> None:
         super().__init__()
-        self.calls, self.trap, self.budget = [], Trap(), None
+        self.calls: list[Call] = []
+        self.hook, self.budget = Hook(), Decimal(0)
         self._planned, self._caller = requests, threading.local()
         self.will(self._answer)
 
-    def respond(self, path, headers, raw):
+    def respond(self, path: str, headers: Message, raw: bytes) -> Response:
         self.requests.clear()  # a long drill would keep every prompt
         self._caller.name = headers["authorization"].removeprefix("Bearer ")  # each has its key
         return super().respond(path, headers, raw)
 
-    def _answer(self, body):
+    def _answer(self, body: dict[str, Any]) -> Response:
         prompt = json.dumps([body["messages"], body["tools"]], ensure_ascii=False)
         request = self._planned[plan.number_in(prompt)]
         earlier = sum(call.request == request.number for call in self.calls)
-        mishap = request.mishaps[earlier] if earlier < len(request.mishaps) else ""
+        host_error = request.host_errors[earlier] if earlier < len(request.host_errors) else ""
         read = int(len(prompt.encode()) / BYTES_PER_TOKEN)
-        billed = 0 if mishap in ("429", "500") else read + OUTPUT_TOKENS
+        billed = 0 if host_error in ("429", "500") else read + OUTPUT_TOKENS
         today = datetime.now(WORKSHOP_TIME).date()
         self.calls.append(
-            Call(request.number, self._caller.name, mishap, billed, self.budget, today)
+            Call(request.number, self._caller.name, host_error, billed, self.budget, today)
         )
-        self.trap.spring(self._caller.name)
+        self.hook.fire(self._caller.name)
 
-        chance = random.Random(f"{request.number} {earlier}")
+        rng = random.Random(f"{request.number} {earlier}")
         if not billed:
             return Response(
-                status=int(mishap), headers={"retry-after": 1} if mishap == "429" else {}
+                status=int(host_error), headers={"retry-after": 1} if host_error == "429" else {}
             )
-        if mishap == "garbage":
-            return Response(chance.choice(GARBAGE))
+        if host_error == "garbage":
+            return Response(rng.choice(GARBAGE))
         turn = sum(message["role"] == "assistant" for message in body["messages"])
         usage = {"prompt_tokens": read, "completion_tokens": OUTPUT_TOKENS, "total_tokens": billed}
         reply = completion(request.job.turns[min(turn, len(request.job.turns) - 1)], usage=usage)
-        return Response(reply, delay=chance.uniform(0.05, 0.5), trickle=mishap == "trickle")
+        return Response(reply, delay=rng.uniform(0.05, 0.5), trickle=host_error == "trickle")
 
 
 class MailServer:
-    def __init__(self):
-        self.port, self.received = free_port(), []
-        self.url, self.trap, self._running = f"smtp://{HOST}:{self.port}", Trap(), ExitStack()
+    def __init__(self) -> None:
+        self.port = free_port()
+        self.received: list[bytes] = []
+        self.url, self.hook, self._running = f"smtp://{HOST}:{self.port}", Hook(), ExitStack()
 
-    def start(self):
+    def start(self) -> None:
         controller = Controller(
             self, HOST, self.port, server_hostname="localhost", ready_timeout=60
         )
         controller.start()
         self._running.callback(controller.stop)
 
-    def stop(self):
+    def stop(self) -> None:
         self._running.close()
 
-    async def handle_DATA(self, server, session, envelope):
+    async def handle_DATA(self, server: object, session: object, envelope: Envelope) -> str:
+        assert isinstance(envelope.content, bytes)
         self.received.append(envelope.content)
-        self.trap.spring()  # the mail is kept, and its sender has not heard so
+        self.hook.fire()  # the mail is kept, and its sender has not heard so
         return "250 OK"
