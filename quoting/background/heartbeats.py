@@ -13,7 +13,7 @@ from quoting.background.outages import DATABASE_AWAY
 
 INTERVAL_SECONDS = 10
 _WORKER, _SCHEDULER = "worker", "scheduler"
-_next_note = 0.0
+_next_record_at = 0.0
 
 
 def worker_last_seen() -> datetime | None:
@@ -30,24 +30,24 @@ def scheduler_last_seen() -> datetime | None:
 
 
 def record_scheduler_heartbeat() -> None:
-    _note(_SCHEDULER)
+    _record(_SCHEDULER)
 
 
 def ping_workers() -> None:
-    """Each worker does, so that an idle one shows that messages still reach it."""
+    """Queue a message that does nothing, so that an idle worker records a heartbeat."""
     if _is_queue_empty():  # any message will do, and calls must not pile up for want of a worker
         leases.wake("ping")
 
 
 def record_worker_heartbeat(**_: object) -> None:
-    global _next_note
-    if time.monotonic() >= _next_note:
+    global _next_record_at
+    if time.monotonic() >= _next_record_at:
         with suppress(*DATABASE_AWAY):  # the task is about to say so
-            _note(_WORKER)
-            _next_note = time.monotonic() + INTERVAL_SECONDS / 2
+            _record(_WORKER)
+            _next_record_at = time.monotonic() + INTERVAL_SECONDS / 2
 
 
-def _note(process: str) -> None:
+def _record(process: str) -> None:
     now = timezone.now()
     if not Heartbeat.objects.filter(pk=process).update(seen_at=now):
         Heartbeat.objects.get_or_create(pk=process, defaults={"seen_at": now})

@@ -1,4 +1,4 @@
-"""A database that is away is no fault of the work in hand, which must be taken up again."""
+"""Database outages. They are no fault of the current work, which must be tried again."""
 
 import time
 from collections.abc import Callable
@@ -6,12 +6,15 @@ from collections.abc import Callable
 from django.db import InterfaceError, OperationalError, connection
 
 DATABASE_AWAY = (OperationalError, InterfaceError)
-PATIENCE_SECONDS = 60
+RETRY_TIMEOUT_SECONDS = 60
 
 
-def insist(write: Callable[[], None]) -> None:
-    """For the record of what has happened outside, and cannot be done over."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
+def retry(write: Callable[[], None]) -> None:
+    """Retry a write while the database is down.
+
+    It records an outside event, such as a sent mail.
+    """
+    deadline = time.monotonic() + RETRY_TIMEOUT_SECONDS
     while True:
         try:
             return write()

@@ -1,4 +1,4 @@
-"""Tasks that come round by the clock.
+"""Periodic tasks.
 
 Each has a thread of its own and never goes through the broker. So none waits behind model calls
 or behind another, and a late round is never queued up.

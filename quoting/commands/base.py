@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from quoting.audit import checkpoint
 from quoting.background import periodic
-from quoting.operations import occupancy, readiness
+from quoting.operations import folder_lock, readiness
 from quoting.workshop.errors import Refused
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ class ChiffreurCommand(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
-            with occupancy.alone() if self.runs_alone else occupancy.shared():
+            with folder_lock.exclusive() if self.runs_alone else folder_lock.shared():
                 self.prepare_database()
                 try:
                     self.run(**options)
@@ -36,7 +36,7 @@ class ChiffreurCommand(BaseCommand):
             raise CommandError(error) from error
 
     def prepare_database(self) -> None:
-        if readiness.pending():
+        if readiness.pending_migrations():
             raise Refused(_("The database is not ready. Run “chiffreur migrate” first."))
         readiness.check_key()
 
@@ -58,7 +58,7 @@ class BackgroundCommand(ChiffreurCommand):
 
     def prepare_database(self) -> None:
         periodic.stop_on_signals()
-        readiness.wait(self.stderr.write)
+        readiness.wait_for_database(self.stderr.write)
 
 
 def add_json_option(parser: CommandParser) -> None:

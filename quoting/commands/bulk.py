@@ -12,7 +12,7 @@ from quoting.workshop.errors import Refused
 
 @contextmanager
 def cleaning_up_if_stopped() -> Iterator[None]:
-    """SIGTERM would otherwise end the process with its scratch files in place."""
+    """Turn SIGTERM into a refusal, so that the scratch files are removed."""
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield

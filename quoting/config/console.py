@@ -17,7 +17,7 @@ INTERRUPTED = 130
 
 class Console(ManagementUtility):
     def main_help_text(self, commands_only: bool = False) -> str:
-        """Django's own commands still run, but `flush` or `runserver` must not be suggested."""
+        """List only our commands. Django's still run, but `flush` must not be suggested."""
         if self.settings_exception:
             raise self.settings_exception
         ours = [name for name, app in get_commands().items() if app == "quoting.commands"]

@@ -19,7 +19,7 @@ def prepare(folder: Path) -> Path:
 
 
 def database_file(folder: Path) -> Path:
-    """Made here, since SQLite would let every account on the machine read it."""
+    """The database's path. The file is made here, or SQLite would let every account read it."""
     path = folder / "chiffreur.sqlite3"
     if not path.exists():
         path.touch(mode=0o600)

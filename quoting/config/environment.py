@@ -39,7 +39,7 @@ def address(name: str) -> str:
 
 
 def site_url(name: str) -> str:
-    """As a browser writes it: in lower case, and with an accented name in its ASCII form."""
+    """The URL as a browser writes it: in lower case, with an accented name in ASCII."""
     if not (given := text(name).rstrip("/").lower()):
         return ""
     with suppress(ValueError):

@@ -28,7 +28,7 @@ def configure(config: dict[str, Any]) -> None:
         sys.unraisablehook = lambda report: uncaught(report.exc_value)
 
 
-class Discreet(logging.Formatter):
+class RedactingFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         lines = [f"{self.formatTime(record)} {record.levelname} {record.name}: {_message(record)}"]
         if record.exc_info and record.exc_info[1]:

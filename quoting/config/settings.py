@@ -153,8 +153,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     }
 else:
     # Without these, a server that has gone silent would hang a process for many minutes.
-    _patience = {"connect_timeout": 5, "keepalives_idle": 20, "tcp_user_timeout": 30_000}
-    DATABASES["default"]["OPTIONS"] = _patience | DATABASES["default"].get("OPTIONS", {})
+    _timeouts = {"connect_timeout": 5, "keepalives_idle": 20, "tcp_user_timeout": 30_000}
+    DATABASES["default"]["OPTIONS"] = _timeouts | DATABASES["default"].get("OPTIONS", {})
 
 # Accounts
 
@@ -239,7 +239,7 @@ LOGGING_CONFIG = "quoting.config.logs.configure"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"()": "quoting.config.logs.Discreet"}},
+    "formatters": {"plain": {"()": "quoting.config.logs.RedactingFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

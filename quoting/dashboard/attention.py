@@ -18,7 +18,7 @@ from quoting.setup.checklist import remaining
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.figures import euros, long_date
 
-NOTICE = timedelta(days=14)  # before a list becomes too old
+EXPIRY_WARNING = timedelta(days=14)  # before a list becomes too old
 
 
 class Need(NamedTuple):
@@ -58,7 +58,7 @@ def _lists(config: Configuration) -> Iterator[Need]:
                 _("%s: some prices have jumped and await your approval.") % supplier.name, url
             )
         last_day = source.listed_on + timedelta(days=supplier.max_age_days)
-        if last_day - NOTICE <= config.today():
+        if last_day - EXPIRY_WARNING <= config.today():
             facts = {"name": supplier.name, "day": long_date(last_day)}
             text = _("%(name)s: its list prices nothing after %(day)s. Import a newer one.") % facts
             yield Need(text, url, is_urgent=last_day < config.today())

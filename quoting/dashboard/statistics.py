@@ -21,7 +21,7 @@ from quoting.runs.models import DailySpend
 from quoting.workshop.configuration import Configuration
 
 RECENT_DRAFTS = 50
-BUSY, KEPT_SECONDS = 500, 300  # requests in the period
+CACHE_ABOVE_REQUESTS, CACHE_SECONDS = 500, 300
 
 
 class Series(NamedTuple):
@@ -41,13 +41,13 @@ class Figures:
 
 
 def figures(config: Configuration, buckets: int, days_each: int) -> Figures:
-    """A busy period's are slow to work out, and a few minutes hardly move them."""
+    """The period's figures, cached for a few minutes when it has many requests."""
     key = f"figures:{config.today()}:{buckets}:{days_each}"
     found: Figures | None = cache.get(key)
     if found is None:
         found = _figures(config, buckets, days_each)
-        if (found.requests.overall or 0) > BUSY:
-            cache.set(key, found, KEPT_SECONDS)
+        if (found.requests.overall or 0) > CACHE_ABOVE_REQUESTS:
+            cache.set(key, found, CACHE_SECONDS)
     return found
 
 

@@ -59,12 +59,12 @@ def is_dead(row: Mailbox, config: Configuration) -> bool:
     """Also when nothing has even tried, as when no worker runs."""
     if row.fetched_at is None:
         return bool(row.problem) or timezone.now() - row.since > HEAD_START + DEAD_AFTER
-    patience = DEAD_AFTER + timedelta(seconds=config.mail.fetch_every_seconds)
-    return timezone.now() - row.fetched_at > patience
+    max_age = DEAD_AFTER + timedelta(seconds=config.mail.fetch_every_seconds)
+    return timezone.now() - row.fetched_at > max_age
 
 
-def hurry(config: Configuration) -> None:
-    """The settings have changed, so what failed a moment ago need not wait out its pause."""
+def retry_now(config: Configuration) -> None:
+    """Fetch and send at once, without waiting out a pause, since the settings have changed."""
     with audited():
         now = timezone.now()
         if accounts.can_fetch(config):

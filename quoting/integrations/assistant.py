@@ -104,7 +104,7 @@ def briefing(caller: Caller) -> str:
 
 
 def call(caller: Caller, name: str, arguments: Mapping[str, Any]) -> Result:
-    """An `error` or `rejected` key says that nothing was done."""
+    """The tool's result. An `error` or `rejected` key says that nothing was done."""
     is_offered = name in [tool["name"] for tool in tools(caller)]
     use = _Use(caller, name if is_offered else "unknown", arguments, versions.current())
     with translation.override("en"):
@@ -145,7 +145,7 @@ def _draft(use: _Use) -> Result:
     with audited():
         if token := use.caller.token:
             key = (given.model_dump(), config.today())  # a repeat of it makes no second draft
-            enquiry, is_new = submissions.once(token, repr(key), key, request)
+            enquiry, is_new = submissions.receive_once(token, repr(key), key, request)
         else:
             enquiry, is_new = intake.receive(request), True
         use.logged(result, enquiry.pk)

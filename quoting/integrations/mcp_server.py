@@ -19,7 +19,7 @@ from quoting.workshop.errors import Refused
 from quoting.workshop.models import Scope
 
 BRIEFING = "chiffreur://memory/briefing"
-SECONDS = 60
+TIMEOUT_SECONDS = 60
 
 
 def server_for(caller: Caller) -> Server[Any]:
@@ -77,7 +77,7 @@ async def answer_post(caller: Caller, headers: Mapping[str, str], body: bytes) -
     """One stateless exchange with the SDK's own HTTP application, inside this process."""
     manager = StreamableHTTPSessionManager(server_for(caller), json_response=True, stateless=True)
     transport = httpx2.ASGITransport(manager.handle_request)
-    with anyio.fail_after(SECONDS):
+    with anyio.fail_after(TIMEOUT_SECONDS):
         async with manager.run(), httpx2.AsyncClient(transport=transport) as client:
             return await client.post("http://chiffreur/mcp", headers=headers, content=body)
 

@@ -13,14 +13,14 @@ from quoting.integrations.models import Submission
 from quoting.workshop.errors import Refused
 from quoting.workshop.models import Token
 
-PER_HOUR = 120
+MAX_PER_HOUR = 120
 
 
 class KeyReused(Refused):
     pass
 
 
-def once(
+def receive_once(
     token: Token, key: str, content: object, request: intake.NewRequest
 ) -> tuple[Enquiry, bool]:
     """The enquiry, and whether it is new. The same key and content give the same one."""
@@ -31,8 +31,8 @@ def once(
             if earlier.content != digest:
                 raise KeyReused(_("This idempotency key was used for another request."))
             return earlier.enquiry, False
-        if own.filter(created_at__gt=timezone.now() - timedelta(hours=1)).count() >= PER_HOUR:
-            raise intake.TooManyRequests(_("A token can make %d requests an hour.") % PER_HOUR)
+        if own.filter(created_at__gt=timezone.now() - timedelta(hours=1)).count() >= MAX_PER_HOUR:
+            raise intake.TooManyRequests(_("A token can make %d requests an hour.") % MAX_PER_HOUR)
         enquiry = intake.receive(request)
         Submission.objects.create(token=token, enquiry=enquiry, key=key, content=digest)
         return enquiry, True

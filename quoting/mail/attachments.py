@@ -48,7 +48,7 @@ def safe_type(content_type: str) -> str:
 
 
 def safe_name(name: str, content_type: str) -> str:
-    """No folder, no leading dot, nothing that a file system or a header gives a meaning to."""
+    """The name without a folder, a leading dot or any character special to a disk or header."""
     name = one_line(name, 2000).replace("\\", "/").rpartition("/")[2]
     name = re.sub(r'[<>:"|?*]', "_", name).strip(". ")
     if len(name) > MAX_NAME:
@@ -57,7 +57,7 @@ def safe_name(name: str, content_type: str) -> str:
 
 
 def _is_logo(part: Part, content: bytes) -> bool:
-    """Phones put photos inline too, so the picture's size decides."""
+    """True for a small embedded picture. The size decides, since phones embed photos too."""
     is_embedded = "content-id" in part and part.get_content_disposition() != "attachment"
     if not is_embedded or len(content) > _MAX_LOGO_BYTES:
         return False

@@ -24,12 +24,12 @@ class Body:
 
 
 def body_of(mail: Part) -> Body:
-    """Text past MAX_TEXT is not lost: the whole of it becomes an attachment."""
+    """The text and the files. A text longer than MAX_TEXT is cut, and attached whole."""
     walk = _Walk()
     text = walk.text_of(mail)
     if len(text) > MAX_TEXT:
         walk.files.append(Attachment("message.txt", "text/plain", text.encode()))
-    return Body(tidy(_composed(text[:MAX_TEXT])), tuple(walk.files))
+    return Body(tidy(_normalized(text[:MAX_TEXT])), tuple(walk.files))
 
 
 def tidy(text: str) -> str:
@@ -37,8 +37,8 @@ def tidy(text: str) -> str:
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
 
 
-def _composed(text: str) -> str:
-    """Apple writes é as two characters. Piecewise, as a long run of accents is slow to sort."""
+def _normalized(text: str) -> str:
+    """The text in NFC, as Apple writes é as two characters. In pieces, since long runs are slow."""
     return re.sub(r".{1,1000}", lambda piece: unicodedata.normalize("NFC", piece[0]), text)
 
 
@@ -53,7 +53,7 @@ class _Walk:
         if part.children:
             texts = [text for child in part.children if (text := self.text_of(child)).strip()]
             is_choice = part.get_content_subtype() == "alternative"
-            return _best(texts) if is_choice else "\n\n".join(texts)
+            return _best_alternative(texts) if is_choice else "\n\n".join(texts)
         if _is_text(part):
             return self._read(part)
         if (file := attachments.from_part(part)).content:
@@ -80,14 +80,14 @@ def _is_text(part: Part) -> bool:
     return disposition == "inline" or not is_file
 
 
-def _best(alternatives: list[str]) -> str:
-    """The first is the plainest, unless it only says that the mail is in HTML."""
+def _best_alternative(alternatives: list[str]) -> str:
+    """The first that is at least half the longest, so not a mere "this mail is in HTML"."""
     longest = max(map(len, alternatives), default=0)
     return next((text for text in alternatives if 2 * len(text) >= longest), "")
 
 
 def _unflow(text: str, drops_space: bool) -> str:
-    """RFC 3676: a line that ends with a space goes on in the next, at the same quoting depth."""
+    """Join flowed lines (RFC 3676): one that ends with a space goes on at the same depth."""
     pieces: list[str] = []
     open_depth = None
     for line in text.split("\n"):

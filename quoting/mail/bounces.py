@@ -89,7 +89,7 @@ def _actions(mail: Part) -> list[str]:
 
 
 def _failures(raw: bytes) -> tuple[bool, bool]:
-    """Temporary and permanent ones, by the wording of the servers that flufl.bounce knows."""
+    """Whether flufl.bounce finds a temporary failure, and whether a permanent one."""
     # Its patterns are slow on long lines.
     start = b"\n".join(line[:300] for line in raw[:_SCANNED_BYTES].splitlines())
     try:

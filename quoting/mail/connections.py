@@ -26,7 +26,7 @@ class Account:
     is_trusted: bool = field(default=False, kw_only=True)  # the operator gave its address
 
     def connect(self) -> socket.socket:
-        """In TLS if that is its security. The certificate is checked against the name."""
+        """Open a socket, in TLS if that is its security, checking the certificate and its name."""
         connection = network.connect(self.host, self.port, self.timeout, self.is_trusted)
         if self.security != "tls":
             return connection
@@ -42,8 +42,8 @@ class Account:
             message = _("The password would go to %s unencrypted. Choose TLS or STARTTLS.")
             raise Refused(message % self.host)
 
-    def quoting(self, reply: bytes | str) -> str:
-        """A server's words, fit to be shown and stored."""
+    def redacted(self, reply: bytes | str) -> str:
+        """A server's reply on one line, without the password or the token."""
         text = reply if isinstance(reply, str) else reply.decode(errors="replace")
         for secret in filter(None, (self.password, self.access_token)):
             text = text.replace(secret, "…")

@@ -38,7 +38,7 @@ codecs.register_error("windows-1252", _as_windows_1252)
 
 
 def decode(content: bytes, label: str | None = None) -> str:
-    """UTF-8 unless a known label says otherwise. A byte that does not fit is Windows-1252."""
+    """Decode by the label if it is known, else as UTF-8. A wrong byte is read as Windows-1252."""
     label = storable(label or "").partition("*")[0].strip().lower()  # `*fr` is a language
     encoding = _MAIL_ENCODINGS.get(label) or webencodings.lookup(label) or webencodings.UTF8
     return storable(webencodings.decode(content, encoding, errors="windows-1252")[0])
@@ -53,12 +53,12 @@ def one_line(text: str, limit: int) -> str:
 
 
 def decode_raw(value: str) -> str:
-    """The parser leaves a header's 8-bit bytes as surrogates."""
+    """Decode the 8-bit bytes of a header, which the parser leaves as surrogates."""
     return decode(value.encode("utf-8", "surrogateescape"))
 
 
 def decode_words(value: str) -> str:
-    """RFC 2047. Neighbours are decoded together, since senders split a character between two."""
+    """Decode RFC 2047 words, neighbours together, since senders split a character between two."""
     return _ENCODED_WORDS.sub(_decode_run, value)
 
 

@@ -24,7 +24,10 @@ class Inline:
 
 
 def inline(subject: str, lines: Sequence[str]) -> Inline | None:
-    """Outlook and Orange open a forward as they do a reply, so only the subject tells."""
+    """The forwarded mail, if any.
+
+    With Outlook and Orange, only the subject tells it from a reply.
+    """
     opening = next(openings(lines), None)
     if not opening or not opening.fields:
         return None

@@ -9,7 +9,10 @@ _WELL_FORMED = re.compile(r"<[\w!#$%&'*+/=?^`{|}~.-]+@[\w!#$%&'*+/=?^`{|}~.:\[\]
 
 
 def all_in(header: str) -> list[str]:
-    """Some clients fold a line within an id, and some leave out the brackets."""
+    """The ids in a header.
+
+    Some clients fold a line within an id, and some leave out the brackets.
+    """
     found = re.findall(BRACKETED, "".join(header.split()))
     return found or [f"<{word}>" for word in header.split() if is_well_formed(f"<{word}>")]
 

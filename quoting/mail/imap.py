@@ -67,7 +67,7 @@ def fetch(
 
 
 def _fetch_one(session: Session, cursor: Cursor) -> Fetched | None:
-    """A mail that twice breaks the connection to a server that is otherwise well is reported."""
+    """Download one mail, or report it if it twice breaks the connection to a working server."""
     for _attempt in range(2):
         try:
             return _download(session, cursor)

@@ -65,7 +65,7 @@ class Session:
         return datetime.fromtimestamp(time.mktime(local), UTC) if local else None
 
     def download(self, uid: int, section: str, max_bytes: int) -> bytes:
-        """Empty if the server declines."""
+        """The section's bytes; empty if the server declines."""
         answer = self._fetch(uid, f"BODY.PEEK[{section}]<0.{max_bytes}>")
         return next((each[1] for each in answer if isinstance(each, tuple)), b"")
 
@@ -113,7 +113,7 @@ class Session:
 
     @contextmanager
     def _explained(self, refusal: str = "") -> Iterator[None]:
-        """The server's own words are left out: they may repeat the password."""
+        """Turn errors into refusals, without the server's words, which may repeat the password."""
         try:
             yield
         except (*BROKEN, ValueError) as error:

@@ -16,9 +16,9 @@ from quoting.mail.connections import is_loopback
 from quoting.workshop import transports
 from quoting.workshop.errors import Refused
 
-TIMEOUT = 20
+TIMEOUT_SECONDS = 20
 # A token must outlast the fetch or the send that it is taken for.
-_MARGIN = timedelta(minutes=5)
+_EXPIRY_MARGIN = timedelta(minutes=5)
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Tokens:
 
     @property
     def is_fresh(self) -> bool:
-        return datetime.now(UTC) + _MARGIN < self.expires_at
+        return datetime.now(UTC) + _EXPIRY_MARGIN < self.expires_at
 
 
 class _Answer(BaseModel):
@@ -100,7 +100,9 @@ def authorization_url(
         "code_challenge_method": "S256",
         "login_hint": login_hint,
     }
-    return str(_secure(client.provider.authorization_url).copy_merge_params(_filled(query)))
+    return str(
+        _secure_url(client.provider.authorization_url).copy_merge_params(_without_blanks(query))
+    )
 
 
 def exchange(client: Client, code: str, redirect_uri: str, verifier: str) -> Tokens:
@@ -118,8 +120,8 @@ def refresh(client: Client, refresh_token: str) -> Tokens:
 def _ask(client: Client, grant: dict[str, str]) -> Tokens:
     # Microsoft's refresh token serves any of its services, and the scope says which is meant.
     own = {"client_id": client.id, "client_secret": client.secret, "scope": client.provider.scope}
-    form = _filled(grant | own)
-    status, answer = _post(_secure(client.provider.token_url), form)
+    form = _without_blanks(grant | own)
+    status, answer = _post(_secure_url(client.provider.token_url), form)
     if answer.error in ("invalid_grant", "interaction_required"):
         raise Refused(_("Access to the mailbox has expired or was withdrawn. Connect it again."))
     if status != 200 or not answer.access_token:
@@ -133,7 +135,7 @@ def _ask(client: Client, grant: dict[str, str]) -> Tokens:
 def _post(url: httpx2.URL, form: dict[str, str]) -> tuple[int, _Answer]:
     try:
         with transports.BoundedClient() as client:
-            reply = client.post(url, data=form, timeout=TIMEOUT)
+            reply = client.post(url, data=form, timeout=TIMEOUT_SECONDS)
         return reply.status_code, _Answer.model_validate_json(reply.content)
     except ValidationError:
         return reply.status_code, _Answer()
@@ -141,7 +143,7 @@ def _post(url: httpx2.URL, form: dict[str, str]) -> tuple[int, _Answer]:
         raise Refused(_("The provider could not be reached (%s).") % type(error).__name__) from None
 
 
-def _secure(address: str) -> httpx2.URL:
+def _secure_url(address: str) -> httpx2.URL:
     try:
         url = httpx2.URL(address)
     except httpx2.InvalidURL:
@@ -151,5 +153,5 @@ def _secure(address: str) -> httpx2.URL:
     raise Refused(_("The provider's address must start with https://."))
 
 
-def _filled(values: dict[str, str]) -> dict[str, str]:
+def _without_blanks(values: dict[str, str]) -> dict[str, str]:
     return {name: value for name, value in values.items() if value}

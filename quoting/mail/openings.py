@@ -62,7 +62,7 @@ def openings(lines: Sequence[str]) -> Iterator[Opening]:
 
 
 def _wrote(lines: Sequence[str], plain: list[str], start: int) -> Opening | None:
-    """« Le …, X a écrit : », which clients wrap over up to three lines."""
+    """Find « Le …, X a écrit : », which clients wrap over up to three lines."""
     if not plain[start].startswith(("le ", "on ")):
         return None
     for end in range(start + 1, min(start + 3, len(lines)) + 1):
@@ -80,7 +80,7 @@ def _wrote(lines: Sequence[str], plain: list[str], start: int) -> Opening | None
 
 
 def _header_block(lines: Sequence[str], plain: list[str], start: int) -> Opening | None:
-    """« De : … Envoyé : … Objet : … », under a title or not."""
+    """Find « De : … Envoyé : … Objet : … », under a title or not."""
     says_forward = bool(_FORWARD.fullmatch(plain[start]))
     has_title = says_forward or bool(_ORIGINAL.fullmatch(plain[start]))
     first = start + 1 if has_title or _RULE.fullmatch(plain[start]) else start

@@ -65,11 +65,11 @@ class Part(Message):
             return super().get_param(*args, **options | {"header": ""})
 
     def field(self, name: str) -> str:
-        """Encoded words are left as they are."""
+        """The header's value, with its encoded words left as they are."""
         return decode_raw(self.get(name, "")[:_MAX_FIELD])
 
     def field_end(self, name: str) -> str:
-        """Of a field that is too long, the end: References has the nearest mail last."""
+        """The value's end, if it is too long: References has the nearest mail last."""
         return decode_raw(self.get(name, "")[-_MAX_FIELD:])
 
     def fields(self, name: str) -> str:
@@ -105,7 +105,7 @@ def parse(raw: bytes) -> Part:
         return Part(policy)
 
     parser = BytesParser(new_part, policy=cast(Any, _RawValues()))
-    mail: Part = parser.parsebytes(_mend_head(raw.removeprefix(BOM_UTF8).lstrip()))
+    mail: Part = parser.parsebytes(_repair_headers(raw.removeprefix(BOM_UTF8).lstrip()))
     if not any(name in mail for name in _USUAL_FIELDS):
         raise Unreadable(_("This is not a mail: it has no sender, recipient, subject or date."))
     return mail
@@ -122,8 +122,8 @@ def _check_size(raw: bytes) -> None:
         raise Unreadable(_("The mail has more than %d lines.") % MAX_LINES)
 
 
-def _mend_head(raw: bytes) -> bytes:
-    """The parser takes a badly folded line, or `From :`, for the start of the body."""
+def _repair_headers(raw: bytes) -> bytes:
+    """Repair a badly folded line or a `From :`, which the parser takes for the body."""
     end = cast(re.Match[bytes], _END_OF_HEAD.search(raw, 0, 256 * 1024)).start()
     lines = raw[:end].splitlines(keepends=True)
     last = max((at for at, line in enumerate(lines) if _KNOWN_FIELD.match(line)), default=-1)

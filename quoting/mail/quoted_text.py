@@ -52,7 +52,7 @@ def additions(history: str, earlier: Iterable[str]) -> str:
 
 
 def _marked(lines: Sequence[str], found: list[Opening], is_reply: bool) -> set[int]:
-    """Above any opening, a `>` may be the writer's bullet or their "more than"."""
+    """The lines quoted with `>`. Above any opening, it may be the writer's bullet instead."""
     marked = {at for at, line in enumerate(lines) if is_quoted(line)}
     if not found:
         return {at for at in marked if is_reply and not _is_lone_comparison(lines, marked, at)}
@@ -77,7 +77,7 @@ def _may_answer_within(above: Sequence[str]) -> bool:
 
 
 def _postscript_start(lines: Sequence[str], opening: Opening) -> int:
-    """A P.S. in the last paragraph may have been added under the history."""
+    """Where a final P.S. starts, else the end. It may have been added under the history."""
     for at in range(len(lines) - 1, opening.end, -1):
         if _POSTSCRIPT.match(lines[at]):
             return at

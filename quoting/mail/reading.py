@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 
 from django.utils.translation import gettext as _
 
-from quoting.mail import addresses, bounces, forwards, ids, machines, quoted_text
+from quoting.mail import addresses, bounces, forwards, ids, quoted_text, sender_kind
 from quoting.mail.addresses import Address
 from quoting.mail.attachments import Attachment
 from quoting.mail.bodies import Body, body_of, tidy
 from quoting.mail.decoding import decode_words, one_line
-from quoting.mail.machines import Evidence, Kind
 from quoting.mail.parsing import Part, Unreadable, parse
+from quoting.mail.sender_kind import Evidence, Kind
 from quoting.mail.signatures import without_signature
 
 __all__ = ["Address", "Attachment", "Incoming", "Kind", "Unreadable", "read"]
@@ -56,7 +56,7 @@ def _read(raw: bytes, forwards_left: int) -> Incoming:
     incoming = _with_own_words(_from_headers(mail, body), forwards_left)
     incoming = replace(incoming, digest=_digest(incoming, mail.field("date")))
     seen = Evidence(mail, raw, incoming.sender, incoming.reply_to, incoming.subject, incoming.text)
-    kind = machines.kind_of(seen)
+    kind = sender_kind.kind_of(seen)
     if kind == "bounce":
         return _as_bounce(incoming, mail, raw, body)
     if kind == "automatic":
@@ -127,7 +127,7 @@ def _as_bounce(incoming: Incoming, mail: Part, raw: bytes, body: Body) -> Incomi
 
 
 def _digest(incoming: Incoming, date: str = "") -> str:
-    """Without an id, the date tells a second « Oui » from the first delivered twice."""
+    """A hash that finds a mail delivered twice. With no id, the date tells two « Oui » apart."""
     writers = " ".join(each.email for each in (incoming.sender, incoming.reply_to) if each)
     texts = (incoming.message_id or date, writers, incoming.subject, incoming.full_text)
     pieces = [" ".join(text.split()).encode() for text in texts]

@@ -21,7 +21,7 @@ _OWN_NAME = "[127.0.0.1]"
 _LOGIN_NEEDED = (530, 534, 535, 538)
 _TOO_LARGE = 552
 # Servers scan a mail before they accept it, and giving up then leaves its fate unknown.
-_PATIENCE = 4
+_DATA_TIMEOUT_FACTOR = 4
 
 
 class Unavailable(Refused):
@@ -45,16 +45,16 @@ def check(server: Server) -> None:
 def send(
     server: Server, sender: str, to: str, raw: bytes, before_data: Callable[[], None] = lambda: None
 ) -> None:
-    """`raw` has CRLF line ends. If `before_data` raises, nothing is sent and the error passes."""
+    """Send `raw`, whose lines end in CRLF. If `before_data` raises, nothing is sent."""
     try:
         sender, to = checked_address(sender), checked_address(to)
     except Refused as error:
         raise Rejected(str(error)) from None
     with _session(server) as client:
         with _not_sent(server):
-            _announce(server, client, sender, to, len(raw))
+            _send_envelope(server, client, sender, to, len(raw))
         before_data()
-        _transmit(server, client, raw)
+        _send_data(server, client, raw)
         _quit(client)
 
 
@@ -80,7 +80,7 @@ def _session(server: Server) -> Iterator[smtplib.SMTP]:
         client = _Client(server)
     with closing(client):
         with _not_sent(server):
-            _secure(server, client)
+            _start_tls(server, client)
             _log_in(server, client)
         yield client
 
@@ -96,7 +96,7 @@ class _Client(smtplib.SMTP):
         return self._server.connect()
 
 
-def _secure(server: Server, client: smtplib.SMTP) -> None:
+def _start_tls(server: Server, client: smtplib.SMTP) -> None:
     client.ehlo_or_helo_if_needed()
     if server.security == "starttls":
         if not client.has_extn("starttls"):
@@ -118,7 +118,7 @@ def _log_in(server: Server, client: smtplib.SMTP) -> None:
 
 
 def _authenticate(server: Server, client: smtplib.SMTP) -> int:
-    """By hand, since smtplib has no XOAUTH2 and cannot send a password with an accent."""
+    """Send AUTH by hand, since smtplib has no XOAUTH2 and no accents in a password."""
     if server.access_token:
         method, answers = "XOAUTH2", [f"user={server.user}\1auth=Bearer {server.access_token}\1\1"]
     elif "PLAIN" in client.esmtp_features["auth"].upper().split():
@@ -132,7 +132,7 @@ def _authenticate(server: Server, client: smtplib.SMTP) -> int:
     return code
 
 
-def _announce(server: Server, client: smtplib.SMTP, sender: str, to: str, size: int) -> None:
+def _send_envelope(server: Server, client: smtplib.SMTP, sender: str, to: str, size: int) -> None:
     code, reply = client.mail(sender, [f"SIZE={size}"] if client.has_extn("size") else [])
     if code == _TOO_LARGE:
         raise _refusal(server, code, reply)
@@ -143,10 +143,10 @@ def _announce(server: Server, client: smtplib.SMTP, sender: str, to: str, size: 
         raise _refusal(server, code, reply)
 
 
-def _transmit(server: Server, client: smtplib.SMTP, raw: bytes) -> None:
-    """From here on, silence does not show that the mail stayed."""
+def _send_data(server: Server, client: smtplib.SMTP, raw: bytes) -> None:
+    """Send the mail itself. From here on, no answer does not mean that it was not sent."""
     assert client.sock
-    client.sock.settimeout(server.timeout * _PATIENCE)
+    client.sock.settimeout(server.timeout * _DATA_TIMEOUT_FACTOR)
     try:
         code, reply = client.data(raw)
     except smtplib.SMTPDataError as error:  # it would not start, so it has seen none of the mail
@@ -167,7 +167,7 @@ def _refusal(server: Server, code: int, reply: bytes | str) -> Refused:
 
 def _answered(server: Server, code: int, reply: bytes | str) -> str:
     message = _("%(host)s answered: %(reply)s")
-    return message % {"host": server.host, "reply": f"{code} {server.quoting(reply)}"}
+    return message % {"host": server.host, "reply": f"{code} {server.redacted(reply)}"}
 
 
 def _quit(client: smtplib.SMTP) -> None:

@@ -20,7 +20,7 @@ _PORTS: dict[Security, int] = {"none": 25, "starttls": 587, "tls": 465}
 class Server(Account):
     @classmethod
     def from_url(cls, url: str) -> "Server":
-        """As django-environ reads it: smtps and smtp+tls are STARTTLS, smtp+ssl is TLS."""
+        """Read it as django-environ does: smtps and smtp+tls are STARTTLS, smtp+ssl is TLS."""
         config = _read_url(url.strip())
         security: Security = "starttls" if _is_on(config.get("EMAIL_USE_TLS")) else "none"
         # Port 465 never speaks STARTTLS, so smtps://…:465 can only mean TLS.

@@ -15,7 +15,7 @@ from quoting.mail import ids
 from quoting.mail.addresses import MAX_NAME, Address, in_ascii
 from quoting.mail.attachments import UNKNOWN_TYPE, Attachment, safe_name, safe_type
 from quoting.mail.decoding import one_line, storable
-from quoting.mail.machines import OWN_HEADER
+from quoting.mail.sender_kind import OWN_HEADER
 from quoting.workshop.errors import Refused
 
 __all__ = ["AI_HEADER", "OWN_HEADER", "Address", "Attachment", "Outgoing", "compose"]
@@ -45,14 +45,16 @@ class Outgoing:
 
 
 def compose(outgoing: Outgoing) -> bytes:
-    """Raises Refused for an address or an id that cannot be written."""
+    """The mail's bytes. Raises Refused for an address or an id that cannot be written."""
     mail = EmailMessage(_POLICY)
     mail.set_content(storable(outgoing.text), cte="quoted-printable")
     if outgoing.html:
         mail.add_alternative(storable(outgoing.html), subtype="html", cte="quoted-printable")
     for file in outgoing.attachments:
         _attach(mail, file)
-    for name, value in (_identity(outgoing) | _thread(outgoing) | _marks(outgoing)).items():
+    for name, value in (
+        _identity(outgoing) | _thread(outgoing) | _automation_headers(outgoing)
+    ).items():
         if value:
             mail.set_raw(name, value)
     return mail.as_bytes()
@@ -70,7 +72,7 @@ def _identity(outgoing: Outgoing) -> dict[str, str]:
     return {
         "From": _mailbox(outgoing.sender),
         "To": checked_address(outgoing.to),
-        "Subject": _encoded(_inert(outgoing.subject, MAX_SUBJECT), "Subject"),
+        "Subject": _encoded(_break_encoded_words(outgoing.subject, MAX_SUBJECT), "Subject"),
         "Date": format_datetime(outgoing.date or datetime.now(UTC)),
         "Message-ID": outgoing.message_id,
         "Content-Language": outgoing.language if _LANGUAGE.fullmatch(outgoing.language) else "",
@@ -83,7 +85,7 @@ def _thread(outgoing: Outgoing) -> dict[str, str]:
     return {"In-Reply-To": "".join(known[:1]), "References": "\n ".join(reversed(known))}
 
 
-def _marks(outgoing: Outgoing) -> dict[str, str]:
+def _automation_headers(outgoing: Outgoing) -> dict[str, str]:
     marks = {OWN_HEADER: "1", AI_HEADER: "true" if outgoing.is_by_ai else ""}
     if outgoing.is_automatic:
         marks["Auto-Submitted"] = "auto-replied" if outgoing.references else "auto-generated"
@@ -93,12 +95,12 @@ def _marks(outgoing: Outgoing) -> dict[str, str]:
 
 
 def _mailbox(address: Address) -> str:
-    name, email = _inert(address.name, MAX_NAME), checked_address(address.email)
+    name, email = _break_encoded_words(address.name, MAX_NAME), checked_address(address.email)
     return formataddr((name, email)) if name.isascii() else f"{_encoded(name, 'From')} <{email}>"
 
 
-def _inert(text: str, limit: int) -> str:
-    """An encoded word typed by a customer would be decoded by readers, line breaks and all."""
+def _break_encoded_words(text: str, limit: int) -> str:
+    """The text on one line, with `=?` split: readers would decode it, line breaks included."""
     return one_line(text, limit).replace("=?", "= ?")
 
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from brain.store import repository
 from quoting.memory import problems, writing
 
-PATIENCE = 60  # seconds
+LOCK_TIMEOUT_SECONDS = 60
 
 
 @contextmanager
@@ -18,7 +18,7 @@ def held_still() -> Iterator[None]:
     with ExitStack() as stack:
         if writing.folder().exists():
             with problems.worded():
-                stack.enter_context(repository.writer_lock(writing.folder(), PATIENCE))
+                stack.enter_context(repository.writer_lock(writing.folder(), LOCK_TIMEOUT_SECONDS))
         yield
 
 

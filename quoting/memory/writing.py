@@ -27,7 +27,7 @@ from quoting.memory.models import Publication, PublishedFile
 from quoting.workshop import versions
 from quoting.workshop.errors import Refused
 
-PATIENCE = 5  # seconds to wait for the folder, while holding the database's lock
+LOCK_TIMEOUT_SECONDS = 5  # for the folder, while holding the database's lock
 
 
 def folder() -> Path:
@@ -113,7 +113,7 @@ def writer(customers: int | None = privacy.RECENT_CUSTOMERS) -> Writer:
     refill(folder(), PublishedFile.objects.values_list("path", "text"))
     version = versions.latest()
     gate = privacy.gate(version.config, customers) if version else Gate()
-    return Writer(folder(), gate, PATIENCE)
+    return Writer(folder(), gate, LOCK_TIMEOUT_SECONDS)
 
 
 def _write(act: Callable[[Writer], Report], actor: str = "", **state: object) -> None:

@@ -16,14 +16,14 @@ from quoting.workshop.errors import Refused
 from quoting.workshop.models import Installation
 
 
-def pending() -> list[Migration]:
+def pending_migrations() -> list[Migration]:
     executor = MigrationExecutor(connection)
     check_known(executor.loader.applied_migrations, executor.loader)
     return [each for each, _back in executor.migration_plan(executor.loader.graph.leaf_nodes())]
 
 
 def check_known(migrations: Iterable[tuple[str, str]], loader: MigrationLoader) -> None:
-    """Data that a later release has migrated could be misread or damaged by this one."""
+    """Refuse migrations of a later release, whose data this one could misread or damage."""
     squashed = {name for each in loader.disk_migrations.values() for name in each.replaces}
     if set(migrations) - loader.disk_migrations.keys() - squashed:
         raise too_new()
@@ -34,7 +34,7 @@ def too_new() -> Refused:
 
 
 def check_key() -> None:
-    """The first key to be checked becomes the installation's."""
+    """Refuse a secret key that is not the installation's. The first one checked becomes it."""
     known = Installation.objects.get_or_create(pk=1, defaults={"key_digest": _key_digest()})[0]
     if known.key_digest != _key_digest():
         raise Refused(
@@ -52,20 +52,20 @@ def adopt_key(actor: str) -> None:
             record("secret.key_replaced", actor)
 
 
-def wait(tell: Callable[[str], object]) -> None:
-    """For a process that must neither migrate nor be the first to name a key."""
+def wait_for_database(tell: Callable[[str], object]) -> None:
+    """Wait until `serve` has migrated the database and stored its key, then check the key."""
     told = ""
-    while obstacle := _obstacle():
-        if obstacle != told:
-            tell(told := obstacle)
+    while reason := _reason_to_wait():
+        if reason != told:
+            tell(told := reason)
         if periodic.stopping.wait(1):
             return
     check_key()
 
 
-def _obstacle() -> str:
+def _reason_to_wait() -> str:
     try:
-        if not pending() and Installation.objects.exists():
+        if not pending_migrations() and Installation.objects.exists():
             return ""
         return _("Waiting for “chiffreur serve” to prepare the database.")
     except DATABASE_AWAY as error:

@@ -1,4 +1,4 @@
-"""All background work: what the broker wakes, and what comes round by the clock."""
+"""All background work: the broker's tasks and the periodic ones."""
 
 from celery import shared_task
 
@@ -60,7 +60,7 @@ def prepare() -> None:
 
 
 def train_for_the_site() -> None:
-    """The site may have no worker beside it, and drafts for other assistants by itself."""
+    """Train the classifier here too, since the site verifies other assistants' drafts itself."""
     preparation.for_the_workshop(preparation.train)
 
 

@@ -96,5 +96,5 @@ def _access_token(config: Configuration) -> str:
         tokens = _TOKENS.validate_json(stored)
         if not tokens.is_fresh:
             tokens = oauth.refresh(oauth_client(config), tokens.refresh_token)
-            outages.insist(lambda: store_tokens(tokens, config, SYSTEM))
+            outages.retry(lambda: store_tokens(tokens, config, SYSTEM))
     return tokens.access_token

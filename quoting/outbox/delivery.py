@@ -75,7 +75,7 @@ def _attempt(letter: Letter, config: Configuration) -> None:
     except Refused as error:  # surely not sent: the server, the login or the settings
         _retry(letter, str(error))
     else:
-        outages.insist(lambda: _end(letter, Delivery.SENT))
+        outages.retry(lambda: _end(letter, Delivery.SENT))
 
 
 def _send(letter: Letter, config: Configuration) -> None:

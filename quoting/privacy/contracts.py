@@ -14,25 +14,25 @@ from quoting.enquiries.models import Enquiry
 from quoting.quotes.models import Order, Standing
 from quoting.workshop import versions
 
-YEARS = 10
+RETENTION_YEARS = 10
 
 
 class Contract(NamedTuple):
     order: Order
-    until: date  # it moves on for as long as the repair is in hand
+    until: date  # it moves on until the repair is collected
 
 
-def of(enquiries: Iterable[Enquiry]) -> list[Contract]:
-    """Those whose period is not over. A withdrawn or replaced order was a contract too."""
+def retained(enquiries: Iterable[Enquiry]) -> list[Contract]:
+    """The contracts that must still be kept, withdrawn or replaced orders included."""
     config = versions.current().config
     found = []
     for order in Order.objects.filter(enquiry__in=enquiries).select_related("quote"):
         last = (order.withdrawn_at or order.accepted_at).astimezone(config.time_zone).date()
         if order.standing == Standing.IN_FORCE:
             last = order.collected_on or config.today()
-        found.append(Contract(order, date(last.year + YEARS, 12, 31)))
+        found.append(Contract(order, date(last.year + RETENTION_YEARS, 12, 31)))
     return [each for each in found if each.until >= config.today()]
 
 
-def in_hand() -> QuerySet[Order]:
+def uncollected_orders() -> QuerySet[Order]:
     return Order.objects.filter(standing=Standing.IN_FORCE, collected_on=None)

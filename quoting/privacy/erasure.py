@@ -31,10 +31,10 @@ SIGN_IN_RECORDS = (AccessAttempt, AccessFailureLog, AccessLog)
 def erase(person: Person, actor: str) -> list[int]:
     """Returns the requests erased. It is one transaction, whose entries name nobody."""
     refuse_if_unknown(person)
-    mails, entries, cases = person.stray_mails, person.stray_entries, person.stray_cases
+    mails, entries, cases = person.unlinked_mails, person.unlinked_entries, person.unlinked_cases
     mentions = person.mentioned_in
     with audited():
-        _leave_other_threads(person, mentions, actor)
+        _erase_from_other_threads(person, mentions, actor)
         erase_mails(Received.objects.filter(pk__in=mails))
         erase_personal_text(PersonalText.objects.filter(pk__in=entries), actor)
         evaluations.forget(StoredCase.objects.filter(pk__in=cases))
@@ -50,7 +50,7 @@ def erase(person: Person, actor: str) -> list[int]:
 
 
 def erase_enquiry(enquiry: Enquiry, actor: str) -> None:
-    """Read it and call this inside one `audited()`.
+    """Erase one request. Read it and call this inside one `audited()`.
 
     A worker that holds its run or one of its letters loses the lease, and so can neither write
     nor send. A quote keeps its row, so that its number is never given again.
@@ -77,8 +77,8 @@ def erase_enquiry(enquiry: Enquiry, actor: str) -> None:
 
 
 def erase_quotes(enquiry: Enquiry) -> None:
-    """All but those that the law still wants, of which the enquiry notes the next to fall due."""
-    kept = contracts.of([enquiry])
+    """Erase the quotes that the law does not keep, and note when the next kept one is due."""
+    kept = contracts.retained([enquiry])
     others = enquiry.quotes.exclude(pk__in=[each.order.quote_id for each in kept])
     enquiry.quotes.update(correction={})
     others.update(document={})
@@ -90,13 +90,13 @@ def erase_quotes(enquiry: Enquiry) -> None:
 
 
 def erase_mails(mails: QuerySet[Received]) -> None:
-    """The digest stays, or a mailbox that is read again from its start would bring them back."""
+    """Blank them but for the digest, or reading the mailbox again would bring them back."""
     blank = ("kind", "mail_id", "sender", "subject", "problem", "own_words", "text")
     mails.update(**dict.fromkeys(blank, ""), raw=b"", enquiry=None, message=None, is_dismissed=True)
 
 
 def _close(enquiry: Enquiry) -> None:
-    """Nothing is on offer any more. A repair in hand stays in the lists until it is collected."""
+    """Close and anonymise it. An accepted repair stays in the lists until it is collected."""
     revisions.withdraw_drafts(enquiry)
     if order := orders.in_force(enquiry):
         revisions.fall_back_to(order.quote)
@@ -113,11 +113,11 @@ def _close(enquiry: Enquiry) -> None:
     enquiry.findings, enquiry.supplied = [], {}
     enquiry.claimed_by = enquiry.claimed_until = None
     enquiry.notified = Notified.EVERYTHING
-    _index_again(enquiry)
+    _reindex(enquiry)
     Customer.objects.filter(pk=former, enquiries=None).delete()
 
 
-def _leave_other_threads(person: Person, mentions: Iterable[int], actor: str) -> None:
+def _erase_from_other_threads(person: Person, mentions: Iterable[int], actor: str) -> None:
     mails, letters = person.mails_elsewhere, person.letters_elsewhere
     threads = {*mentions, *mails.values_list("enquiry", flat=True)}
     threads |= set(letters.values_list("enquiry", flat=True))
@@ -129,11 +129,11 @@ def _leave_other_threads(person: Person, mentions: Iterable[int], actor: str) ->
         for each in enquiry.findings:
             if each["details"].get("address") in person.emails:
                 each["details"]["address"] = "—"
-        _index_again(enquiry)
+        _reindex(enquiry)
         erase_personal_text(_logged_on(enquiry).filter(person.named_in("text")), actor, enquiry.pk)
 
 
-def _index_again(enquiry: Enquiry) -> None:
+def _reindex(enquiry: Enquiry) -> None:
     numbers = [quote.number for quote in enquiry.quotes.only("year", "sequence")]
     said = enquiry.messages.reverse().values_list("text", flat=True)
     enquiry.words = ""
@@ -146,7 +146,10 @@ def _logged_on(enquiry: Enquiry) -> QuerySet[PersonalText]:
 
 
 def _erase_sign_in_attempts(emails: Iterable[str]) -> None:
-    """A customer may take the workshop's door for theirs. Those of staff guard their accounts."""
+    """Erase a customer's tries at the staff sign-in.
+
+    Staff's own protect their accounts, and stay.
+    """
     for email in emails:
         if not User.objects.filter(email__iexact=email).exists():
             for model in SIGN_IN_RECORDS:

@@ -31,7 +31,7 @@ def write(person: Person, file: IO[bytes], actor: str) -> None:
     refuse_if_unknown(person)
     enquiries = list(person.enquiries.select_related("customer"))
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-        calls = PersonalText.objects.filter(pk__in=person.stray_entries)
+        calls = PersonalText.objects.filter(pk__in=person.unlinked_entries)
         data = {
             "workshop": versions.current().config.workshop.name,
             "exported_at": timezone.now(),
@@ -127,7 +127,7 @@ def _store(archive: ZipFile, folder: str, name: str, content: bytes | memoryview
 
 
 def _safe(name: str) -> str:
-    """The sender chose it."""
+    """A safe file name, since the sender chose it."""
     try:
         return get_valid_filename(name)[-80:]
     except SuspiciousFileOperation:

@@ -27,7 +27,10 @@ _BETWEEN_DIGITS = "[ \u00a0\u2009\u202f()/.\u2011\u2013-]{0,3}"
 
 @dataclass(frozen=True)
 class Person:
-    """Anyone can type any phone, so one detail never leads on to another without a person's say."""
+    """The details given for one person.
+
+    None leads on to another, since anyone can type any phone.
+    """
 
     emails: frozenset[str]
     phones: frozenset[str]
@@ -39,14 +42,14 @@ class Person:
 
     @property
     def enquiries(self) -> QuerySet[Enquiry]:
-        """With those that are erased but for an accepted quote, which is all that names them."""
+        """Their requests, with those that are erased but for an accepted quote that names them."""
         theirs = Q(pk__in=[*self.requests, *self._kept]) | Q(customer__in=self.customers)
         still_named = Q(erased_at=None) | Q(kept_until__isnull=False)
         return Enquiry.objects.filter(theirs, still_named).order_by("pk")
 
     @property
     def other_details(self) -> list[str]:
-        """Given on their requests, and leading to further ones."""
+        """Other addresses and phones on their requests, which lead to further requests."""
         given = self.enquiries.values_list("customer__email", "customer__phone")
         details = {each for pair in given for each in pair} - self.emails - self.phones - {""}
         others = Enquiry.objects.exclude(pk__in=self.enquiries)
@@ -65,7 +68,7 @@ class Person:
 
     @property
     def letters_elsewhere(self) -> QuerySet[Letter]:
-        """Sent to them about another request, such as before its address was corrected."""
+        """Letters to them about another request, such as before its address was corrected."""
         to_them = Letter.objects.alias(address=Lower("to")).filter(address__in=self.emails)
         return to_them.exclude(kind="notice").exclude(enquiry__in=self.enquiries)
 
@@ -78,19 +81,19 @@ class Person:
         return list(naming.values_list("enquiry", flat=True))
 
     @cached_property
-    def stray_mails(self) -> list[int]:
+    def unlinked_mails(self) -> list[int]:
         """Bounces and the like, which name them and belong to no request."""
         naming = Received.objects.filter(self.named_in("text", "subject"), enquiry=None)
         return list(naming.values_list("pk", flat=True))
 
     @cached_property
-    def stray_entries(self) -> list[int]:
+    def unlinked_entries(self) -> list[int]:
         """Another assistant's calls that name them and made no request."""
         naming = PersonalText.objects.filter(self.named_in("text"), entry__enquiry_id=None)
         return list(naming.values_list("pk", flat=True))
 
     @cached_property
-    def stray_cases(self) -> list[int]:
+    def unlinked_cases(self) -> list[int]:
         naming = StoredCase.objects.filter(self.named_in("name", "document"))
         return list(naming.values_list("pk", flat=True))
 
@@ -123,18 +126,20 @@ class Person:
         return sorted(numbers - {None, *self.enquiries.values_list("pk", flat=True)})
 
     @property
-    def strays(self) -> int:
+    def other_record_count(self) -> int:
         """How many things are held on them outside their own requests."""
-        mails = {*self.stray_mails, *self.mails_elsewhere.values_list("pk", flat=True)}
-        others = len(self.stray_entries) + len(self.stray_cases) + self.letters_elsewhere.count()
+        mails = {*self.unlinked_mails, *self.mails_elsewhere.values_list("pk", flat=True)}
+        others = (
+            len(self.unlinked_entries) + len(self.unlinked_cases) + self.letters_elsewhere.count()
+        )
         return len(mails) + others
 
     @property
     def is_known(self) -> bool:
-        return self.enquiries.exists() or self.customers.exists() or bool(self.strays)
+        return self.enquiries.exists() or self.customers.exists() or bool(self.other_record_count)
 
     def named_in(self, *fields: str) -> Q:
-        """A whole address and not the end of a longer one; a phone however it is spaced."""
+        """A filter for a whole address, or a phone however it is spaced, in these fields."""
         naming = Q(pk__in=[])
         for field in fields:
             for email in self.emails:
@@ -147,7 +152,7 @@ class Person:
 
 
 def find(details: Iterable[str]) -> Person:
-    """A request's number stands for that request, and for the address and phone given on it."""
+    """The person with these details. A request's number also stands for its address and phone."""
     territory = versions.current().config.workshop.territory
     typed = [each.strip() for each in details if each.strip()]
     if not 1 <= len(typed) <= MAX_DETAILS:

@@ -18,10 +18,10 @@ from quoting.quotes.models import Quote
 from quoting.workshop import receipts, versions
 from quoting.workshop.configuration import Configuration
 
-CUSTOMERS_TURN = (State.ASKED, State.QUOTED)
-REQUESTS_A_TURN, ROWS_A_TURN = 25, 500
+WAITING_FOR_CUSTOMER = (State.ASKED, State.QUOTED)
+REQUESTS_PER_BATCH, ROWS_PER_BATCH = 25, 500
 MONTH = timedelta(days=365.25 / 12)
-ORIGINS_KEPT = timedelta(days=1)  # the form's rate limit looks back an hour
+ORIGIN_RETENTION = timedelta(days=1)  # the form's rate limit looks back an hour
 
 
 def apply() -> None:
@@ -33,8 +33,8 @@ def apply() -> None:
     _erase_logs(now - config.retention.log_months * MONTH)
     _erase_machine_mail(now - timedelta(days=config.retention.machine_mail_days))
     with audited():
-        traced = Enquiry.objects.filter(origin__gt="", created_at__lt=now - ORIGINS_KEPT)
-        traced.filter(pk__in=traced.values("pk")[:ROWS_A_TURN]).update(origin="")
+        traced = Enquiry.objects.filter(origin__gt="", created_at__lt=now - ORIGIN_RETENTION)
+        traced.filter(pk__in=traced.values("pk")[:ROWS_PER_BATCH]).update(origin="")
         Session.objects.filter(expire_date__lt=now).delete()
         receipts.forget_old()
         # Details that staff have corrected.
@@ -49,24 +49,24 @@ def left_open(config: Configuration) -> int:
 
 
 def _in_use(since: datetime) -> Q:
-    """Most customers who give up never say so, and nobody closes their request."""
+    """A filter for requests to keep. One that waits for a customer lapses, as nobody closes it."""
     its, lately = Q(enquiry=OuterRef("pk")), Q(created_at__gte=since)
-    is_alive = (
+    is_active = (
         Q(state_since__gte=since)
         | Exists(Message.objects.filter(its, lately))
         | Exists(Note.objects.filter(its, lately))
         | Exists(Quote.objects.filter(its, valid_until__gte=since.date()))
     )
     return (
-        ~Q(state__in=(*CLOSED, *CUSTOMERS_TURN))
-        | (Q(state__in=CUSTOMERS_TURN) & is_alive)
-        | Q(pk__in=contracts.in_hand().values("enquiry"))
+        ~Q(state__in=(*CLOSED, *WAITING_FOR_CUSTOMER))
+        | (Q(state__in=WAITING_FOR_CUSTOMER) & is_active)
+        | Q(pk__in=contracts.uncollected_orders().values("enquiry"))
     )
 
 
 def _erase_requests(before: datetime) -> None:
     due = Enquiry.objects.filter(~_in_use(before), state_since__lt=before, erased_at=None)
-    for number in list(due.values_list("pk", flat=True)[:REQUESTS_A_TURN]):
+    for number in list(due.values_list("pk", flat=True)[:REQUESTS_PER_BATCH]):
         with audited():
             for enquiry in due.filter(pk=number):  # its customer may just have written
                 erasure.erase_enquiry(enquiry, SYSTEM)
@@ -74,7 +74,7 @@ def _erase_requests(before: datetime) -> None:
 
 def _erase_contracts(config: Configuration) -> None:
     due = Enquiry.objects.filter(kept_until__lt=config.today())
-    for number in list(due.values_list("pk", flat=True)[:REQUESTS_A_TURN]):
+    for number in list(due.values_list("pk", flat=True)[:REQUESTS_PER_BATCH]):
         with audited():
             for enquiry in due.filter(pk=number):
                 named = enquiry.quotes.exclude(document={})
@@ -88,21 +88,24 @@ def _erase_logs(before: datetime) -> None:
     in_use = Enquiry.objects.filter(_in_use(before)).values("pk")
     old = PersonalText.objects.filter(entry__at__lt=before)
     due = old.filter(Q(entry__enquiry_id=None) | ~Q(entry__enquiry_id__in=in_use))
-    if numbers := list(due.order_by("pk").values_list("pk", flat=True)[:ROWS_A_TURN]):
+    if numbers := list(due.order_by("pk").values_list("pk", flat=True)[:ROWS_PER_BATCH]):
         erase_personal_text(due.filter(pk__in=numbers), SYSTEM)
     notices = Letter.objects.filter(enquiry=None, due_at=None, created_at__lt=before)
     with audited():
-        Letter.objects.filter(pk__in=notices.values("pk")[:ROWS_A_TURN]).delete()
+        Letter.objects.filter(pk__in=notices.values("pk")[:ROWS_PER_BATCH]).delete()
         for model in erasure.SIGN_IN_RECORDS:
             model.objects.filter(attempt_time__lt=before).delete()
 
 
 def _erase_machine_mail(before: datetime) -> None:
-    """An unreadable mail may be a customer's, so it waits until a person has dealt with it."""
+    """Erase bounces and automatic mail.
+
+    An unreadable one may be a customer's, and waits for staff.
+    """
     by_machines = Q(kind__in=(MailKind.AUTOMATIC, MailKind.BOUNCE))
     dealt_with = Q(kind=MailKind.UNREADABLE, is_dismissed=True)
     due = Received.objects.filter(by_machines | dealt_with, enquiry=None, created_at__lt=before)
-    if numbers := list(due.values_list("pk", flat=True)[:REQUESTS_A_TURN]):
+    if numbers := list(due.values_list("pk", flat=True)[:REQUESTS_PER_BATCH]):
         with audited():
             erasure.erase_mails(due.filter(pk__in=numbers))
             record("mail.erased", SYSTEM, {"mails": numbers})

@@ -17,19 +17,19 @@ from quoting.audit.models import Entry
 from quoting.workshop import versions
 
 ERASURES = (ERASURE, "customer.erased", "enquiry.erased", "contract.erased", "mail.erased")
-PATIENCE_MS = 2000
-QUICK_BYTES = 100 * 1024 * 1024  # writers wait during a rebuild, so a larger one is for the night
+BUSY_TIMEOUT_MS = 2000
+MAX_DAYTIME_REBUILD_BYTES = 100 * 1024 * 1024  # writers wait during a rebuild
 NIGHT_HOUR = 3
 
 logger = logging.getLogger(__name__)
 
 
 def wipe() -> None:
-    """A long reader, such as a backup, can prevent it. Retention tries again at its next turn."""
+    """Clear deleted rows from the files. If a long reader prevents it, retention tries again."""
     if connection.vendor != "sqlite":
         return
     usual = _pragma("busy_timeout")
-    _pragma(f"busy_timeout={PATIENCE_MS}")
+    _pragma(f"busy_timeout={BUSY_TIMEOUT_MS}")
     try:
         if _can_rebuild():
             _rebuild_if_need_be()
@@ -44,11 +44,11 @@ def _can_rebuild() -> bool:
     size = _pragma("page_count") * _pragma("page_size")
     hour = timezone.localtime(timezone=versions.current().config.time_zone).hour
     has_room = shutil.disk_usage(settings.DATA_FOLDER).free > 3 * size
-    return has_room and (size <= QUICK_BYTES or hour == NIGHT_HOUR)
+    return has_room and (size <= MAX_DAYTIME_REBUILD_BYTES or hour == NIGHT_HOUR)
 
 
 def _rebuild_if_need_be() -> None:
-    """The file's `user_version` is the last audit entry that it has been rebuilt since."""
+    """VACUUM if there was an erasure since the audit entry noted in `user_version`."""
     last = end_of_the_log().number
     if Entry.objects.filter(number__gt=_pragma("user_version"), kind__in=ERASURES).exists():
         with connection.cursor() as cursor:

@@ -101,7 +101,7 @@ def _levies(config: Configuration) -> list[Step]:
 
 
 def _sorting(config: Configuration) -> list[Step]:
-    """For each list that has families of its own, until the owner has sorted some."""
+    """A step for each list that has families of its own, until the owner has sorted some."""
     lists = PriceList.objects.filter(is_current=True, supplier__in=current_lists(config))
     return [
         Step(

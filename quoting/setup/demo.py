@@ -13,7 +13,7 @@ DEMO = Path(__file__).with_name("demo_workshop")
 
 
 def install_demo(actor: str) -> bool:
-    """Does nothing, and says so, if there is a workshop already."""
+    """Install it and return True, or return False if there is a workshop already."""
     with audited():
         if versions.latest():
             return False

@@ -73,7 +73,7 @@ def _lacking(document: editing.Document, pack: Pack, kind: str) -> list[editing.
 
 
 def _check_names(config: Configuration) -> None:
-    """A misspelt name would otherwise do nothing, unnoticed."""
+    """Refuse an unknown trade or job: a misspelt name would do nothing, unnoticed."""
     if config.workshop.trade and config.workshop.trade != NO_TRADE:
         _pack(config.workshop.trade)
     for job in config.job:

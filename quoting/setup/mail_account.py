@@ -37,7 +37,7 @@ def save(
             raise Refused(_("A server or the user has changed, so give the password again."))
         if is_used and not accounts.own_address(config):
             raise Refused(_("Give the address that customers write to."))
-        mailbox.hurry(config)
+        mailbox.retry_now(config)
 
 
 def try_servers(config: Configuration, actor: str) -> Iterator[Check]:
@@ -73,4 +73,4 @@ def consent_address(config: Configuration, state: str, verifier: str) -> str:
 def finish_consent(config: Configuration, code: str, verifier: str, actor: str) -> None:
     tokens = oauth.exchange(accounts.oauth_client(config), code, return_address(), verifier)
     accounts.store_tokens(tokens, config, actor)
-    mailbox.hurry(config)
+    mailbox.retry_now(config)

@@ -70,7 +70,7 @@ def test_bad_input_names_its_cause_and_stores_nothing(changes, cause):
 
 
 def test_a_token_has_a_rate(monkeypatch):
-    monkeypatch.setattr(submissions, "PER_HOUR", 2)
+    monkeypatch.setattr(submissions, "MAX_PER_HOUR", 2)
     site = program("requests")
     assert [post(site, key).status_code for key in "abca"] == [201, 201, 429, 200]
 

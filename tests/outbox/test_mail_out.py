@@ -128,7 +128,8 @@ def test_a_connection_cut_after_the_data_is_never_resent_alone(post, quoted, own
 
 
 @pytest.mark.parametrize(
-    ("step", "ending"), [("_announce", "sent"), ("_transmit", "uncertain"), ("_quit", "uncertain")]
+    ("step", "ending"),
+    [("_send_envelope", "sent"), ("_send_data", "uncertain"), ("_quit", "uncertain")],
 )
 def test_a_crash_around_the_send_neither_loses_nor_doubles(post, quoted, monkeypatch, step, ending):
     enquiry = quoted(email=ZOE)
@@ -140,7 +141,7 @@ def test_a_crash_around_the_send_neither_loses_nor_doubles(post, quoted, monkeyp
         patch.setattr(smtp, step, die)
         deliver()
     deliver(minutes=1)
-    assert fate(enquiry) == ending and len(post.messages) == (step != "_transmit")
+    assert fate(enquiry) == ending and len(post.messages) == (step != "_send_data")
     assert (why(enquiry) == ["mail_uncertain"]) == (ending == "uncertain")
 
 

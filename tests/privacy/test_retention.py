@@ -71,7 +71,7 @@ def test_a_request_that_its_customer_let_drop_goes_too(ask, quoted):
 
 
 def test_it_works_in_batches(ask, owner, monkeypatch):
-    monkeypatch.setattr(retention, "REQUESTS_A_TURN", 2)
+    monkeypatch.setattr(retention, "REQUESTS_PER_BATCH", 2)
     for _ in range(3):
         decisions.set_aside(ask(RUSTY_CHAIN), "spam", owner)
     after(800)

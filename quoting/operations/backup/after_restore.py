@@ -1,4 +1,4 @@
-"""A restore goes back in time, and the world does not. This keeps things from happening twice."""
+"""Keeps mails, answers and quote numbers from being repeated after a restore."""
 
 from datetime import datetime
 
@@ -12,12 +12,12 @@ from quoting.quotes import numbering
 from quoting.workshop import editing, versions
 
 
-def settle(made_at: datetime, given: numbering.Number | None) -> list[str]:
-    """`given` is the last quote number that is known to have been used. Returns what to say."""
+def prevent_repeats(made_at: datetime, given: numbering.Number | None) -> list[str]:
+    """Returns what to tell the operator. `given` is the last quote number known to be used."""
     said = [_("Restored as it was on %s UTC.") % f"{made_at:%Y-%m-%d %H:%M}", _check_the_chain()]
     with audited():
         record("backup.restored", OPERATOR, {"made_at": made_at})
-        said += _doubt_waiting_letters(made_at) + _pause_the_agent()
+        said += _mark_waiting_letters_uncertain(made_at) + _pause_the_agent()
         said.append(_continue_numbers(given))
     said.append(
         _("Do again what was done since: erasing a customer, closing an account, revoking a token.")
@@ -26,14 +26,17 @@ def settle(made_at: datetime, given: numbering.Number | None) -> list[str]:
 
 
 def _check_the_chain() -> str:
-    """A fault that the backup faithfully kept is no reason to leave the workshop with nothing."""
+    """Describe the audit chain.
+
+    A broken one is only a warning, or the workshop would have nothing.
+    """
     try:
         return _("The chain is intact. Entries: %d.") % verify()
     except BrokenChain as error:
         return _("Warning: the audit log in this backup is not intact. %s") % error
 
 
-def _doubt_waiting_letters(made_at: datetime) -> list[str]:
+def _mark_waiting_letters_uncertain(made_at: datetime) -> list[str]:
     problem = _("It was waiting when the backup was made, and may have been sent since.")
     letters = list(Letter.objects.filter(delivery=Delivery.WAITING).defer("text"))
     for letter in letters:
@@ -50,7 +53,7 @@ def _doubt_waiting_letters(made_at: datetime) -> list[str]:
 
 
 def _pause_the_agent() -> list[str]:
-    """Unfinished runs, due reminders and mail that is fetched again would all be answered anew."""
+    """Pause, if mail is in use. Open runs, reminders and refetched mail would be answered again."""
     if not _uses_mail():
         return []
     editing.change(OPERATOR, lambda document: document["sending"].update(paused=True))

@@ -104,7 +104,7 @@ class Backup:
 
 @contextmanager
 def checked(path: Path) -> Iterator[Backup]:
-    """Reads the whole file before anything can be done with it."""
+    """Open a backup, after reading and checking the whole file."""
     try:
         stream = path.open("rb")
     except OSError as error:
@@ -150,7 +150,7 @@ def _manifest(file: ZipFile) -> Manifest:
 def _check_members(file: ZipFile, manifest: Manifest) -> None:
     present = {each.filename for each in file.infolist() if not each.is_dir()} - {MANIFEST}
     for name in (*present, *manifest.sha256, *manifest.folders):
-        if not _belongs(name):
+        if not _is_allowed_member(name):
             raise Refused(_("The backup holds a path that no backup has: %r.") % name)
     needed = {KEY, *map(member_of, manifest.tables)}
     if odd := (present ^ manifest.sha256.keys()) | (needed - present):
@@ -161,7 +161,7 @@ def _check_members(file: ZipFile, manifest: Manifest) -> None:
                 raise damaged(name)
 
 
-def _belongs(name: str) -> bool:
+def _is_allowed_member(name: str) -> bool:
     first, *others = name.split("/")
     if not others:
         return first in FILES

@@ -47,7 +47,7 @@ def snapshot() -> Iterator[None]:
 
 
 def own_tables() -> list[str]:
-    """By their prefix, so that those of another release count, and another program's do not."""
+    """Our tables, found by prefix so that another release's count and another program's do not."""
     prefixes = tuple(f"{app.label}_" for app in apps.get_app_configs())
     names = connection.introspection.table_names()
     return [name for name in names if name.startswith((*prefixes, "django_"))]
@@ -65,7 +65,7 @@ def holds_data() -> bool:
 
 
 def has_other_users() -> bool:
-    """Finds what the data folder's lock cannot: an orphaned worker, or one on another machine."""
+    """True if another process has the database open. The folder's lock misses other machines."""
     if connection.vendor != "postgresql":
         connection.close()
         return _is_open_elsewhere(sqlite_file())

@@ -11,7 +11,7 @@ from typing import IO
 
 @contextmanager
 def new_file(path: Path) -> Iterator[IO[bytes]]:
-    """For its owner alone. It gets its name once it is on the disk, and never takes another's."""
+    """Write a private file that gets its name only once it is on disk, and replaces none."""
     if os.path.lexists(path):  # rather than after all the work
         raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST))
     options = {"dir": path.parent, "prefix": ".chiffreur-", "suffix": ".part", "delete": False}
@@ -20,7 +20,7 @@ def new_file(path: Path) -> Iterator[IO[bytes]]:
             yield draft
             draft.flush()
             os.fsync(draft.fileno())
-            _name(Path(draft.name), path)
+            _link_or_rename(Path(draft.name), path)
         finally:
             Path(draft.name).unlink(missing_ok=True)
     flush([path.parent])
@@ -48,7 +48,7 @@ def flush(paths: Iterable[Path]) -> None:
                 os.close(descriptor)
 
 
-def _name(draft: Path, path: Path) -> None:
+def _link_or_rename(draft: Path, path: Path) -> None:
     try:
         path.hardlink_to(draft)  # unlike a rename, it fails if the name is taken
     except OSError:  # it is, or this disk has no links

@@ -7,7 +7,7 @@ from django.utils import timezone
 from quoting.audit.models import Entry
 
 MADE = "backup.made"
-ROUTINE_DAYS, ROUTINE_WITHIN = 3, timedelta(days=60)
+MIN_DAYS_WITH_A_BACKUP, RECENT_PERIOD = 3, timedelta(days=60)
 
 
 def last_good() -> datetime | None:
@@ -15,8 +15,8 @@ def last_good() -> datetime | None:
     return made.values_list("at", flat=True).last()
 
 
-def last_of_routine() -> datetime | None:
-    """None if backups are not a habit here: one made before an upgrade promises no other."""
-    made = Entry.objects.filter(kind=MADE, at__gt=timezone.now() - ROUTINE_WITHIN)
+def last_if_regular() -> datetime | None:
+    """When the last backup was made, or None if they are not regular, as before one upgrade."""
+    made = Entry.objects.filter(kind=MADE, at__gt=timezone.now() - RECENT_PERIOD)
     moments = list(made.values_list("at", flat=True))
-    return max(moments) if len({at.date() for at in moments}) >= ROUTINE_DAYS else None
+    return max(moments) if len({at.date() for at in moments}) >= MIN_DAYS_WITH_A_BACKUP else None

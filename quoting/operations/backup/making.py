@@ -28,7 +28,7 @@ class Made(NamedTuple):
 
 
 def back_up(name: str) -> Made:
-    """A folder gets a dated file. A name that ends with a slash is one, and is made if need be."""
+    """Write and check a backup. A folder, or a name that ends with a slash, gets a dated file."""
     path, is_folder = Path(name), name.endswith("/") or Path(name).is_dir()
     if is_folder:
         path /= f"chiffreur-{timezone.now():%Y%m%d-%H%M%S}.zip"
@@ -64,7 +64,7 @@ def back_up(name: str) -> Made:
 
 
 def write(stream: IO[bytes], with_memory: bool = True) -> list[str]:
-    """Returns what the operator should know was left out."""
+    """Write the archive. Returns what the operator should know was left out."""
     warnings: list[str] = []
     with archive.writing(stream) as writer, ExitStack() as stack:
         writer.add(archive.KEY, [settings.SECRET_KEY.encode()])
@@ -96,7 +96,7 @@ def write(stream: IO[bytes], with_memory: bool = True) -> list[str]:
 
 
 def _add_folder(writer: archive.Writer, root: Path) -> list[str]:
-    """Returns the folders, since git needs some that are empty."""
+    """Add its files. Returns the folders, since git needs some that are empty."""
     folders = []
     for path in sorted(root.rglob("*")):
         name = path.relative_to(root).as_posix()

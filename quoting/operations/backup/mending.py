@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from quoting.workshop.errors import Refused
 
-SHOWN = 20
+MAX_PLACES_SHOWN = 20
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -46,7 +46,7 @@ class Mender:
 
     def _note(self, column: "Field[Any, Any]", key: object) -> None:
         self.count += 1
-        if self.count <= SHOWN:
+        if self.count <= MAX_PLACES_SHOWN:
             self.places.append(f"{column.model._meta.db_table}.{column.column} #{key!r}")
 
     def _facts(self) -> dict[str, object]:

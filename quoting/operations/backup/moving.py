@@ -11,20 +11,23 @@ from django.utils.translation import gettext as _
 
 from quoting.audit.log import OPERATOR, audited, record
 from quoting.audit.verification import BrokenChain, verify
-from quoting.operations import occupancy
+from quoting.operations import folder_lock
 from quoting.operations.backup import archive, databases, making, restoring, tables
 from quoting.operations.backup.mending import Mender
 from quoting.workshop.errors import Refused
 
 
 def move(url: str, mend_text: bool = False) -> list[str]:
-    """Returns what to tell the operator. Call it inside `occupancy.alone()`."""
-    target, mender = _described(url), Mender(mend_text)
+    """Returns what to tell the operator. Call it inside `folder_lock.exclusive()`."""
+    target, mender = _database_settings(url), Mender(mend_text)
     if connection.vendor != "sqlite":
         raise Refused(_("This installation is on PostgreSQL already: DATABASE_URL is set."))
     if databases.has_other_users():
-        raise occupancy.in_use()
-    with restoring.worded(), tempfile.NamedTemporaryFile(dir=settings.DATA_FOLDER) as file:
+        raise folder_lock.in_use()
+    with (
+        restoring.errors_as_refusals(),
+        tempfile.NamedTemporaryFile(dir=settings.DATA_FOLDER) as file,
+    ):
         with databases.using(target):
             _check_empty()
         making.write(file, with_memory=False)
@@ -51,7 +54,7 @@ def move(url: str, mend_text: bool = False) -> list[str]:
     ]
 
 
-def _described(url: str) -> dict[str, Any]:
+def _database_settings(url: str) -> dict[str, Any]:
     refusal = Refused(_("The address must look like postgres://user:password@host/name."))
     if not url.startswith(("postgres://", "postgresql://")):
         raise refusal

@@ -11,7 +11,7 @@ from django.db import DatabaseError, connection
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from quoting.operations import occupancy
+from quoting.operations import folder_lock
 from quoting.operations.backup import after_restore, archive, databases, schema, swapping, tables
 from quoting.operations.backup.archive import Backup
 from quoting.operations.backup.mending import Mender
@@ -20,11 +20,11 @@ from quoting.workshop.errors import Refused
 
 
 def restore(path: Path, replace: bool = False, mend_text: bool = False) -> list[str]:
-    """Returns what to tell the operator. Call it inside `occupancy.alone()`."""
+    """Returns what to tell the operator. Call it inside `folder_lock.exclusive()`."""
     folder: Path = settings.DATA_FOLDER
     with archive.checked(path) as backup:
         schema.check_known(backup.manifest.migrations)
-        _check_the_place(backup)
+        _check_key_and_users(backup)
         has_data = _has_data(folder)
         if has_data and not replace:
             message = _(
@@ -39,15 +39,15 @@ def restore(path: Path, replace: bool = False, mend_text: bool = False) -> list[
 
         def fill() -> None:
             tables.load(backup, mender)
-            said.extend(after_restore.settle(backup.manifest.made_at, given))
+            said.extend(after_restore.prevent_repeats(backup.manifest.made_at, given))
 
-        with worded():
+        with errors_as_refusals():
             swapping.put_in_place(backup, aside, fill)
-    return [*said, *mender.in_words(), *_about(folder, aside)]
+    return [*said, *mender.in_words(), *_where_old_data_is(folder, aside)]
 
 
 @contextmanager
-def worded() -> Iterator[None]:
+def errors_as_refusals() -> Iterator[None]:
     try:
         yield
     except Refused:
@@ -57,7 +57,7 @@ def worded() -> Iterator[None]:
         raise Refused(_("It failed, and nothing was changed: %s") % cause) from error
 
 
-def _check_the_place(backup: Backup) -> None:
+def _check_key_and_users(backup: Backup) -> None:
     if settings.GIVEN_KEY and backup.key != settings.GIVEN_KEY:
         raise Refused(
             _(
@@ -66,7 +66,7 @@ def _check_the_place(backup: Backup) -> None:
             )
         )
     if databases.has_other_users():
-        raise occupancy.in_use()
+        raise folder_lock.in_use()
 
 
 def _has_data(folder: Path) -> bool:
@@ -84,7 +84,7 @@ def _last_number() -> numbering.Number | None:
     return None
 
 
-def _about(folder: Path, aside: str) -> list[str]:
+def _where_old_data_is(folder: Path, aside: str) -> list[str]:
     if not aside:
         return []
     place = str(folder / aside)

@@ -37,12 +37,14 @@ def models_after(migrations: Names) -> Models:
 
 
 def migrate(only: Names | None = None) -> None:
-    wanted = [m for m in readiness.pending() if not only or (m.app_label, m.name) in only]
+    wanted = [
+        m for m in readiness.pending_migrations() if not only or (m.app_label, m.name) in only
+    ]
     if plan := [(each, False) for each in wanted]:
-        MigrationExecutor(connection, _settle).migrate([], plan)
+        MigrationExecutor(connection, _check_constraints).migrate([], plan)
 
 
-def _settle(event: str, *_details: object) -> None:
-    """In a single transaction, PostgreSQL alters no table whose checks are still deferred."""
+def _check_constraints(event: str, *_details: object) -> None:
+    """Check constraints after each migration: PostgreSQL alters no table with deferred checks."""
     if event == "apply_success" and connection.vendor == "postgresql":
         connection.check_constraints()

@@ -8,7 +8,7 @@ from pathlib import Path
 from django.conf import settings
 from django.db import connection, transaction
 
-from quoting.operations import occupancy
+from quoting.operations import folder_lock
 from quoting.operations.backup import archive, databases, disk
 from quoting.operations.backup.archive import Backup
 
@@ -57,14 +57,14 @@ def _swapped(new: Path, old: Path, *database: Path) -> Iterator[None]:
     leaving = [(place, old / place.name) for place in places]
     coming = [(new / place.name, place) for place in places]
     disk.flush(new.rglob("*"))
-    with occupancy.unusable(), disk.moved(leaving + coming):
+    with folder_lock.marked_unfinished(), disk.moved(leaving + coming):
         disk.flush([old, settings.DATA_FOLDER])
         yield
 
 
 @contextmanager
 def _as_installation(folder: Path, key: str) -> Iterator[None]:
-    """So that migrations and the log use the backup's key and files, not those being replaced."""
+    """Point the settings at the backup's key and files, for the migrations and the log."""
     usual = settings.DATA_FOLDER, settings.SECRET_KEY
     settings.DATA_FOLDER, settings.SECRET_KEY = folder, key
     try:

@@ -18,7 +18,7 @@ Fields = Sequence["Field[Any, Any]"]
 
 
 def save(writer: archive.Writer, models: schema.Models) -> dict[str, Table]:
-    """Call it inside `databases.snapshot()`."""
+    """Write every table to the archive. Call it inside `databases.snapshot()`."""
     tables = {}
     for name, model in models.items():
         fields = model._meta.local_concrete_fields

@@ -1,7 +1,7 @@
 """Telling the owners that a part has failed.
 
 An alert goes straight to the mail server, since the outbox needs the database and a worker, and
-either may be what failed. So whom to tell, and how, is remembered from the last good look.
+either may be what failed. So whom to tell, and how, is remembered from the last good check.
 """
 
 import logging
@@ -27,9 +27,9 @@ from quoting.workshop.errors import Refused
 from quoting.workshop.links import link
 from quoting.workshop.models import Role, User
 
-EVERY = 30  # seconds
-PATIENCE = timedelta(minutes=2)  # a restart is no alarm
-AGAIN = timedelta(days=1)  # also the least time between two alerts about a part that flaps
+CHECK_INTERVAL_SECONDS = 30
+ALERT_DELAY = timedelta(minutes=2)  # so that a restart raises no alert
+REPEAT_INTERVAL = timedelta(days=1)  # also for a part that fails, recovers and fails again
 
 logger = logging.getLogger(__name__)
 
@@ -42,17 +42,17 @@ class Route(NamedTuple):
 
 
 def watching() -> AbstractContextManager[None]:
-    """Beside the site, the one process whose failure everybody sees."""
-    return periodic.running([periodic.Periodic(Watcher().look, EVERY)])
+    """Run the alerts in the site's process, the one whose own failure everybody sees."""
+    return periodic.running([periodic.Periodic(Watcher().check, CHECK_INTERVAL_SECONDS)])
 
 
 class Watcher:
     def __init__(self) -> None:
         self._route: Route | None = None
         self._failing_since: dict[str, datetime] = {}
-        self._told: dict[tuple[str, str], datetime] = {}  # by owner and part
+        self._sent_at: dict[tuple[str, str], datetime] = {}  # by owner and part
 
-    def look(self) -> None:
+    def check(self) -> None:
         with suppress(db.Error, Refused):
             self._route = _route()
         with translation.override(settings.LANGUAGE_CODE):
@@ -60,19 +60,19 @@ class Watcher:
             if not (route := self._route):
                 return
             for owner in route.owners:
-                if any(self._is_news(owner, check) for check in lasting):
-                    self._tell(route, owner, lasting)
+                if any(self._is_due(owner, check) for check in lasting):
+                    self._send(route, owner, lasting)
 
     def _lasting(self, failing: list[health.Check]) -> list[health.Check]:
         now = timezone.now()
         self._failing_since = {c.part: self._failing_since.get(c.part, now) for c in failing}
-        return [c for c in failing if now - self._failing_since[c.part] >= PATIENCE]
+        return [c for c in failing if now - self._failing_since[c.part] >= ALERT_DELAY]
 
-    def _is_news(self, owner: str, check: health.Check) -> bool:
-        told_at = self._told.get((owner, check.part))
-        return told_at is None or timezone.now() - told_at >= AGAIN
+    def _is_due(self, owner: str, check: health.Check) -> bool:
+        sent_at = self._sent_at.get((owner, check.part))
+        return sent_at is None or timezone.now() - sent_at >= REPEAT_INTERVAL
 
-    def _tell(self, route: Route, owner: str, checks: list[health.Check]) -> None:
+    def _send(self, route: Route, owner: str, checks: list[health.Check]) -> None:
         try:
             smtp.send(route.server, route.sender.email, owner, _alert(route, owner, checks))
         except (smtp.Uncertain, smtp.Rejected) as error:  # trying again would not help
@@ -80,7 +80,7 @@ class Watcher:
         except Refused:
             logger.warning("An alert waits for the mail server")
             return
-        self._told |= {(owner, check.part): timezone.now() for check in checks}
+        self._sent_at |= {(owner, check.part): timezone.now() for check in checks}
 
 
 def _alert(route: Route, owner: str, checks: list[health.Check]) -> bytes:

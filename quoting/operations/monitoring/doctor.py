@@ -80,7 +80,7 @@ def _address() -> Iterator[Check]:
 
 def _database() -> Check:
     try:
-        if readiness.pending():
+        if readiness.pending_migrations():
             problem = _("It is not prepared for this release.")
             return Check("database", "failing", problem, "chiffreur migrate")
         readiness.check_key()
@@ -92,7 +92,7 @@ def _database() -> Check:
 
 
 def _processes(config: Configuration | None) -> Iterator[Check]:
-    """An installation may be stopped on purpose, unless someone is waiting for it."""
+    """Check the workers and the scheduler. All stopped is only a warning if no run is due."""
     is_awaited = Run.objects.filter(due_at__lt=timezone.now()).exists()
     checks = list(health.processes(config))
     is_stopped = all(check.is_failing for check in checks) and not is_awaited
@@ -165,8 +165,8 @@ def _audit() -> Check:
 def _backup() -> Check:
     if (routine := health.backup()).state != "unused":
         return routine
-    if (made_at := last_good()) and timezone.now() - made_at < health.BACKUP_PATIENCE:
+    if (made_at := last_good()) and timezone.now() - made_at < health.MAX_BACKUP_AGE:
         return Check("backup")
-    problem = _("None was made in the last %d days.") % health.BACKUP_PATIENCE.days
+    problem = _("None was made in the last %d days.") % health.MAX_BACKUP_AGE.days
     fix = _("Run “chiffreur backup FILE” every night, and copy the file to another place.")
     return Check("backup", "warning", problem, fix)

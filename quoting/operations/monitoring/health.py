@@ -20,7 +20,7 @@ from django.utils.translation import gettext_lazy
 from quoting.audit.models import Entry
 from quoting.background import heartbeats
 from quoting.inbox import mailbox
-from quoting.operations.backup.last_backup import last_of_routine
+from quoting.operations.backup.last_backup import last_if_regular
 from quoting.outbox import accounts, letters
 from quoting.outbox.models import Delivery, Letter
 from quoting.runs import model_host
@@ -30,8 +30,8 @@ from quoting.workshop.errors import Refused
 from quoting.workshop.files import MEGABYTE
 
 LEAST_FREE_MEGABYTES = 500
-SILENCE = timedelta(minutes=1)  # several heartbeats
-BACKUP_PATIENCE = timedelta(days=8)  # a weekly one may be a little late
+MAX_HEARTBEAT_AGE = timedelta(minutes=1)  # several heartbeats
+MAX_BACKUP_AGE = timedelta(days=8)  # a weekly one may be a little late
 _CALLS = ("model.reply", "model.failure", "model.tested", "model.curated")
 TITLES = {
     "database": gettext_lazy("Database"),
@@ -84,7 +84,7 @@ def database_failure(error: Exception) -> Check:
 
 
 def disk() -> Check:
-    """On a full disk every page still opens, and no request can be stored."""
+    """Check the free space. On a full disk every page still opens, and no request can be stored."""
     if (free := shutil.disk_usage(settings.DATA_FOLDER).free // MEGABYTE) >= LEAST_FREE_MEGABYTES:
         return Check("folder")
     problem = _("Only %d MB are free on its disk.") % free
@@ -104,24 +104,24 @@ def broker() -> Check:
 def processes(config: Configuration | None) -> Iterator[Check]:
     # A worker whose every thread is in a slow call takes no message.
     busy = timedelta(seconds=float(config.stop.max_seconds) if config else 0)
-    yield _heard(
+    yield _heartbeat_check(
         "workers",
         heartbeats.worker_last_seen(),
-        SILENCE + busy,
+        MAX_HEARTBEAT_AGE + busy,
         _("No worker is taking requests. They are kept, and wait."),
         "chiffreur worker",
     )
-    yield _heard(
+    yield _heartbeat_check(
         "scheduler",
         heartbeats.scheduler_last_seen(),
-        SILENCE,
+        MAX_HEARTBEAT_AGE,
         _("The scheduler is not running, so the memory and the watched folders stand still."),
         "chiffreur scheduler",
     )
 
 
 def model(config: Configuration) -> Check:
-    """Judged by the last call, since asking the host would cost money."""
+    """Check the model host by its last call, since asking it would cost money."""
     try:
         if model_host.configured_host(config) is None:
             return Check("model", "unused")
@@ -169,11 +169,11 @@ def mail(config: Configuration) -> Iterator[Check]:
 
 
 def backup() -> Check:
-    if (made_at := last_of_routine()) is None:
+    if (made_at := last_if_regular()) is None:
         return Check("backup", "unused")
-    if timezone.now() - made_at < BACKUP_PATIENCE:
+    if timezone.now() - made_at < MAX_BACKUP_AGE:
         return Check("backup")
-    problem = _("None was made in the last %d days.") % BACKUP_PATIENCE.days
+    problem = _("None was made in the last %d days.") % MAX_BACKUP_AGE.days
     fix = _("Run “chiffreur backup FILE” by hand to see why, then check its timer.")
     return Check("backup", "failing", problem, fix)
 
@@ -188,10 +188,10 @@ def _last_failure(kinds: Iterable[str]) -> dict[str, Any] | None:
     return None if facts.get("ok", entry.kind != "model.failure") else facts
 
 
-def _heard(
-    part: str, seen: datetime | None, patience: timedelta, problem: str, command: str
+def _heartbeat_check(
+    part: str, seen: datetime | None, max_age: timedelta, problem: str, command: str
 ) -> Check:
-    if seen and timezone.now() - seen <= patience:
+    if seen and timezone.now() - seen <= max_age:
         return Check(part)
     fix = _("Start “chiffreur serve”, or “%s” if it runs apart, and read its log.") % command
     return Check(part, "failing", problem, fix)

@@ -16,7 +16,7 @@ from quoting.background.periodic import GRACE_SECONDS, stopping
 
 
 def listen(host: str, port: int) -> Callable[[], None]:
-    """Bind now, so that a port in use stops us before anything else has started."""
+    """Bind the port, and return the function that serves. A port in use thus stops us first."""
     proxy: dict[str, Any] = {}
     if settings.TRUSTED_PROXY:
         proxy = {
@@ -38,7 +38,7 @@ def listen(host: str, port: int) -> Callable[[], None]:
 
 
 def _serve(sockets: dict[int, Any]) -> None:
-    """Waitress's own loop would drop the requests that it is reading, holding or answering."""
+    """Serve until `stopping`, then finish open requests, which Waitress's loop would drop."""
     turn = partial(wasyncore.loop, timeout=0.2, map=sockets, count=1)
     while not stopping.is_set():
         turn()

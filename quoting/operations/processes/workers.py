@@ -42,17 +42,17 @@ def work() -> None:
 
 @contextmanager
 def child_worker() -> Iterator[None]:
-    keeper = threading.Thread(target=_keep_worker)
-    keeper.start()
+    supervisor = threading.Thread(target=_supervise_worker)
+    supervisor.start()
     try:
         yield
     finally:
         stopping.set()
-        keeper.join()
+        supervisor.join()
 
 
 def stop_with_parent() -> None:
-    """Standard input is a pipe from the parent, which closes however the parent ends."""
+    """Stop when standard input closes: it is a pipe from the parent, however that ends."""
 
     def watch() -> None:
         os.read(sys.stdin.fileno(), 1)
@@ -62,14 +62,14 @@ def stop_with_parent() -> None:
 
 
 def _end_worker() -> None:
-    """Celery would wait for the slowest model call. What is cut short is still a row."""
+    """Exit soon after `stopping`. Celery would wait for the slowest call; a cut run is retried."""
     stopping.wait()
     os.kill(os.getpid(), signal.SIGTERM)
     time.sleep(GRACE_SECONDS)
     os._exit(0)
 
 
-def _keep_worker() -> None:
+def _supervise_worker() -> None:
     command = [sys.executable, "-Pm", "quoting.config.console", "worker", "--with-parent"]
     # The same import path, for a checkout that is run without being installed.
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}

@@ -75,7 +75,7 @@ def _published(request: HttpRequest, enquiry: Enquiry, notice: str) -> None:
 
 @decision()
 def claim(request: HttpRequest, enquiry: Enquiry) -> str | None:
-    claims.claim(enquiry, signed_in(request), from_colleague="insist" in request.POST)
+    claims.claim(enquiry, signed_in(request), from_colleague="from_colleague" in request.POST)
     return "desk:editor" if "edit" in request.POST else None
 
 

@@ -109,10 +109,10 @@ def trace(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _erased(request: HttpRequest, enquiry: Enquiry) -> HttpResponse:
-    order = contracts.in_hand().filter(enquiry=enquiry).first()
+    order = contracts.uncollected_orders().filter(enquiry=enquiry).first()
     context = {
         "enquiry": enquiry,
-        "contracts": contracts.of([enquiry]),
+        "contracts": contracts.retained([enquiry]),
         "others": enquiry.quotes.filter(document={}).exclude(sequence=None),
         "taken": order and orders.selection_of(order).taken,
     }

@@ -56,7 +56,7 @@ def submit_a_request(
     phone = international(body.phone, versions.current().config.workshop.territory)
     contact = Contact(body.name, body.email, phone)
     asked = intake.NewRequest(body.message, contact, Channel.API, body.language)
-    enquiry, is_new = submissions.once(request.auth, key, asked, asked)
+    enquiry, is_new = submissions.receive_once(request.auth, key, asked, asked)
     return Status(201 if is_new else 200, as_the_customer_sees_it(enquiry))
 
 

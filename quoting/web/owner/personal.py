@@ -57,9 +57,11 @@ def _found(person: Person) -> dict[str, Any]:
         "person": person,
         "enquiries": summarised(person.enquiries),
         "seen": _numbers(person),
-        "contracts": contracts.of(person.enquiries),
-        "can_erase": person.enquiries.filter(erased_at=None) or person.customers or person.strays,
-        "in_hand": contracts.in_hand().filter(enquiry__in=person.enquiries).exists(),
+        "contracts": contracts.retained(person.enquiries),
+        "can_erase": person.enquiries.filter(erased_at=None)
+        or person.customers
+        or person.other_record_count,
+        "in_hand": contracts.uncollected_orders().filter(enquiry__in=person.enquiries).exists(),
     }
 
 

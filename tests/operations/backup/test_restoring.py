@@ -15,7 +15,7 @@ from quoting.audit.models import Entry
 from quoting.desk import decisions, unsent_letters
 from quoting.enquiries.customers import Contact
 from quoting.enquiries.models import Channel, Customer, Enquiry
-from quoting.operations import occupancy, readiness
+from quoting.operations import folder_lock, readiness
 from quoting.operations.backup import databases, schema
 from quoting.outbox import delivery
 from quoting.outbox.models import Delivery, Letter
@@ -87,13 +87,13 @@ def test_a_bad_file_is_refused_by_its_cause_and_changes_nothing(site, backup, tm
 
 
 def test_it_refuses_while_anything_uses_the_installation(site, backup):
-    with occupancy.shared(), pytest.raises(CommandError, match="in use"):
+    with folder_lock.shared(), pytest.raises(CommandError, match="in use"):
         command("restore", backup, "--replace")
     with closing(connection.copy()) as worker, worker.cursor() as cursor:
         cursor.execute("SELECT count(*) FROM audit_entry")
         with pytest.raises(CommandError, match="in use"):
             command("restore", backup, "--replace")
-    with occupancy.alone(), pytest.raises(CommandError, match="being restored"):
+    with folder_lock.exclusive(), pytest.raises(CommandError, match="being restored"):
         command("serve")
     (site.folder / "restore.unfinished").touch()
     with pytest.raises(CommandError, match="cut short"):
@@ -148,7 +148,11 @@ def test_replacing_keeps_what_was_there_and_does_nothing_twice(site, backup, set
 
 def test_a_backup_of_an_older_schema_is_migrated_and_gives_no_id_twice(fresh, tmp_path):
     with opened(tmp_path / "old"):
-        first = [(m.app_label, m.name) for m in readiness.pending() if m.name.startswith("0001")]
+        first = [
+            (m.app_label, m.name)
+            for m in readiness.pending_migrations()
+            if m.name.startswith("0001")
+        ]
         schema.migrate([name for name in first if name[0] in ("workshop", "audit", "enquiries")])
         customers = schema.models_after(schema.applied())["enquiries_customer"].objects
         customers.create(name="Zoé")
@@ -156,7 +160,7 @@ def test_a_backup_of_an_older_schema_is_migrated_and_gives_no_id_twice(fresh, tm
         command("backup", tmp_path / "old.zip")
     with fresh.open():
         command("restore", tmp_path / "old.zip")
-        assert not readiness.pending()
+        assert not readiness.pending_migrations()
         assert (Customer.objects.get().name, Customer.objects.create().pk) == ("Zoé", 3)
 
 

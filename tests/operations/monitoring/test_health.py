@@ -109,7 +109,7 @@ def test_owners_are_told_once_a_day_of_a_fault_that_lasts(post, clock, beat):
     watcher, counts = Watcher(), []
     for minutes in (0, 3, "back", 3, 1, 2, 60, 24 * 60):
         beat() if minutes == "back" else clock(minutes)
-        watcher.look()
+        watcher.check()
         counts.append(len(post.messages))
     assert counts == [0, 0, 0, 0, 0, 1, 1, 2]
     assert {each["to"] for each in post.messages} == {"owner@example.org"}
@@ -117,15 +117,15 @@ def test_owners_are_told_once_a_day_of_a_fault_that_lasts(post, clock, beat):
 
 
 def test_an_alert_needs_no_database_and_waits_for_the_mail_server(post, clock):
-    (watcher := Watcher()).look()
+    (watcher := Watcher()).check()
     post.refusals["MAIL"] = "451 later"
     with database_away():
         for _ in range(2):
-            watcher.look()
+            watcher.check()
             clock(3)
         assert not post.messages
         post.refusals.clear()
-        watcher.look()
+        watcher.check()
     [alert] = post.messages
     assert "Base de données" in alert["subject"]
 

@@ -16,7 +16,9 @@ class Command(ChiffreurCommand):
         parser.add_argument("file", help="a new file, or FOLDER/ for a dated one")
 
     def prepare_database(self) -> None:
-        if not readiness.pending():  # just before migrating is when a backup is most wanted
+        if (
+            not readiness.pending_migrations()
+        ):  # just before migrating is when a backup is most wanted
             super().prepare_database()
 
     def run(self, **options: Any) -> None:

@@ -60,10 +60,10 @@ def _export(person: Person, path: Path) -> None:
 def _found(person: Person) -> dict[str, Any]:
     return {
         "requests": list(person.enquiries.values_list("pk", flat=True)),
-        "other_records": person.strays,
+        "other_records": person.other_record_count,
         "kept": [
             {"quote": each.order.quote.number, "until": each.until}
-            for each in contracts.of(person.enquiries)
+            for each in contracts.retained(person.enquiries)
         ],
         "other_details": person.other_details,
         "mentioned_in": person.mentioned_in,

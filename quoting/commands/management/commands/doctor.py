@@ -17,7 +17,7 @@ class Command(ChiffreurCommand):
         add_json_option(parser)
 
     def prepare_database(self) -> None:
-        """The database is one of the things to examine."""
+        """Does nothing. The database is one of the things to examine."""
 
     def run(self, **options: Any) -> None:
         failing = 0

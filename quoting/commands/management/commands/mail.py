@@ -48,7 +48,7 @@ class Command(ChiffreurCommand):
 
 
 def _content(name: str) -> bytes:
-    """One byte past the limit is enough to set the mail aside."""
+    """The mail's bytes, up to one past the limit, which is enough to set it aside."""
     if name == "-":
         content = sys.stdin.buffer.read(MAX_BYTES + 1)
         while sys.stdin.buffer.read(1 << 20):  # a mail server takes a closed pipe for a failure

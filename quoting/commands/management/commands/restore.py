@@ -20,7 +20,7 @@ class Command(ChiffreurCommand):
         add_mend_option(parser)
 
     def prepare_database(self) -> None:
-        """It may be missing, or damaged."""
+        """Does nothing, since the database may be missing or damaged."""
 
     def run(self, **options: Any) -> None:
         with cleaning_up_if_stopped():

@@ -29,7 +29,7 @@ class Command(ChiffreurCommand):
 
     def prepare_database(self) -> None:
         periodic.stop_on_signals()
-        if readiness.pending():
+        if readiness.pending_migrations():
             call_command("migrate", verbosity=0)
 
     def run(self, **options: Any) -> None:

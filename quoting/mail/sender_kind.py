@@ -74,10 +74,10 @@ def kind_of(seen: Evidence) -> Kind:
         return "automatic"
     if _is_robot(seen):
         return "bounce" if bounces.reads_as_report(seen.raw) else "automatic"
-    return "automatic" if seen.reply_to and _takes_no_answer(seen.reply_to) else "person"
+    return "automatic" if seen.reply_to and _is_no_reply(seen.reply_to) else "person"
 
 
-def _takes_no_answer(address: Address) -> bool:
+def _is_no_reply(address: Address) -> bool:
     return bool(_ROBOT.search(address.local_part) or _DAEMON.match(address.local_part))
 
 
@@ -137,7 +137,7 @@ def _is_form_relay(seen: Evidence) -> bool:
     writer = seen.reply_to
     if not writer or writer.email == seen.sender.email or _is_answer(seen):
         return False
-    if _takes_no_answer(writer):
+    if _is_no_reply(writer):
         return False
     text = fold(f"{seen.subject}\n{seen.text[:5000]}")
     has_fields = len(set(_FORM_FIELD.findall(text))) >= 2

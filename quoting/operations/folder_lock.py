@@ -1,4 +1,4 @@
-"""Commands share the data folder; one that replaces or moves the data needs it to itself."""
+"""The data folder's lock: shared by commands, exclusive for a restore or a move."""
 
 import fcntl
 import os
@@ -22,14 +22,14 @@ def shared() -> Iterator[None]:
 
 
 @contextmanager
-def alone() -> Iterator[None]:
+def exclusive() -> Iterator[None]:
     with _locked(fcntl.LOCK_EX, in_use()):
         yield
 
 
 @contextmanager
-def unusable() -> Iterator[None]:
-    """If the machine stops in here, no command starts on what is half one thing, half another."""
+def marked_unfinished() -> Iterator[None]:
+    """Keep a marker file during the block, so that no command starts on half-restored data."""
     was_already = _marker().exists()
     _marker().touch()
     try:
@@ -56,7 +56,7 @@ def _marker() -> Path:
 
 @contextmanager
 def _locked(mode: int, refusal: Refused) -> Iterator[None]:
-    """filelock's own locks on a file are exclusive only, and commands need a shared one."""
+    """Lock the folder, or raise `refusal`. filelock's own locks are exclusive only."""
     descriptor = os.open(settings.DATA_FOLDER, os.O_RDONLY)
     try:
         try:
