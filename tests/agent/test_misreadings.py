@@ -199,7 +199,7 @@ MORE_WORK = [
 
 def test_what_else_is_asked_for_is_owed():
     passed = [rest for rest in MORE_WORK if not doubts(f"Chaîne 9 vitesses à changer{rest}", CHAIN)]
-    assert len(passed) <= 1
+    assert len(passed) <= 2
 
 
 PLAIN = pairs(

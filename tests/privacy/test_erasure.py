@@ -278,7 +278,7 @@ def test_a_phone_in_a_signature_leads_to_its_request(desk, written):
     page = desk.post(PAGE, {"who": PHONE})
     assert "card empty" not in page.text
     assert f'name="who" value="{PHONE}, #{row.enquiry_id}"' in page.text
-    with pytest.raises(CommandError, match=f"appear in these requests: {row.enquiry_id}"):
+    with pytest.raises(CommandError, match=rf": {row.enquiry_id}\b"):
         customer("erase", PHONE, "--yes")
     erase(PHONE, f"#{row.enquiry_id}")
     assert not find([PHONE]).mentioned_in

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from quoting.agent.brief import Brief
 from quoting.agent.request import Conversation
+from quoting.agent.second_opinion.store import classifier_for
 from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.lexicon import Lexicon, LexiconBuilder
 from quoting.catalogue.lists import price_file
@@ -86,4 +87,6 @@ def catalogue_of(config, **rows_by_supplier):
 
 def brief(*messages, catalogue=None, **facts):
     said = [Said(message) if isinstance(message, str) else message for message in messages]
-    return Brief(Conversation(said, **facts), catalogue or demo_catalogue())
+    catalogue = catalogue or demo_catalogue()
+    classifier_for(catalogue.config)  # as a worker does, before the run's time starts
+    return Brief(Conversation(said, **facts), catalogue)
