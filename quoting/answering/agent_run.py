@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from quoting import sql
 from quoting.agent import loop
 from quoting.agent.arguments import BY_TOOL
 from quoting.agent.brief import Brief
@@ -17,10 +16,9 @@ from quoting.agent.transcript import HostError, Usage
 from quoting.answering import estimates, outcomes, repricing
 from quoting.audit.log import audited
 from quoting.background import leases
-from quoting.background.outages import DATABASE_AWAY
 from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.store import is_still_in_force
-from quoting.enquiries.models import Channel, Customer, Enquiry
+from quoting.enquiries.models import Channel, Enquiry
 from quoting.memory import recall
 from quoting.runs import model_host, preparation, routing
 from quoting.runs.conversations import conversation_of, pictures_of
@@ -38,23 +36,12 @@ def answer(run_id: int) -> None:
     # Before the claim, so that a request that comes during training loses none of its time.
     with suppress(Refused, OSError):  # the run meets the fault again, and ends visibly
         preparation.train(versions.current().config)
-    run = leases.claim(sql.select(Run, "id = %s", run_id))
+    run = leases.claim(Run.objects.filter(pk=run_id).select_related("enquiry__customer"))
     if run is None:
         return
     left = run.limits["max_seconds"] - run.seconds
-    alive = leases.kept_alive(run, left, lambda spent: {"seconds": run.seconds + spent})
-    has_old_refusals = False
-    with suppress(leases.LeaseLost), alive:
-        if run.attempts > MAX_ATTEMPTS:  # it may be this very request that kills its workers
-            _give_up(run)
-            return
-        try:
-            has_old_refusals = _work(run)
-        except (leases.LeaseLost, *DATABASE_AWAY):
-            raise
-        except Exception:
-            _give_up(run)
-            raise
+    with leases.kept_alive(run, left, lambda spent: {"seconds": run.seconds + spent}):
+        has_old_refusals = leases.attempt(run, _work, _give_up, MAX_ATTEMPTS)
     # The change found this request still at work, and so did not free it with the others.
     if has_old_refusals and repricing.reprice(only=run.enquiry_id):
         for again in Run.objects.filter(enquiry=run.enquiry_id, due_at__isnull=False):
@@ -63,7 +50,7 @@ def answer(run_id: int) -> None:
 
 def _work(run: Run) -> bool:
     """Returns whether it refused a part under a list or a rule that has changed since."""
-    version, enquiry = versions.current(), _read(run.enquiry_id)
+    version, enquiry = versions.current(), run.enquiry
     catalogue = estimates.catalogue_for(enquiry, version.config)
     brief = Brief(conversation_of(enquiry, version.config), catalogue)
     briefing = recall.briefing_for(brief)
@@ -78,6 +65,7 @@ def _work(run: Run) -> bool:
         outcome = replace(outcome, findings=[finding("seen_photo"), *others])
     if outcome.estimate:
         outcome = replace(outcome, estimate=estimates.with_second_hand(outcome.estimate, catalogue))
+    named = recall.named_in(brief)  # it may ask the classifier
     with audited():
         ledger.save(due_at=None)
         enquiry = _read(enquiry.pk)
@@ -85,7 +73,7 @@ def _work(run: Run) -> bool:
         if outcome.last_use:
             ledger.record_tool(outcome.last_use)
         tools = [tool for tool in toolbox.notes.uses if tool in BY_TOOL]
-        outcomes.apply(enquiry, outcome, version, model, tools=tools, **recall.named_in(brief))
+        outcomes.apply(enquiry, outcome, version, model, tools=tools, **named)
     is_refused = any(each.is_refusal for each in outcome.findings)
     return is_refused and not is_still_in_force(catalogue, version)
 
@@ -137,9 +125,7 @@ def _give_up(run: Run) -> None:
 
 
 def _read(enquiry_id: int) -> Enquiry:
-    enquiry = sql.get(Enquiry, enquiry_id)
-    enquiry.customer = sql.get(Customer, enquiry.customer_id)
-    return enquiry
+    return Enquiry.objects.select_related("customer").get(pk=enquiry_id)
 
 
 def _with(outcome: Outcome, *findings: Finding) -> Outcome:

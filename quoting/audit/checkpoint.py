@@ -15,6 +15,7 @@ from django.db import Error, transaction
 from django.utils.translation import gettext as _
 from filelock import FileLock
 
+from quoting import write_lock
 from quoting.audit.chain import GENESIS, entry_hash
 from quoting.audit.models import Entry
 
@@ -73,9 +74,10 @@ def problems() -> list[str]:
 
 def start() -> None:
     """For an empty log only: one made later would vouch for entries that it never saw."""
-    with _one_writer():
-        if not (path().exists() or Entry.objects.exists()):
-            _write(START)
+    if _is_unstarted():
+        with _one_writer():
+            if _is_unstarted():
+                _write(START)
 
 
 def advance() -> None:
@@ -92,6 +94,10 @@ def move_to_the_end() -> None:
 
 def end_of_the_log() -> Checkpoint:
     return Checkpoint(*Entry.objects.values_list("number", "hash").last() or START)
+
+
+def _is_unstarted() -> bool:
+    return not (path().exists() or Entry.objects.exists())
 
 
 def _advance() -> None:
@@ -132,6 +138,7 @@ def _write(checkpoint: Checkpoint) -> None:
 
 def _one_writer() -> FileLock:
     """Otherwise a slow process could put back an older checkpoint."""
+    write_lock.forbid("A file lock")
     return FileLock(path().with_name(f".{FILE_NAME}.lock"))
 
 

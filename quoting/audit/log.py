@@ -8,9 +8,9 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from quoting import sql
+from quoting import write_lock
 from quoting.audit import checkpoint
-from quoting.audit.chain import GENESIS, canonical, entry_hash, keyed_digest
+from quoting.audit.chain import canonical, entry_hash, keyed_digest
 from quoting.audit.models import Entry, PersonalText
 
 AGENT, CUSTOMER, OPERATOR, SYSTEM = "agent", "customer", "operator", "system"
@@ -23,11 +23,17 @@ def audited() -> Iterator[None]:
     """A transaction for an effect and its entries. One runs at a time, on either database.
 
     The chain needs that order anyway. Taking it first, as the only lock, also makes every
-    read-then-write inside safe and leaves no way to deadlock. Never wait on a network inside.
+    read-then-write inside safe and leaves no way to deadlock. Slow work, such as git, a file
+    lock, training or a network call, refuses to run inside: see `write_lock`.
     """
-    with transaction.atomic():
-        if connection.vendor == "postgresql":  # SQLite's BEGIN IMMEDIATE has done it already
-            sql.run("SELECT pg_advisory_xact_lock(%s)", _WRITE_LOCK)
+    is_outermost = not write_lock.is_held()
+    if is_outermost:
+        checkpoint.start()
+    # In this order, so that what runs on commit runs outside.
+    with transaction.atomic(), write_lock.marked_as_held():
+        if is_outermost and connection.vendor == "postgresql":  # SQLite has BEGIN IMMEDIATE
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_WRITE_LOCK])
         yield
 
 
@@ -45,13 +51,9 @@ def record(
     `facts` stay for ever. Anything that a customer, a model or a member of staff wrote goes in
     `personal`, which can be erased.
     """
-    if not connection.in_atomic_block:
-        raise RuntimeError("an entry is written in the transaction of its effect")
+    write_lock.require("Logging")
     key, text = secrets.token_hex(32), canonical(personal)
-    newest = sql.rows("SELECT number, hash FROM audit_entry ORDER BY number DESC LIMIT 1")
-    last, previous = newest[0] if newest else (0, GENESIS)
-    if not last:
-        checkpoint.start()
+    last, previous = write_lock.read_once("end of the log", checkpoint.end_of_the_log)
     entry = Entry(
         number=last + 1,
         at=timezone.now(),
@@ -63,9 +65,10 @@ def record(
         personal_digest=keyed_digest(key, text) if personal else "",
     )
     entry.hash = entry_hash(entry, previous)
-    sql.insert(entry)
+    entry.save(force_insert=True)
+    write_lock.remember("end of the log", checkpoint.Checkpoint(entry.number, entry.hash))
     if personal:
-        sql.insert(PersonalText(entry_id=entry.number, key=key, text=text))
+        PersonalText.objects.create(entry_id=entry.number, key=key, text=text)
 
 
 def erase_personal_text(

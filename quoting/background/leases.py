@@ -5,7 +5,7 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import partial
 from typing import TypeVar
@@ -15,10 +15,9 @@ from celery.worker import state
 from django.conf import settings
 from django.db import connection, connections, transaction
 from django.db.models import QuerySet
-from django.db.models.query import RawQuerySet
 from django.utils import timezone
 
-from quoting import sql
+from quoting import write_lock
 from quoting.audit.log import audited
 from quoting.background.models import Leased
 from quoting.background.outages import DATABASE_AWAY
@@ -28,6 +27,7 @@ RENEW_EVERY = 5.0  # seconds
 SWEEP_BATCH = 200
 
 Work = TypeVar("Work", bound=Leased)
+Result = TypeVar("Result")
 logger = logging.getLogger(__name__)
 
 
@@ -36,6 +36,7 @@ class LeaseLost(Exception):
 
 
 def wake(task: str, *arguments: int) -> None:
+    write_lock.forbid("Calling the broker")
     try:
         current_app.send_task(task, args=arguments, ignore_result=True)
     except Exception as error:  # each transport has its own, and the row is safe whichever it is
@@ -46,7 +47,7 @@ def wake_on_commit(task: str, *arguments: int) -> None:
     transaction.on_commit(partial(wake, task, *arguments))
 
 
-def claim(rows: "QuerySet[Work] | RawQuerySet[Work]", length: timedelta = LEASE) -> Work | None:
+def claim(rows: QuerySet[Work], length: timedelta = LEASE) -> Work | None:
     """The first of these rows; None if it has ended or is in another worker's hands."""
     with audited():
         row = next(iter(rows[:1]), None)
@@ -54,13 +55,52 @@ def claim(rows: "QuerySet[Work] | RawQuerySet[Work]", length: timedelta = LEASE)
             return None
         row.lease, row.due_at = secrets.token_hex(16), timezone.now() + length
         row.attempts += 1
-        sql.save(row, "lease", "due_at", "attempts")
+        row.save(update_fields=["lease", "due_at", "attempts"])
         return row
+
+
+def attempt(
+    row: Work,
+    work: Callable[[Work], Result],
+    give_up: Callable[[Work], None],
+    max_attempts: int,
+    retried: tuple[type[Exception], ...] = DATABASE_AWAY,
+) -> Result | None:
+    """Work on a claimed row. None if its lease was lost, or if it has had all its attempts.
+
+    The cap is there because this very row may be what kills its workers. An error that is
+    `retried` leaves the row to the sweeper; any other gives it up at once.
+    """
+    with suppress(LeaseLost):
+        if row.attempts > max_attempts:
+            give_up(row)
+            return None
+        try:
+            return work(row)
+        except Exception as error:
+            if not isinstance(error, (LeaseLost, *retried)):
+                give_up(row)
+            raise
+    return None
+
+
+def retry_later(row: Leased, pause: timedelta, max_attempts: int, **changes: object) -> bool:
+    """Release a row after a failure. False, with nothing written, if that was its last attempt."""
+    if row.attempts >= max_attempts:
+        return False
+    write(row, lease="", due_at=timezone.now() + pause, **changes)
+    return True
+
+
+def backoff(row: Leased, first: timedelta, longest: timedelta) -> timedelta:
+    """A pause that doubles with each attempt."""
+    return min(first * (1 << min(row.attempts - 1, 10)), longest)
 
 
 def write(row: Leased, **changes: object) -> None:
     """Update a row that is still ours. Everything that a worker stores goes through this."""
-    if not sql.update(row, changes, "lease = %s AND due_at IS NOT NULL", row.lease):
+    ours = type(row)._default_manager.filter(pk=row.pk, lease=row.lease, due_at__isnull=False)
+    if not ours.update(**changes):
         raise LeaseLost
 
 

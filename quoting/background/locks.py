@@ -8,10 +8,12 @@ from django.conf import settings
 from django.db import connection
 from filelock import FileLock
 
+from quoting import write_lock
+
 
 @contextmanager
 def exclusive(name: str) -> Iterator[None]:
-    """Never take it inside `audited()`."""
+    write_lock.forbid("Waiting for a lock")
     if connection.vendor != "postgresql":  # then every process has the same data folder
         with FileLock(settings.DATA_FOLDER / f"{name}.lock"):
             yield

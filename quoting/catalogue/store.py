@@ -1,19 +1,20 @@
 """The shelf in the database, searched through its own full-text index."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from quoting import sql
+from django.db import connection
+
 from quoting.catalogue import full_text
 from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.lexicon import Lexicon, family_term
 from quoting.catalogue.live.shelf import LiveShelf
-from quoting.catalogue.models import ROW_COLUMNS, PriceList
+from quoting.catalogue.models import ROW_COLUMNS, Part, PriceList
 from quoting.catalogue.offers import ListSource, Row, Stocked
 from quoting.catalogue.search import Wish
 from quoting.catalogue.sorting import Sorting
@@ -25,10 +26,8 @@ from quoting.workshop import cache, versions
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.versions import Version
 
-ALL, BATCH = 2**31 - 1, 500
-_COLUMNS = ", ".join(
-    f"part.{name}" for name in ("supplier", "terms", "vanished", "withheld", *ROW_COLUMNS)
-)
+ALL, BATCH, MOST_SECOND_HAND = 2**31 - 1, 500, 100
+_COLUMNS = ("supplier", "terms", "vanished", "withheld", *ROW_COLUMNS)
 
 
 def open_catalogue(
@@ -50,9 +49,8 @@ def is_still_in_force(catalogue: Catalogue, version: Version) -> bool:
 def current_lists(config: Configuration) -> dict[str, ListSource]:
     """A supplier that is removed, switched off or now live keeps its rows, but sells none."""
     selling = [each.key for each in config.supplier if each.enabled and not each.is_live]
-    rows = sql.rows(
-        "SELECT supplier, id, name, digest, listed_on, imported_at, revised_at "
-        "FROM catalogue_pricelist WHERE is_current ORDER BY id"
+    rows = PriceList.objects.filter(is_current=True).values_list(
+        "supplier", "pk", "name", "digest", "listed_on", "imported_at", "revised_at"
     )
     return {supplier: ListSource(*source) for supplier, *source in rows if supplier in selling}
 
@@ -112,18 +110,20 @@ class DatabaseShelf:
         # No stored reference is unprintable, and a driver would choke on one.
         wanted, found = list(filter(str.isprintable, wanted)), []
         for start in range(0, len(wanted), BATCH):
-            batch = wanted[start : start + BATCH]
-            source = f"catalogue_part part WHERE reference IN ({', '.join(['%s'] * len(batch))})"
-            found += self._select(source, *batch, suppliers=suppliers, limit=ALL)
+            parts = Part.objects.filter(
+                supplier__in=suppliers or list(self._stored),
+                reference__in=wanted[start : start + BATCH],
+            )
+            found += self._sorted(parts.values_list(*_COLUMNS))
         return found
 
     def second_hand(self, category: str) -> list[Stocked]:
         found = []
         for supplier, sorting in self.sortings.items():
             if families := sorting.families_in(category):
-                slots = ", ".join(["%s"] * len(families))
-                source = f"catalogue_part part WHERE used AND NOT vanished AND family IN ({slots})"
-                found += self._select(source, *families, suppliers=[supplier])
+                parts = Part.objects.filter(supplier=supplier, family__in=families)
+                used = parts.filter(used=True, vanished=False)
+                found += self._sorted(used.values_list(*_COLUMNS)[:MOST_SECOND_HAND])
         return found
 
     def matching(self, wishes: Sequence[Wish], limit: int) -> list[Stocked]:
@@ -141,14 +141,21 @@ class DatabaseShelf:
         return self._select(*full_text.matching(widened), limit=limit)
 
     def _select(
-        self, source: str, *values: str, suppliers: Sequence[str] = (), limit: int = 100
+        self, source: str, *values: str, suppliers: Sequence[str] = (), limit: int
     ) -> list[Stocked]:
+        """Full-text search, which the ORM cannot express."""
         suppliers = suppliers or list(self._stored)
         if not suppliers:
             return []
         slots = ", ".join(["%s"] * len(suppliers))
-        statement = f"SELECT {_COLUMNS} FROM {source} AND supplier IN ({slots}) LIMIT %s"
-        parts = (_stocked(*row) for row in sql.rows(statement, *values, *suppliers, limit))
+        columns = ", ".join(f"part.{name}" for name in _COLUMNS)
+        statement = f"SELECT {columns} FROM {source} AND supplier IN ({slots}) LIMIT %s"
+        with connection.cursor() as cursor:
+            cursor.execute(statement, [*values, *suppliers, limit])
+            return self._sorted(cursor.fetchall())
+
+    def _sorted(self, rows: Iterable[Sequence[Any]]) -> list[Stocked]:
+        parts = (_stocked(*row) for row in rows)
         return [self.sortings[part.supplier].sorted(part) for part in parts]
 
 

@@ -3,7 +3,7 @@
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from quoting import sql
+from quoting import write_lock
 from quoting.enquiries.models import Enquiry, Notified, State
 from quoting.workshop.errors import Refused
 
@@ -47,8 +47,9 @@ def move(enquiry: Enquiry, state: State) -> None:
 
 def touch(enquiry: Enquiry) -> None:
     """Save the enquiry, and outdate every page that shows it as it was."""
+    write_lock.require("Changing an enquiry")
     enquiry.changes += 1
-    sql.save(enquiry)
+    enquiry.save(force_update=True)
 
 
 def refuse_if_erased(enquiry: Enquiry) -> None:
@@ -58,7 +59,7 @@ def refuse_if_erased(enquiry: Enquiry) -> None:
 
 
 def is_erased(enquiry_id: int) -> bool:
-    return bool(sql.value("SELECT erased_at FROM enquiries_enquiry WHERE id = %s", enquiry_id))
+    return Enquiry.objects.filter(pk=enquiry_id, erased_at__isnull=False).exists()
 
 
 def changed_meanwhile() -> Refused:

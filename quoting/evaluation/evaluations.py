@@ -1,7 +1,5 @@
 """Runs of the workshop's own cases on a worker, kept so that two can be compared."""
 
-from contextlib import suppress
-
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -51,18 +49,9 @@ def stop(number: int) -> None:
 
 def work(number: int) -> None:
     """After a crash it goes on from the last case that was stored."""
-    row = leases.claim(Evaluation.objects.filter(pk=number))
-    if row is None:
-        return
-    with suppress(leases.LeaseLost), leases.kept_alive(row, MAX_SECONDS):
-        problem = ""
-        try:
-            if row.attempts > MAX_ATTEMPTS:
-                raise Refused(_("It was stopped before its end."))
-            _run(row)
-        except Refused as error:
-            problem = str(error)
-        leases.write(row, due_at=None, lease="", problem=problem, total=len(row.results))
+    if row := leases.claim(Evaluation.objects.filter(pk=number)):
+        with leases.kept_alive(row, MAX_SECONDS):
+            leases.attempt(row, _finish, _give_up, MAX_ATTEMPTS, retried=(Exception,))
 
 
 def forget(cases: QuerySet[StoredCase]) -> None:
@@ -97,6 +86,23 @@ def is_untried(config: Configuration) -> bool:
     if not (model and StoredCase.objects.exists()):
         return False
     return not Evaluation.objects.filter(prompt=prompt_mark(model, config), problem="").exists()
+
+
+def _finish(row: Evaluation) -> None:
+    try:
+        _run(row)
+    except Refused as error:
+        _end(row, str(error))
+    else:
+        _end(row)
+
+
+def _give_up(row: Evaluation) -> None:
+    _end(row, _("It was stopped before its end."))
+
+
+def _end(row: Evaluation, problem: str = "") -> None:
+    leases.write(row, due_at=None, lease="", problem=problem, total=len(row.results))
 
 
 def _run(row: Evaluation) -> None:

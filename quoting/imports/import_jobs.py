@@ -1,6 +1,5 @@
 """Importing from a page or a folder: read, ask if need be, preview, then apply, on a worker."""
 
-from contextlib import suppress
 from datetime import date, timedelta
 from functools import partial
 from typing import Any
@@ -10,7 +9,6 @@ from django.utils.translation import gettext as _
 
 from quoting.audit.log import audited
 from quoting.background import leases
-from quoting.background.outages import DATABASE_AWAY
 from quoting.catalogue import families
 from quoting.catalogue.lists import importing, previews
 from quoting.catalogue.lists.comparison import Changes
@@ -72,35 +70,29 @@ def cancel(job: ImportJob) -> None:
 
 
 def work(job_id: int) -> None:
-    job = leases.claim(ImportJob.objects.filter(pk=job_id), LEASE)
-    if job is None:
-        return
-    with translation.override(job.language), suppress(leases.LeaseLost):
-        interrupted = {"problem": _("The import was interrupted. Nothing was changed.")}
-        try:
-            if job.attempts > MAX_ATTEMPTS:
-                _end(job, ImportState.FAILED, interrupted)
-            else:
-                _do(job)
-        except Question as question:
-            _end(job, ImportState.QUESTION, previews.of_question(question))
-        except Refused as error:
-            _end(job, ImportState.FAILED, {"problem": str(error)})
-        except (leases.LeaseLost, *DATABASE_AWAY):
-            raise
-        except Exception:
-            _end(job, ImportState.FAILED, interrupted)
-            raise
+    if job := leases.claim(ImportJob.objects.filter(pk=job_id), LEASE):
+        with translation.override(job.language):
+            leases.attempt(job, _do, _give_up, MAX_ATTEMPTS)
 
 
 def _do(job: ImportJob) -> None:
-    version = versions.current()
-    if "list" in job.answers:
-        _undo(job, version)
-    elif "families" in job.answers:
-        _resort(job, version)
-    else:
-        _import(job, version)
+    try:
+        version = versions.current()
+        if "list" in job.answers:
+            _undo(job, version)
+        elif "families" in job.answers:
+            _resort(job, version)
+        else:
+            _import(job, version)
+    except Question as question:
+        _end(job, ImportState.QUESTION, previews.of_question(question))
+    except Refused as error:
+        _end(job, ImportState.FAILED, {"problem": str(error)})
+
+
+def _give_up(job: ImportJob) -> None:
+    problem = _("The import was interrupted. Nothing was changed.")
+    _end(job, ImportState.FAILED, {"problem": problem})
 
 
 def _undo(job: ImportJob, version: versions.Version) -> None:

@@ -40,9 +40,8 @@ def fetch() -> None:
             cursor = imap.fetch(accounts.mailbox(config), start, partial(_store, row))
             outcome = asdict(cursor) | {"fetched_at": timezone.now(), "problem": "", "attempts": 0}
         except Refused as error:
-            failures = min(row.attempts, 10)
-            outcome = {"problem": str(error), "attempts": failures}
-            pause = max(pause, min(pause * 2 ** (failures - 1), LONGEST_PAUSE))
+            outcome = {"problem": str(error), "attempts": min(row.attempts, 10)}
+            pause = max(pause, leases.backoff(row, pause, LONGEST_PAUSE))
         leases.write(row, lease="", due_at=timezone.now() + pause, **outcome)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from django.utils.translation import gettext as _
 
 from brain.store import repository
+from quoting import write_lock
 from quoting.memory import problems, writing
 
 PATIENCE = 60  # seconds
@@ -15,6 +16,7 @@ PATIENCE = 60  # seconds
 
 @contextmanager
 def held_still() -> Iterator[None]:
+    write_lock.forbid("A file lock")
     with ExitStack() as stack:
         if writing.folder().exists():
             with problems.worded():

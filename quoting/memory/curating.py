@@ -10,7 +10,6 @@ from quoting.agent.findings import finding
 from quoting.agent.masking import mask
 from quoting.agent.prompt import render
 from quoting.agent.transcript import Message
-from quoting.audit.log import audited
 from quoting.enquiries.models import Enquiry, State
 from quoting.memory import curation, searching
 from quoting.runs import model_host, routing
@@ -39,10 +38,11 @@ def waiting_on_customers(numbers: Sequence[int]) -> list[Enquiry]:
 
 
 def approve(seen: str, edits: Mapping[str, str], actor: str) -> None:
-    with audited():
-        draft = curation.approve(seen, edits, actor)
+    def hand_over_open_threads(draft: curation.Draft) -> None:
         for enquiry in waiting_on_customers(curation.open_enquiries(draft)):
             routing.to_staff(enquiry, finding("left_open"))
+
+    curation.approve(seen, edits, actor, hand_over_open_threads)
 
 
 def rebuild_index(version: Version, actor: str) -> None:

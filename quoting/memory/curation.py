@@ -12,13 +12,12 @@ from brain.curation import drafts, due
 from brain.curation.drafts import Draft
 from brain.curation.due import Standing
 from brain.documents import layout, markdown
-from quoting.audit.log import audited
 from quoting.memory import daily, privacy, problems, published, writing
 from quoting.memory.models import Publication
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.errors import Refused
 
-__all__ = ["Standing"]
+__all__ = ["Draft", "Standing"]
 
 _DRAFT = TypeAdapter(Draft)
 
@@ -59,19 +58,23 @@ def open_enquiries(draft: Draft) -> list[int]:
     return [number for thread in draft.threads if (number := daily.enquiry_of(thread.name))]
 
 
-def approve(seen: str, edits: Mapping[str, str], actor: str) -> Draft:
-    with audited():
-        draft = _as_seen(seen)
-        writing.decide(drafts.approve(draft, edits), actor)
+def approve(
+    seen: str, edits: Mapping[str, str], actor: str, then: Callable[[Draft], None] | None = None
+) -> None:
+    """`then` shares the transaction."""
+    draft = _as_seen(seen)
+
+    def close() -> None:
         Publication.objects.update(draft=None, told_of_curation=False)
-    return draft
+        if then:
+            then(draft)
+
+    writing.decide(drafts.approve(draft, edits), actor, check=partial(_as_seen, seen), then=close)
 
 
 def reject(seen: str, actor: str) -> None:
-    with audited():
-        _as_seen(seen)
-        writing.decide(drafts.reject, actor)
-        Publication.objects.update(draft=None)
+    close = partial(Publication.objects.update, draft=None)
+    writing.decide(drafts.reject, actor, check=partial(_as_seen, seen), then=close)
 
 
 def _rewritten(rewrite: Callable[[str], str], files: Mapping[str, str]) -> dict[str, str]:

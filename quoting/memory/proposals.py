@@ -1,6 +1,7 @@
 """Cards: mined each night, shown sparingly, and applied only on a person's yes."""
 
 from datetime import date
+from functools import partial
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -94,14 +95,16 @@ def show(user: User, sign_in: str) -> list[Proposed]:
 
 def answer(number: int, is_accepted: bool, user: User, sign_in: str, text: str = "") -> None:
     """`text` is a saved reply as the person has worded it."""
+    offered = partial(_offered, number, user, sign_in)
+    row, card = offered()
+    if is_accepted and isinstance(card.effect, AddLesson):
+        plan = changes.add_lesson(card.effect.lesson)
+        close = partial(_close, row, Verdict.ACCEPTED, user)
+        writing.decide(plan, user.actor, f"card:{row.pk}", check=offered, then=close)
+        return
     with audited():
-        found = next((each for each in show(user, sign_in) if each.row.pk == number), None)
-        if found is None:
-            raise Refused(_("This suggestion is no longer on offer."))
-        row, card = found
-        if is_accepted and isinstance(card.effect, AddLesson):
-            writing.decide(changes.add_lesson(card.effect.lesson), user.actor, f"card:{row.pk}")
-        elif is_accepted:
+        row, card = offered()
+        if is_accepted:
             today = versions.current().config.today()
 
             def edit(document: editing.Document) -> None:
@@ -114,19 +117,16 @@ def answer(number: int, is_accepted: bool, user: User, sign_in: str, text: str =
 
 def undo(number: int, user: User) -> None:
     """It then counts as a refusal, and so does not come back."""
+    undoable = partial(_undoable, number, user)
+    row = undoable()
+    close = partial(_close, row, Verdict.UNDONE, user)
+    if not row.config_version:
+        writing.undo(f"card:{row.pk}", user.actor, check=undoable, then=close)
+        return
     with audited():
-        row = Proposal.objects.filter(pk=number).exclude(verdict=Verdict.OPEN).first()
-        if not (
-            row
-            and effects.is_allowed(effect := card_of(row).effect, user)
-            and accepted.standing(row, effect) is accepted.Standing.IN_FORCE
-        ):
-            raise Refused(_("There is nothing to undo."))
-        if row.config_version:
-            history.undo(row.config_version, user.actor)
-        else:
-            writing.undo(f"card:{row.pk}", user.actor)
-        _close(row, Verdict.UNDONE, user)
+        undoable()
+        history.undo(row.config_version, user.actor)
+        close()
 
 
 def answered(user: User, limit: int) -> list[Proposed]:
@@ -141,6 +141,24 @@ def muted() -> list[Tally]:
 
 def card_of(row: Proposal) -> Card:
     return _CARD.validate_python(row.card)
+
+
+def _offered(number: int, user: User, sign_in: str) -> Proposed:
+    for each in show(user, sign_in):
+        if each.row.pk == number:
+            return each
+    raise Refused(_("This suggestion is no longer on offer."))
+
+
+def _undoable(number: int, user: User) -> Proposal:
+    row = Proposal.objects.filter(pk=number).exclude(verdict=Verdict.OPEN).first()
+    if not (
+        row
+        and effects.is_allowed(effect := card_of(row).effect, user)
+        and accepted.standing(row, effect) is accepted.Standing.IN_FORCE
+    ):
+        raise Refused(_("There is nothing to undo."))
+    return row
 
 
 def _open() -> list[Proposed]:

@@ -11,7 +11,6 @@ from brain import briefing as brief
 from brain.briefing import Briefing
 from brain.documents import layout
 from brain.snapshot import Snapshot
-from quoting import sql
 from quoting.memory.models import Publication, PublishedFile
 
 __all__ = ["Briefing", "briefing", "publish", "whole"]
@@ -47,7 +46,7 @@ def publish(snapshot: Snapshot) -> list[str]:
 
 
 def _commit() -> str:
-    return sql.value('SELECT "commit" FROM learning_publication') or ""
+    return Publication.objects.values_list("commit", flat=True).first() or ""
 
 
 @lru_cache(maxsize=2)

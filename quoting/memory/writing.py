@@ -1,14 +1,16 @@
 """The one writer, on the machine whose data folder holds the memory.
 
-Every write happens under the database's lock and is published in the same transaction, so that the
-published copy never goes back in time.
+Each write takes the memory's lock, commits to git, then publishes in a short transaction. The lock
+covers both, so that the published copy never goes back in time.
 """
 
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db.models import Max
@@ -20,14 +22,24 @@ from brain.documents import layout
 from brain.privacy.gate import Gate
 from brain.store.folder import read, refill
 from brain.writer import Report, Writer
+from quoting import write_lock
 from quoting.audit.log import OPERATOR, audited, record
 from quoting.audit.models import Entry
+from quoting.background import locks
 from quoting.memory import daily, marks, privacy, problems, published
 from quoting.memory.models import Publication, PublishedFile
 from quoting.workshop import versions
 from quoting.workshop.errors import Refused
 
-PATIENCE = 5  # seconds to wait for the folder, while holding the database's lock
+PATIENCE = 5  # seconds to wait for the folder
+
+
+Step = Callable[[], object]
+
+
+class _Written(NamedTuple):
+    report: Report
+    folder_mark: str
 
 
 def folder() -> Path:
@@ -43,12 +55,14 @@ def open_memory() -> None:
     """Make this machine the writer. A folder that was lost comes back from the published copy."""
     if folder().exists() and Publication.objects.exists():
         return
-    with audited():
+    with _one_writer():
         folder().mkdir(exist_ok=True)
-        # What happened before there was a memory stays unknown to it.
-        last = Entry.objects.aggregate(last=Max("number"))["last"] or 0
-        Publication.objects.get_or_create(pk=1, defaults={"logged_through": last})
-        _write(lambda writer: writer.sync(now()))
+        written = _commit(lambda writer: writer.sync(now()))
+        with audited():
+            # What happened before there was a memory stays unknown to it.
+            last = Entry.objects.aggregate(last=Max("number"))["last"] or 0
+            Publication.objects.get_or_create(pk=1, defaults={"logged_through": last})
+            _publish(written)
 
 
 def open_if_new() -> None:
@@ -89,13 +103,18 @@ def take_in_hand_edits() -> None:
         _write(lambda writer: writer.sync(now()))
 
 
-def decide(plan: Plan, actor: str, name: str = "") -> None:
-    """`name` makes the decision one that can be undone by that name."""
-    _write(lambda writer: writer.decide(plan, _decision(actor, name)), actor)
+def decide(
+    plan: Plan, actor: str, name: str = "", check: Step | None = None, then: Step | None = None
+) -> None:
+    """`name` makes the decision one that can be undone by that name.
+
+    `check` may refuse it, once no other writer can come between. `then` shares the transaction.
+    """
+    _write(lambda writer: writer.decide(plan, _decision(actor, name)), actor, check, then)
 
 
-def undo(change: str, actor: str) -> None:
-    _write(lambda writer: writer.undo(change, _decision(actor)), actor)
+def undo(change: str, actor: str, check: Step | None = None, then: Step | None = None) -> None:
+    _write(lambda writer: writer.undo(change, _decision(actor)), actor, check, then)
 
 
 def discard(path: str, actor: str) -> None:
@@ -108,6 +127,7 @@ def check() -> list[dict[str, object]]:
 
 
 def writer(customers: int | None = privacy.RECENT_CUSTOMERS) -> Writer:
+    write_lock.forbid("Git")
     if not folder().exists():
         raise Refused(_("The memory's folder is not on this machine."))
     refill(folder(), PublishedFile.objects.values_list("path", "text"))
@@ -116,20 +136,44 @@ def writer(customers: int | None = privacy.RECENT_CUSTOMERS) -> Writer:
     return Writer(folder(), gate, PATIENCE)
 
 
-def _write(act: Callable[[Writer], Report], actor: str = "", **state: object) -> None:
+def _write(
+    act: Callable[[Writer], Report],
+    actor: str = "",
+    check: Step | None = None,
+    then: Step | None = None,
+    **state: Any,
+) -> None:
+    with _one_writer():
+        if check:
+            check()
+        written = _commit(act)
+        with audited():
+            _publish(written, actor, **state)
+            if then:
+                then()
+
+
+@contextmanager
+def _one_writer() -> Iterator[None]:
+    with problems.worded(), locks.exclusive("memory"):
+        yield
+
+
+def _commit(act: Callable[[Writer], Report]) -> _Written:
     gate_state, prepared = privacy.state(), writer()
-    with problems.worded(), audited():
-        is_first = not PublishedFile.objects.exists()
-        # Before, so that an edit made meanwhile is seen next time.
-        mark = marks.of_rules(folder(), gate_state)
-        report = act(prepared)
-        mark += marks.of_logs(folder())  # after, since nearly every write adds to them
-        changed = sorted(filter(layout.is_editable, published.publish(report.snapshot)))
-        found = [asdict(each) | {"is_held": each.path in report.held} for each in report.findings]
-        Publication.objects.update(findings=found, folder_mark=mark, **state)
-        if actor or (changed and not is_first):
-            facts = {"commit": report.snapshot.commit}
-            record("memory.changed", actor or OPERATOR, facts, personal={"files": changed})
+    mark = marks.of_rules(folder(), gate_state)  # before, so that an edit meanwhile is seen later
+    report = act(prepared)
+    return _Written(report, mark + marks.of_logs(folder()))  # after, since most writes add to them
+
+
+def _publish(written: _Written, actor: str = "", **state: object) -> None:
+    report, is_first = written.report, not PublishedFile.objects.exists()
+    changed = sorted(filter(layout.is_editable, published.publish(report.snapshot)))
+    found = [asdict(each) | {"is_held": each.path in report.held} for each in report.findings]
+    Publication.objects.update(findings=found, folder_mark=written.folder_mark, **state)
+    if actor or (changed and not is_first):
+        facts = {"commit": report.snapshot.commit}
+        record("memory.changed", actor or OPERATOR, facts, personal={"files": changed})
 
 
 def _decision(actor: str, name: str = "") -> Decision:

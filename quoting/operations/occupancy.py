@@ -56,7 +56,9 @@ def _marker() -> Path:
 
 @contextmanager
 def _locked(mode: int, refusal: Refused) -> Iterator[None]:
-    """filelock's own locks on a file are exclusive only, and commands need a shared one."""
+    """Not filelock: commands need a shared lock, which its FileLock is not. Its ReadWriteLock is,
+    but is an SQLite file to be written, and this must hold on the folder whatever it contains.
+    """
     descriptor = os.open(settings.DATA_FOLDER, os.O_RDONLY)
     try:
         try:

@@ -129,12 +129,9 @@ def _thread(enquiry: Enquiry) -> list[str]:
 
 
 def _retry(letter: Letter, problem: str) -> None:
-    if letter.attempts >= MAX_ATTEMPTS:
+    pause = leases.backoff(letter, FIRST_RETRY, LONGEST_RETRY)
+    if not leases.retry_later(letter, pause, MAX_ATTEMPTS, is_in_flight=False, problem=problem):
         _end(letter, Delivery.FAILED, problem)
-        return
-    pause = min(FIRST_RETRY * 2 ** min(letter.attempts - 1, 10), LONGEST_RETRY)
-    due_at = timezone.now() + pause
-    leases.write(letter, due_at=due_at, lease="", is_in_flight=False, problem=problem)
 
 
 def _end(letter: Letter, delivery: Delivery, problem: str = "") -> None:

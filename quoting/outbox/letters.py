@@ -14,7 +14,7 @@ from django.utils import timezone, translation
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
-from quoting import sql
+from quoting import write_lock
 from quoting.audit.log import AGENT, CUSTOMER, SYSTEM
 from quoting.background import leases
 from quoting.enquiries.models import Channel, Enquiry
@@ -53,11 +53,11 @@ OUTDATES = {
 
 def send(kind: str, enquiry: Enquiry, actor: str, to: str = "", **about: Any) -> None:
     """Call it inside `audited()`. `about` is the `quote`, `order` or `message` concerned."""
+    write_lock.require("Writing a letter")
     if not (to := to or enquiry.customer.email):
         return
-    if any_written(enquiry):
-        outdated = (*PERISHABLE, *OUTDATES.get(kind, ()))
-        unsent(enquiry).filter(kind__in=outdated).update(delivery=Delivery.CANCELLED, due_at=None)
+    outdated = (*PERISHABLE, *OUTDATES.get(kind, ()))
+    unsent(enquiry).filter(kind__in=outdated).update(delivery=Delivery.CANCELLED, due_at=None)
     config, quote = versions.current().config, about.get("quote")
     concerned = quote or (about["order"].quote if about.get("order") else None)
     number = concerned.number if concerned else ""
@@ -114,6 +114,7 @@ def notify_owners(heading: Promise, template: str, **context: object) -> None:
 
 def _write(config: Configuration, **fields: Any) -> Letter:
     """Its id cannot be guessed, so a reply that quotes it proves that it was received."""
+    write_lock.require("Writing a letter")
     domain = in_ascii(own_address(config)).rpartition("@")[2] or "localhost"
     message_id = f"<{secrets.token_hex(20)}@{domain}>"
     letter = Letter.objects.create(message_id=message_id, due_at=timezone.now(), **fields)
@@ -138,7 +139,7 @@ def paused(config: Configuration) -> Q:
 
 
 def any_written(enquiry: Enquiry) -> bool:
-    return bool(sql.value("SELECT id FROM flows_letter WHERE enquiry_id = %s LIMIT 1", enquiry.pk))
+    return enquiry.letters.exists()
 
 
 def unsent(enquiry: Enquiry) -> QuerySet[Letter]:

@@ -1,6 +1,7 @@
 """The workshop's logo. Earlier ones are kept, since issued quotes show them."""
 
-from quoting import sql
+from django.db.models.functions import Length
+
 from quoting.audit.log import audited, record
 from quoting.quotes.models import Logo
 
@@ -8,7 +9,7 @@ LONGEST_SIDE = 600
 
 
 def in_use() -> int | None:
-    last = sql.rows("SELECT id, length(jpeg) FROM quotes_logo ORDER BY id DESC LIMIT 1")
+    last = Logo.objects.order_by("-pk").values_list("pk", Length("jpeg"))[:1]
     return next((number for number, size in last if size), None)
 
 

@@ -4,10 +4,11 @@ import json
 import re
 from typing import NamedTuple
 
+from django.db.models import Max
 from django.utils.translation import gettext as _
 
-from quoting import sql
 from quoting.audit.log import audited, record
+from quoting.audit.models import Entry
 from quoting.quotes.models import Quote
 from quoting.workshop.errors import Refused
 
@@ -29,7 +30,7 @@ def parse(text: str) -> Number:
 
 
 def following(year: int) -> Number:
-    issued = sql.value("SELECT max(sequence) FROM quotes_quote WHERE year = %s", year) or 0
+    issued = Quote.objects.filter(year=year).aggregate(last=Max("sequence"))["last"] or 0
     skipped = [each.sequence for each in _skipped() if each.year == year]
     return Number(year, max([issued, *skipped]) + 1)
 
@@ -49,5 +50,5 @@ def continue_after(number: Number, actor: str) -> None:
 
 def _skipped() -> list[Number]:
     # Few entries belong to no request, and an index finds them.
-    statement = "SELECT facts FROM audit_entry WHERE enquiry_id IS NULL AND kind = %s"
-    return [Number(**json.loads(facts)) for [facts] in sql.rows(statement, _SKIPPED)]
+    entries = Entry.objects.filter(enquiry_id=None, kind=_SKIPPED).order_by()
+    return [Number(**json.loads(facts)) for facts in entries.values_list("facts", flat=True)]

@@ -8,6 +8,7 @@ from typing import Any
 import typst
 from django.template.loader import get_template
 
+from quoting import write_lock
 from quoting.audit.log import AGENT, audited
 from quoting.enquiries.customers import is_plain_name
 from quoting.quotes.document import Document, document_of, superseded
@@ -49,6 +50,7 @@ def file_name(quote: Quote) -> str:
 
 
 def render(document: Document) -> bytes:
+    write_lock.forbid("Printing")
     logo = Logo.objects.filter(pk=document["logo"]).first() if document["logo"] else None
     picture = json.dumps(list(bytes(logo.jpeg)) if logo else [])  # files in memory must be text
     files: Any = {"main.typ": _layout(), "logo.json": picture.encode()}

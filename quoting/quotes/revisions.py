@@ -6,7 +6,6 @@ from typing import Any
 
 from django.utils import timezone
 
-from quoting import sql
 from quoting.audit.log import record
 from quoting.enquiries.models import Enquiry
 from quoting.quotes import document, numbering
@@ -48,7 +47,7 @@ def draft(
     enquiry: Enquiry, estimate: Estimate, version: Version, actor: str, **origin: Any
 ) -> Quote:
     """Store a new revision, in place of any earlier draft. `origin` says who chose its lines."""
-    earlier = sql.value("SELECT count(*) FROM quotes_quote WHERE enquiry_id = %s", enquiry.pk)
+    earlier = enquiry.quotes.count()
     if earlier:
         withdraw_drafts(enquiry)
     totals = asdict(estimate.totals)
@@ -129,7 +128,7 @@ def issue(quote: Quote, version: Version, actor: str, link: str) -> None:
     quote.issued_on, quote.issued_at = today, timezone.now()
     quote.valid_until = today + timedelta(days=quote.terms["validity_days"])
     quote.document = document.compose(quote, link, replaced)
-    sql.save(quote)
+    quote.save(force_update=True)
     facts = {"revision": quote.revision, "number": quote.number, "gross": quote.gross}
     facts["replaces"] = replaced and replaced.number
     record("quote.issued", actor, facts, enquiry_id=quote.enquiry_id, config_version=version.number)

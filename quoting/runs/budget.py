@@ -3,23 +3,20 @@
 from datetime import date
 from decimal import Decimal
 
-from quoting import sql
+from django.db.models import F
+
 from quoting.runs.models import DailySpend
 from quoting.workshop.configuration import Configuration
 
-PLACES = 9  # those of the column, which SQLite holds as a float
-
 
 def reserve(cost: Decimal, day: date, config: Configuration) -> bool:
-    spent = sql.value("SELECT cost FROM flows_dailyspend WHERE day = %s", day)
-    if spent is None:
-        sql.insert(DailySpend(day=day))
+    spent = DailySpend.objects.get_or_create(day=day)[0].cost
     limit = config.stop.daily_budget
-    if round(Decimal(spent or 0), PLACES) + cost > limit or not limit:
+    if spent + cost > limit or not limit:
         return False
     correct(cost, day)
     return True
 
 
 def correct(cost: Decimal, day: date) -> None:
-    sql.run("UPDATE flows_dailyspend SET cost = cost + %s WHERE day = %s", cost, day)
+    DailySpend.objects.filter(day=day).update(cost=F("cost") + cost)

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from decimal import Decimal
 
-from quoting import sql
+from django.db.models import F
+
 from quoting.agent.arguments import BY_TOOL
 from quoting.agent.outcome import Notes, ToolUse
 from quoting.agent.transcript import HostError, Message, Model, Reply, ToolSpec, Usage
@@ -45,8 +46,7 @@ class DatabaseLedger:
             self._day = config.today()
             if not budget.reserve(held.cost, self._day, config):
                 raise NoMoreCalls("daily_budget")
-            self.save()
-            self._charge(held)
+            self.save(**_charged(held))
             facts = {"model": model.name, "tokens_held": held.tokens, "cost_held": held.cost}
             self._record("model.request", facts | {"memory": self._memory}, sent)
         self._logged = len(transcript)
@@ -66,7 +66,7 @@ class DatabaseLedger:
                 self._record(kind, facts, None if is_erased(self._run.enquiry_id) else said)
             if model.name:
                 budget.correct((used - held).cost, self._day)
-                self._charge(used - held)
+                Run.objects.filter(pk=self._run.pk).update(**_charged(used - held))
 
     def used_tool(self, use: ToolUse) -> None:
         with audited():
@@ -88,13 +88,6 @@ class DatabaseLedger:
         seconds = time.monotonic() - self._started
         leases.write(self._run, notes=asdict(self._notes), seconds=seconds, **changes)
 
-    def _charge(self, usage: Usage) -> None:
-        sql.run(
-            "UPDATE flows_run SET turns = turns + %s, tokens = tokens + %s, cost = cost + %s "
-            "WHERE id = %s",
-            *(usage.turns, usage.tokens, usage.cost, self._run.pk),
-        )
-
     def _record(
         self, kind: str, facts: Mapping[str, object], personal: Mapping[str, object] | None = None
     ) -> None:
@@ -106,6 +99,11 @@ class DatabaseLedger:
             enquiry_id=self._run.enquiry_id,
             config_version=self._version.number,
         )
+
+
+def _charged(usage: Usage) -> dict[str, object]:
+    """The changes that add it to a run's row."""
+    return {name: F(name) + getattr(usage, name) for name in ("turns", "tokens", "cost")}
 
 
 def _logged(message: Message) -> dict[str, object]:

@@ -12,6 +12,8 @@ from pathlib import Path
 from django.conf import settings
 from filelock import FileLock
 
+from quoting import write_lock
+
 UNUSED_SECONDS = 24 * 3600
 
 
@@ -32,6 +34,7 @@ def path_of(name: str) -> Path:
 
 def cached(name: str, build: Callable[[], bytes]) -> Path:
     """The file of this name, built first if it is missing, by one process at a time."""
+    write_lock.forbid("Training or indexing")
     path = path_of(name)
     if not path.exists():
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

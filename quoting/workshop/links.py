@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.urls import reverse
 
-from quoting import sql
+from quoting import write_lock
 from quoting.workshop.models import Installation
 
 DEFAULT_PORT = 8000
@@ -12,11 +12,16 @@ DEFAULT_PORT = 8000
 def remember_site(port: int) -> None:
     """So that workers and commands, on any machine, link to the site where it really runs."""
     Installation.objects.update(site_url=settings.SITE_URL or _local(port))
+    write_lock.remember("site", _stored_site())
 
 
 def link(name: str, *arguments: object) -> str:
-    site = settings.SITE_URL or sql.value("SELECT site_url FROM flows_installation")
+    site = settings.SITE_URL or write_lock.read_once("site", _stored_site)
     return (site or _local(DEFAULT_PORT)) + reverse(name, args=arguments)
+
+
+def _stored_site() -> str | None:
+    return Installation.objects.values_list("site_url", flat=True).first()
 
 
 def _local(port: int) -> str:

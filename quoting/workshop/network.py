@@ -11,6 +11,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from django.conf import settings
 from django.utils.translation import gettext as _
 
+from quoting import write_lock
 from quoting.workshop.errors import Refused
 
 _NAT64 = ip_network("64:ff9b::/96")
@@ -47,6 +48,7 @@ def is_public(address: IPv4Address | IPv6Address) -> bool:
 
 def addresses(host: str, port: int, is_trusted: bool = False) -> list[str]:
     """The numbers to connect to. Trusted is what the operator gave in the environment."""
+    write_lock.forbid("A network call")
     found = [str(each[4][0]) for each in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
     if is_trusted or is_named(host, port):
         return found

@@ -9,6 +9,7 @@ from typing import Any
 import httpcore2
 import httpx2
 
+from quoting import write_lock
 from quoting.workshop import network
 
 MAX_REPLY_BYTES = 1024 * 1024
@@ -33,6 +34,7 @@ class BoundedClient(httpx2.Client):
         super().__init__(transport=guarded(is_trusted), follow_redirects=False, trust_env=False)
 
     def send(self, request: httpx2.Request, **_: Any) -> httpx2.Response:
+        write_lock.forbid("A network call")
         # A timeout applies to each read, so a trickle would never meet it.
         deadline = time.monotonic() + request.extensions["timeout"]["read"]
         streamed, body = super().send(request, stream=True), bytearray()

@@ -7,7 +7,6 @@ from cryptography.fernet import Fernet, InvalidToken
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from quoting import sql
 from quoting.audit.log import audited, record
 from quoting.workshop.errors import Refused
 from quoting.workshop.models import Secret
@@ -29,7 +28,7 @@ def holds(name: str) -> bool:
 
 
 def read(name: str) -> str:
-    sealed = sql.value("SELECT sealed FROM workshop_secret WHERE name = %s", name)
+    sealed = Secret.objects.filter(name=name).values_list("sealed", flat=True).first()
     return unseal(sealed) if sealed else ""
 
 

@@ -1,12 +1,15 @@
 """Storing and reading the configuration."""
 
 import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import lru_cache
 
 from django.utils.translation import gettext as _
 
-from quoting import sql
+from quoting import write_lock
 from quoting.audit.log import audited, record
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.errors import Refused
@@ -19,9 +22,12 @@ class Version:
     config: Configuration
 
 
+Check = Callable[[Version, Version], None]
+_check: ContextVar[Check | None] = ContextVar("check", default=None)
+
+
 def latest() -> Version | None:
-    rows = sql.rows("SELECT number, digest FROM workshop_configversion ORDER BY 1 DESC LIMIT 1")
-    return _read(*rows[0]) if rows else None
+    return write_lock.read_once("configuration", _latest)
 
 
 def current() -> Version:
@@ -57,7 +63,26 @@ def save(config: Configuration, actor: str) -> Version:
         for declared in config.model.declared:
             if not before or declared not in before.config.model.declared:
                 record("model_host.declared", actor, declared.model_dump(), config_version=number)
-        return _read(number, digest)
+        saved = _read(number, digest)
+        write_lock.remember("configuration", saved)
+        if before and (check := _check.get()):
+            check(before, saved)
+        return saved
+
+
+@contextmanager
+def checked_by(check: Check) -> Iterator[None]:
+    """In here, `save` shows it the old and the new version. If it raises, nothing is saved."""
+    token = _check.set(check)
+    try:
+        yield
+    finally:
+        _check.reset(token)
+
+
+def _latest() -> Version | None:
+    row = ConfigVersion.objects.values_list("number", "digest").last()
+    return _read(*row) if row else None
 
 
 def _document(config: Configuration) -> str:

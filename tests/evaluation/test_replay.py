@@ -8,6 +8,7 @@ from decimal import Decimal
 import pytest
 from django.core.management import CommandError, call_command
 
+from quoting import write_lock
 from quoting.audit.log import audited, record
 from quoting.audit.models import Entry
 from quoting.catalogue.lists.importing import import_file
@@ -64,6 +65,16 @@ def test_a_confirmation_holds_only_for_the_change_that_was_shown(desk, quoted):
 def test_a_change_that_moves_no_quote_is_saved_at_once(desk, quoted):
     quoted()
     assert change(desk, "/atelier/reglages/fiche/job/?id=selle", minutes="45").status_code == 302
+
+
+def test_a_change_is_replayed_without_the_write_lock(desk, quoted, monkeypatch):
+    held, replay = [], effects.of_configuration
+    monkeypatch.setattr(
+        effects, "of_configuration", lambda *two: held.append(write_lock.is_held()) or replay(*two)
+    )
+    quoted()
+    change(desk, PRICES, hourly_rate="60")
+    assert held == [False]
 
 
 def test_an_uploaded_tariff_survives_its_confirmation(desk, quoted):

@@ -2,6 +2,7 @@ import pytest
 from django.http import QueryDict
 
 from quoting.answering import intake
+from quoting.audit.log import audited
 from quoting.enquiries.customers import Contact
 from quoting.enquiries.models import Enquiry
 from quoting.runs import routing
@@ -172,7 +173,8 @@ def test_a_long_queue_is_read_page_by_page(demo, desk, monkeypatch):
     monkeypatch.setattr(lists, "PAGE", 2)
     for number in range(5):
         request = intake.NewRequest(f"Souci n° {number}", Contact(), "counter", "fr")
-        routing.to_staff(intake.receive(request, wake_worker=False))
+        with audited():
+            routing.to_staff(intake.receive(request, wake_worker=False))
 
     def shown(page):
         text = desk.get("/atelier/", {"page": page}).text

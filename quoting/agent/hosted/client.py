@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from mistralai.client import Mistral
 from pydantic import ValidationError
 
+from quoting import write_lock
 from quoting.agent.hosted import wire
 from quoting.agent.hosted.hosts import Host
 from quoting.agent.hosted.http import KeepingClient, asked_wait
@@ -99,6 +100,7 @@ class HostedModel:
 
     def _post_within(self, request: dict[str, Any], seconds: float) -> httpx2.Response:
         """Waiting on a thread bounds what no timeout does, such as name lookup or slow headers."""
+        write_lock.forbid("Calling a model")
         future: Future[httpx2.Response] = Future()
         threading.Thread(target=self._post, args=(request, future), daemon=True).start()
         try:

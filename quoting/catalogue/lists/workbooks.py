@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
+from quoting import write_lock
 from quoting.catalogue.lists import workbook_reader as reader
 from quoting.catalogue.lists.workbook_reader import Line
 from quoting.workshop.errors import Refused
@@ -30,6 +31,7 @@ class Sheet(NamedTuple):
 
 def sheets(content: bytes, name: str, unmerge: bool) -> list[Sheet]:
     """The visible ones."""
+    write_lock.forbid("Reading a workbook")
     found: list[Sheet] = []
     batches: list[bytes] = []
     with _one_at_a_time, tempfile.TemporaryFile() as output:

@@ -10,6 +10,7 @@ from urllib.parse import quote
 import httpx2
 from django.utils.translation import gettext as _
 
+from quoting import write_lock
 from quoting.workshop import network, transports
 from quoting.workshop.errors import Refused
 from quoting.workshop.sections import Source
@@ -19,6 +20,7 @@ MAX_BYTES = 2 * 1024 * 1024
 
 def ask(source: Source, credential: str, query: str) -> Any:
     """The supplier's JSON. Raises Refused, in words that hold nothing of the credential."""
+    write_lock.forbid("Asking a supplier")
     try:
         return asyncio.run(
             asyncio.wait_for(_ask(source, credential, query), source.timeout_seconds)

@@ -72,7 +72,7 @@ def write(stream: IO[bytes], with_memory: bool = True) -> list[str]:
         with suppress(FileNotFoundError):
             writer.add(archive.CHECKPOINT, [checkpoint.path().read_bytes()])
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="chiffreur-")))
-        # A writer that waits for the memory holds up the form, so only a local copy is made here.
+        # The memory cannot be written meanwhile, so only a local copy is made here.
         with copying.held_still():
             stack.enter_context(databases.snapshot())
             made_at = timezone.now()

@@ -4,58 +4,78 @@ from base64 import b64decode, b64encode
 from functools import wraps
 from typing import Any
 
-from django.contrib import messages
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import transaction
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
-from quoting.audit.log import audited
 from quoting.evaluation import effects
 from quoting.web.owner import version_wording
 from quoting.web.owner.access import View, back_address
 from quoting.workshop import versions
+from quoting.workshop.versions import Version
 
 SEEN = "effects_seen"
 _OURS = (SEEN, "csrfmiddlewaretoken", "back")
 
 
+class _NotReplayed(Exception):
+    """Rolls a change back, so that its effect is worked out without the write lock."""
+
+    def __init__(self, before: Version, after: Version) -> None:
+        self.before, self.after = before, after
+        self.changes = version_wording.of_version(after.number)  # while its row exists
+
+
 def previewed(view: View) -> View:
-    """For a view that waits on no network. It is run, then rolled back to show its effect."""
+    """For a view that saves the configuration once, and commits nothing before that.
+
+    It is stopped at the save, and run again if the change moves no quote.
+    """
 
     @wraps(view)
     def guarded(request: HttpRequest, **named: Any) -> HttpResponseBase:
         if request.method != "POST" or not versions.latest():
             return view(request, **named)
         _give_files_back(request)
-        with audited():
-            before = versions.current()
-            response = view(request, **named)
-            after = versions.current()
+        harmless: set[tuple[int, str]] = set()  # the version in force, and the next one's digest
+
+        def check(before: Version, after: Version) -> None:
             # The digest names the very configuration whose effect was read.
-            digest = versions.digest_of(after.config) if after != before else ""
-            if not digest or request.POST.get(SEEN) == digest:
-                return response
-            replay = effects.of_configuration(before.config, after.config)
-            if not replay.effects:
-                return response
-            changed = version_wording.of_version(after.number)
-            transaction.set_rollback(True)
-        list(messages.get_messages(request))  # spent unread: what they say has not happened
-        _keep_files(request)
-        typed = [(k, v) for k, values in request.POST.lists() for v in values if k not in _OURS]
-        context = {
-            "messages": [],
-            "changes": changed,
-            "replay": replay,
-            "typed": typed,
-            "digest": digest,
-            "back": back_address(request),
-        }
-        return render(request, "owner/effects.html", context)
+            digest = versions.digest_of(after.config)
+            if request.POST.get(SEEN) != digest and (before.number, digest) not in harmless:
+                raise _NotReplayed(before, after)
+
+        while True:  # more than twice only if someone else has just changed the settings
+            try:
+                with versions.checked_by(check):
+                    return view(request, **named)
+            except _NotReplayed as stopped:
+                change = stopped
+            for name in request.FILES:
+                for file in request.FILES.getlist(name):
+                    file.seek(0)
+            replay = effects.of_configuration(change.before.config, change.after.config)
+            if replay.effects:
+                return _preview(request, change, replay)
+            harmless.add((change.before.number, versions.digest_of(change.after.config)))
 
     return guarded
+
+
+def _preview(
+    request: HttpRequest, change: _NotReplayed, replay: effects.Replay
+) -> HttpResponseBase:
+    _keep_files(request)
+    typed = [(k, v) for k, values in request.POST.lists() for v in values if k not in _OURS]
+    context = {
+        "changes": change.changes,
+        "replay": replay,
+        "typed": typed,
+        "digest": versions.digest_of(change.after.config),
+        "back": back_address(request),
+    }
+    return render(request, "owner/effects.html", context)
 
 
 def _keep_files(request: HttpRequest) -> None:
@@ -63,7 +83,6 @@ def _keep_files(request: HttpRequest) -> None:
     kept = {}
     for name in request.FILES:
         file = request.FILES.getlist(name)[0]
-        file.seek(0)
         kept[name] = [file.name, b64encode(file.read()).decode()]
     request.session["files"] = kept
 
