@@ -56,7 +56,11 @@ def _marker() -> Path:
 
 @contextmanager
 def _locked(mode: int, refusal: Refused) -> Iterator[None]:
-    """Lock the folder, or raise `refusal`. filelock's own locks are exclusive only."""
+    """Lock the folder, or raise `refusal`.
+
+    Commands need a shared lock. filelock's only one is an SQLite file to be written, and this
+    must hold on the folder whatever it contains.
+    """
     descriptor = os.open(settings.DATA_FOLDER, os.O_RDONLY)
     try:
         try:
