@@ -1,51 +1,18 @@
-"""What a person needs to know of one request, and what they can do about it."""
+"""What a person needs to know of one request."""
 
 from datetime import datetime
 from operator import attrgetter
-from typing import NamedTuple
 
 from django.db.models import OuterRef, Subquery
 
 from quoting.desk import queue, reasons
 from quoting.enquiries.customers import contact_of, same_person
-from quoting.enquiries.models import Author, Channel, Enquiry, Message, Note, State, with_enclosures
+from quoting.enquiries.models import Author, Enquiry, Message, Note, State, with_enclosures
 from quoting.enquiries.states import WAITING_FOR_STAFF
-from quoting.evaluation import stored_cases
 from quoting.inbox.models import Received
-from quoting.quotes import orders, revisions
-from quoting.runs import routing
 from quoting.workshop.models import User
 
 HISTORY = 5
-
-
-class Moves(NamedTuple):
-    """Which buttons make sense now. Each decision checks again when it is taken."""
-
-    edit: bool
-    rest: bool
-    hand_back: bool
-    decline: bool
-    set_aside: bool
-    keep_as_a_case: bool
-
-
-def moves(enquiry: Enquiry, user: User) -> Moves:
-    order = orders.in_force(enquiry)
-    is_free = enquiry.state != State.WORKING and enquiry.holder in (None, user)
-    is_unfinished = is_free and not (order and order.collected_on)
-    can_close = is_unfinished and enquiry.state != State.SET_ASIDE
-    is_with_a_person = enquiry.state in WAITING_FOR_STAFF or (
-        enquiry.state == State.ASKED and enquiry.taken_over
-    )
-    return Moves(
-        edit=is_unfinished,
-        rest=is_free and routing.can_rest(enquiry),
-        hand_back=is_free and is_with_a_person and not revisions.was_quoted(enquiry),
-        decline=can_close and enquiry.channel != Channel.TRIAL,
-        set_aside=can_close and not revisions.current(enquiry),
-        keep_as_a_case=stored_cases.can_be_a_case(enquiry),
-    )
 
 
 def conversation(enquiry: Enquiry) -> list[Message | Note]:

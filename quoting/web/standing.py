@@ -38,6 +38,5 @@ def standing(
         context["parts_to_return"] = orders.parts_to_return(order).exists()
         context["order" if order.standing == Standing.IN_FORCE else "ended"] = order
         context["withdrawal"] = withdrawal.right_to_withdraw(order, config)
-        context["can_record_withdrawal"] = for_staff and withdrawal.can_be_recorded(order)
         context["waits_until"] = withdrawal.waits_until(order, config)
     return context

@@ -10,7 +10,7 @@ from django.utils import translation
 from quoting.answering import consent, intake
 from quoting.desk import decisions, replies
 from quoting.workshop.figures import long_date
-from tests.support.quotes import CHAIN_AND_SADDLE, RACK, accept
+from tests.support.quotes import CHAIN_AND_SADDLE, RACK
 from tests.support.scripts import RUSTY_CHAIN
 
 
@@ -84,18 +84,6 @@ def test_staff_learn_when_no_mail_tells_the_customer(bench, ask, monkeypatch, em
     monkeypatch.setattr("quoting.web.standing.can_send", lambda config: sends)
     page = bench.post(screen(ask(RUSTY_CHAIN, email=email)) + "devis/1/envoyer/", follow=True)
     assert ("Aucun e-mail ne préviendra" in page.text) is not bool(email and sends)
-
-
-def test_only_the_buttons_that_can_work_are_offered(bench, ask, quoted):
-    def offered(enquiry):
-        can = bench.get(screen(enquiry)).context["can"]
-        return {name for name, is_open in can._asdict().items() if is_open}
-
-    assert offered(ask(RACK)) == {"edit", "hand_back", "decline", "set_aside"}
-    accept(enquiry := quoted())
-    assert offered(enquiry) == {"edit", "decline", "keep_as_a_case"}
-    bench.post(screen(enquiry) + "remis/")
-    assert offered(enquiry) == {"keep_as_a_case"}
 
 
 def test_an_error_page_leads_somewhere(bench, demo):

@@ -11,6 +11,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from quoting.answering import sending
 from quoting.audit.search import search
 from quoting.desk import given_facts, reasons, refusals, request_view
+from quoting.desk.moves import moves
 from quoting.desk.progress import work_so_far
 from quoting.enquiries.models import Enquiry, State
 from quoting.enquiries.states import WAITING_FOR_STAFF
@@ -22,7 +23,7 @@ from quoting.quotes.margin import margin
 from quoting.quotes.models import Quote
 from quoting.quotes.selection import select
 from quoting.web.audit_wording import in_words
-from quoting.web.desk import forms
+from quoting.web.desk import buttons, forms
 from quoting.web.desk.gaps import GapForm, facts_in_words
 from quoting.web.site import signed_in
 from quoting.web.standing import is_mailed, standing
@@ -43,8 +44,8 @@ def show(request: HttpRequest, enquiry: Enquiry, **typed: Any) -> HttpResponse:
     if enquiry.erased_at:
         return _erased(request, enquiry)
     config, user = versions.current().config, signed_in(request)
-    is_colleagues = enquiry.holder not in (None, user)
-    gaps = [] if is_colleagues else refusals.gaps(enquiry, config)
+    can = moves(enquiry, user, config)
+    gaps = [] if can.take_from_colleague else refusals.gaps(enquiry, config)
     sent_for = request.POST.get("item")
     context: dict[str, Any] = {
         "enquiry": enquiry,
@@ -52,12 +53,11 @@ def show(request: HttpRequest, enquiry: Enquiry, **typed: Any) -> HttpResponse:
         "letters": enquiry.letters.all(),
         "held": enquiry.messages.filter(held=True).first(),
         "with_staff": enquiry.state in WAITING_FOR_STAFF,
-        "is_colleagues": is_colleagues,
         "is_mailed": is_mailed(enquiry, config),
-        "can": request_view.moves(enquiry, user),
+        "can": can,
         "next_to_do": request_view.next_to_do(enquiry, user),
         "history": request_view.history(enquiry),
-        "has_unsaved_lines": enquiry.unsaved_lines.filter(user=user).exists(),
+        "has_unsaved_lines": can.edit and enquiry.unsaved_lines.filter(user=user).exists(),
         "draft": revisions.pending(enquiry),
         "earlier": enquiry.quotes.filter(status__in=("replaced", "cancelled")).defer("document"),
         "reasons": reasons.left_to_say(enquiry, [gap.offer.item for gap in gaps]),
@@ -68,12 +68,13 @@ def show(request: HttpRequest, enquiry: Enquiry, **typed: Any) -> HttpResponse:
         **forms.blank(enquiry, config),
         **typed,
     }
-    if context["can"].edit:
+    if can.edit:
         context["given_facts"] = [(g, facts_in_words(g)) for g in given_facts.of(enquiry, config)]
     sheets = {name: _sheet(context[name]) for name in ("draft", "quote") if context.get(name)}
     if enquiry.state == State.HANDED_OVER and not sheets:
         context["progress"] = work_so_far(enquiry, config)
-    return render(request, "desk/enquiry.html", context | {"sheets": sheets})
+    context |= {"sheets": sheets, "buttons": buttons.by_place(can, context)}
+    return render(request, "desk/enquiry.html", context)
 
 
 @never_cache
@@ -115,6 +116,7 @@ def _erased(request: HttpRequest, enquiry: Enquiry) -> HttpResponse:
         "contracts": contracts.of([enquiry]),
         "others": enquiry.quotes.filter(document={}).exclude(sequence=None),
         "taken": order and orders.selection_of(order).taken,
+        "buttons": buttons.once_erased(),
     }
     return render(request, "desk/erased.html", context)
 
