@@ -17,6 +17,7 @@ test: .venv/requirements-dev.installed
 lint: .venv/requirements-dev.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/djlint templates --check --lint
 	CHIFFREUR_DATA=.venv/data $(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 

@@ -1,4 +1,5 @@
 import gettext
+import re
 import shutil
 import subprocess
 import sys
@@ -31,6 +32,25 @@ def test_every_string_is_in_the_compiled_french_catalogue(tmp_path):
             assert compiled.ngettext(*message.id, 2) == message.string[1]
         else:
             assert compiled.gettext(message.id) == message.string, message.id
+
+
+def lines_of_templates(pattern):
+    return [
+        f"{path.relative_to(ROOT)}:{number}"
+        for path in (ROOT / "templates").rglob("*.html")
+        for number, line in enumerate(path.read_text().splitlines(), 1)
+        if re.search(pattern, line)
+    ]
+
+
+def test_only_an_address_makes_a_line_of_a_template_long():
+    """djlint leaves a line long where it cannot break it."""
+    assert lines_of_templates(r'^(?! *<a href="[^"]*">$).{121}') == []
+
+
+def test_formatting_has_put_no_line_break_where_it_would_show():
+    """Typed text keeps its white space. Put such an element between djlint:off and djlint:on."""
+    assert lines_of_templates(r'class="[^"]*\btyped\b[^>]*>$') == []
 
 
 @pytest.mark.django_db

@@ -2,15 +2,18 @@ import json
 from datetime import datetime, timedelta
 from decimal import Decimal
 
+from django.http import HttpRequest
 from django.template import Library
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import time_format
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 
 from quoting.catalogue import explain
-from quoting.desk import reasons
+from quoting.desk import mail_status, reasons
 from quoting.enquiries.customers import readable_phone
+from quoting.outbox.models import Delivery
 from quoting.workshop import figures
 from quoting.workshop.figures import long_date
 
@@ -24,6 +27,7 @@ register.filter("reasons", reasons.of)
 register.filter("day", long_date, expects_localtime=True)
 register.filter("causes", explain.causes_in_words)
 register.filter("phone", readable_phone)
+register.filter("titles", lambda things: [each.title for each in things])
 
 
 @register.filter
@@ -49,3 +53,45 @@ def readable(value: object) -> str:
     """Text as it is and data as indented JSON; the template still escapes both."""
     text = value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False)
     return text.encode(errors="backslashreplace").decode()  # a model can write half a character
+
+
+@register.filter
+def marked(diff: list[str]) -> list[tuple[str, str]]:
+    """Each line with the element that shows it, and without the headings of hunks."""
+    elements = {"+": "ins", "-": "del"}
+    return [(elements.get(line[:1], "span"), line) for line in diff if not line.startswith("@")]
+
+
+@register.filter
+def tone(delivery: str) -> str:
+    if delivery in (Delivery.WAITING, Delivery.HELD):
+        return "warn"
+    if delivery == Delivery.SENT:
+        return "good"
+    return "" if delivery == Delivery.CANCELLED else "bad"
+
+
+@register.filter
+def mailbox_tone(post: mail_status.Health) -> str:
+    if post.is_dead:
+        return "bad"
+    if post.mailbox and post.mailbox.problem:
+        return "warn"
+    return "good" if post.mailbox and post.mailbox.fetched_at else ""
+
+
+@register.filter
+def sections(request: HttpRequest) -> list[tuple[str, str, bool]]:
+    """The owner's menu: each address and name, and whether this page belongs there."""
+
+    def under(*folders: str) -> bool:
+        return any(f"/{folder}/" in request.path for folder in folders)
+
+    at_the_desk = bool(request.resolver_match and request.resolver_match.namespace == "desk")
+    return [
+        (reverse("desk:queue"), _("Requests"), at_the_desk and not under("memoire")),
+        (reverse("owner:dashboard"), _("Overview"), under("tableau", "marges", "journal")),
+        (reverse("owner:suppliers"), _("Catalogue"), under("catalogue", "supplier")),
+        (reverse("owner:memory"), _("Memory"), under("memoire")),
+        (reverse("owner:settings"), _("Settings"), under("reglages") and not under("supplier")),
+    ]

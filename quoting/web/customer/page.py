@@ -11,7 +11,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from quoting.answering import intake
 from quoting.answering.summary import open_questions
 from quoting.audit.log import CUSTOMER
-from quoting.enquiries.models import Enquiry, with_enclosures
+from quoting.enquiries.models import Enquiry, State, with_enclosures
 from quoting.enquiries.states import WAITING_FOR_STAFF
 from quoting.quotes.models import Quote
 from quoting.web.customer.forms import AnswerForm
@@ -72,5 +72,10 @@ def show(request: HttpRequest, enquiry: Enquiry, **more: Any) -> HttpResponse:
     context["quote_is_latest"] = quote and all(
         message.created_at <= quote.issued_at for message in conversation
     )
+    form = context["form"]
+    if enquiry.state == State.WORKING:
+        context["can_write"] = form.is_bound
+    else:
+        context["can_write"] = enquiry.state != State.ASKED and not form.questions
     is_poll = bool(getattr(request, "htmx", False))
     return render(request, "customer/_status.html" if is_poll else "customer/enquiry.html", context)

@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -49,6 +50,7 @@ def show(request: HttpRequest, enquiry: Enquiry, **typed: Any) -> HttpResponse:
     sent_for = request.POST.get("item")
     context: dict[str, Any] = {
         "enquiry": enquiry,
+        "news_url": _news_url(request, enquiry),
         "conversation": request_view.conversation(enquiry),
         "letters": enquiry.letters.all(),
         "held": enquiry.messages.filter(held=True).first(),
@@ -107,6 +109,13 @@ def trace(request: HttpRequest, pk: int) -> HttpResponse:
     context = {"enquiry": enquiry, "events": in_words(search(enquiry=enquiry.pk)), "usage": usage}
     context["replays"] = list(replaying.replay(enquiry.pk))
     return render(request, "desk/trace.html", context)
+
+
+def _news_url(request: HttpRequest, enquiry: Enquiry) -> str:
+    query = {"seen": str(enquiry.changes)}
+    if enquiry.state == State.WORKING and request.method == "GET":
+        query["untouched"] = "yes"
+    return reverse("desk:news", args=[enquiry.pk], query=query)
 
 
 def _erased(request: HttpRequest, enquiry: Enquiry) -> HttpResponse:
