@@ -5,12 +5,14 @@ from typing import Any
 from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRefresh
 
 from quoting.answering import sending
 from quoting.audit.search import search
 from quoting.desk import given_facts, reasons, refusals, request_view
+from quoting.desk.moves import moves
 from quoting.desk.progress import work_so_far
 from quoting.enquiries.models import Enquiry, State
 from quoting.enquiries.states import WAITING_FOR_STAFF
@@ -22,7 +24,7 @@ from quoting.quotes.margin import margin
 from quoting.quotes.models import Quote
 from quoting.quotes.selection import select
 from quoting.web.audit_wording import in_words
-from quoting.web.desk import forms
+from quoting.web.desk import buttons, forms
 from quoting.web.desk.gaps import GapForm, facts_in_words
 from quoting.web.site import signed_in
 from quoting.web.standing import is_mailed, standing
@@ -43,21 +45,21 @@ def show(request: HttpRequest, enquiry: Enquiry, **typed: Any) -> HttpResponse:
     if enquiry.erased_at:
         return _erased(request, enquiry)
     config, user = versions.current().config, signed_in(request)
-    is_colleagues = enquiry.holder not in (None, user)
-    gaps = [] if is_colleagues else refusals.gaps(enquiry, config)
+    can = moves(enquiry, user, config)
+    gaps = [] if can.take_from_colleague else refusals.gaps(enquiry, config)
     sent_for = request.POST.get("item")
     context: dict[str, Any] = {
         "enquiry": enquiry,
+        "news_url": _news_url(request, enquiry),
         "conversation": request_view.conversation(enquiry),
         "letters": enquiry.letters.all(),
         "held": enquiry.messages.filter(held=True).first(),
         "with_staff": enquiry.state in WAITING_FOR_STAFF,
-        "is_colleagues": is_colleagues,
         "is_mailed": is_mailed(enquiry, config),
-        "can": request_view.moves(enquiry, user),
+        "can": can,
         "next_to_do": request_view.next_to_do(enquiry, user),
         "history": request_view.history(enquiry),
-        "has_unsaved_lines": enquiry.unsaved_lines.filter(user=user).exists(),
+        "has_unsaved_lines": can.edit and enquiry.unsaved_lines.filter(user=user).exists(),
         "draft": revisions.pending(enquiry),
         "earlier": enquiry.quotes.filter(status__in=("replaced", "cancelled")).defer("document"),
         "reasons": reasons.left_to_say(enquiry, [gap.offer.item for gap in gaps]),
@@ -68,12 +70,13 @@ def show(request: HttpRequest, enquiry: Enquiry, **typed: Any) -> HttpResponse:
         **forms.blank(enquiry, config),
         **typed,
     }
-    if context["can"].edit:
+    if can.edit:
         context["given_facts"] = [(g, facts_in_words(g)) for g in given_facts.of(enquiry, config)]
     sheets = {name: _sheet(context[name]) for name in ("draft", "quote") if context.get(name)}
     if enquiry.state == State.HANDED_OVER and not sheets:
         context["progress"] = work_so_far(enquiry, config)
-    return render(request, "desk/enquiry.html", context | {"sheets": sheets})
+    context |= {"sheets": sheets, "buttons": buttons.by_place(can, context)}
+    return render(request, "desk/enquiry.html", context)
 
 
 @never_cache
@@ -108,6 +111,13 @@ def trace(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "desk/trace.html", context)
 
 
+def _news_url(request: HttpRequest, enquiry: Enquiry) -> str:
+    query = {"seen": str(enquiry.changes)}
+    if enquiry.state == State.WORKING and request.method == "GET":
+        query["untouched"] = "yes"
+    return reverse("desk:news", args=[enquiry.pk], query=query)
+
+
 def _erased(request: HttpRequest, enquiry: Enquiry) -> HttpResponse:
     order = contracts.uncollected_orders().filter(enquiry=enquiry).first()
     context = {
@@ -115,6 +125,7 @@ def _erased(request: HttpRequest, enquiry: Enquiry) -> HttpResponse:
         "contracts": contracts.retained([enquiry]),
         "others": enquiry.quotes.filter(document={}).exclude(sequence=None),
         "taken": order and orders.selection_of(order).taken,
+        "buttons": buttons.once_erased(),
     }
     return render(request, "desk/erased.html", context)
 
