@@ -74,7 +74,7 @@ def english():
 
 
 @pytest.fixture(autouse=True)
-def forget():
+def remove_files_left_behind():
     """The database is rolled back after each test, and the files that follow it go too."""
     yield
     checkpoint.path().unlink(missing_ok=True)
@@ -116,7 +116,7 @@ def configure(demo):
 
 
 @pytest.fixture
-def model(demo, host, settings):
+def scripted_host(demo, host, settings):
     """The demo workshop, answering through the real SDK and the strict host."""
     settings.MODEL_URL, settings.MODEL_NAME = host.url, host.model
     return host
@@ -142,14 +142,14 @@ def work_on(enquiry):
 
 
 @pytest.fixture
-def follow(desk):
+def follow(owner_client):
     """Post as the owner, do what the worker would, and return the page that follows."""
 
     def follow(url, data=None):
-        response = desk.post(url, data or {})
+        response = owner_client.post(url, data or {})
         for job in ImportJob.objects.filter(state="working"):
             import_jobs.work(job.pk)
-        return desk.get(response.url) if response.status_code == 302 else response
+        return owner_client.get(response.url) if response.status_code == 302 else response
 
     return follow
 
@@ -170,13 +170,13 @@ def mechanic(db):
 
 
 @pytest.fixture
-def desk(owner):
+def owner_client(owner):
     return signed_in_as(owner)
 
 
 @pytest.fixture
-def bench(mechanic):
-    """The desk, as a member of staff who is no owner."""
+def staff_client(mechanic):
+    """Signed in as a member of staff who is no owner."""
     return signed_in_as(mechanic)
 
 

@@ -7,8 +7,8 @@ from django.db.models import OuterRef, Subquery
 
 from quoting.desk import queue, reasons
 from quoting.enquiries.customers import contact_of, same_person
-from quoting.enquiries.reasons import Reason
 from quoting.enquiries.models import Author, Enquiry, Message, Note, State, with_enclosures
+from quoting.enquiries.reasons import Reason
 from quoting.enquiries.states import WAITING_FOR_STAFF
 from quoting.inbox.models import Received
 from quoting.workshop.models import User

@@ -70,7 +70,8 @@ def test_a_messy_conversation_is_replayed_in_a_shape_that_every_host_accepts(hos
         QUOTE,
     )
     assert run(host).kind == "quoted"
-    assert len(host.requests) == 5 and not host.violations
+    assert len(host.requests) == 5
+    assert not host.violations
 
 
 @pytest.mark.parametrize(
@@ -228,4 +229,5 @@ def test_the_environment_adds_no_proxy_key_log_or_telemetry(host, monkeypatch, c
         assert run(host).kind == "quoted"
         assert not elsewhere.requests
     assert "authorization" not in host.headers[0]
-    assert "vitesses" not in caplog.text and "telemetry" not in caplog.text
+    assert "vitesses" not in caplog.text
+    assert "telemetry" not in caplog.text

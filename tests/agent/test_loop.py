@@ -164,8 +164,10 @@ def test_descriptions_follow_the_rules_and_the_owner():
         tools={"get_price": "Prefer local parts."},
     )
     text = description("get_price", changed)
-    assert "VAT included" in text and "imported into La Réunion is refused" in text
-    assert "do not estimate" in text and text.endswith("Prefer local parts.")
+    assert "VAT included" in text
+    assert "imported into La Réunion is refused" in text
+    assert "do not estimate" in text
+    assert text.endswith("Prefer local parts.")
 
 
 JSON = st.recursive(

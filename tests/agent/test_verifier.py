@@ -156,7 +156,8 @@ def test_an_optional_fit_must_not_be_contradicted():
 )
 def test_doubtful(message, entries, doubt):
     kind, doubts = verdict(message, *entries)
-    assert kind == "doubtful" and doubt in doubts
+    assert kind == "doubtful"
+    assert doubt in doubts
 
 
 @pytest.mark.parametrize(

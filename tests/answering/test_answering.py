@@ -30,7 +30,7 @@ def enquiry(demo):
 
 
 @pytest.fixture
-def script(model, monkeypatch):
+def script(scripted_host, monkeypatch):
     """A model in this thread, whose steps may be functions that act in the middle of a run."""
 
     class Interrupted(ScriptedModel):
@@ -56,23 +56,24 @@ def test_the_readers_quotes_are_drafts_even_on_auto(ask):
     assert (enquiry.state, why(enquiry)) == ("review", ["built_in_reader"])
 
 
-def test_an_answer_resumes_the_same_enquiry(model, ask, work):
-    model.will(
+def test_an_answer_resumes_the_same_enquiry(scripted_host, ask, work):
+    scripted_host.will(
         call("ask_customer", questions=["vitesses"]),
         submit(entry("chaine", "chaîne", "metro:CH-9")),
     )
     enquiry = ask("Ma chaîne est usée")
     assert enquiry.state == "asked"
     intake.write(enquiry, "9")
-    assert work(enquiry).state == "quoted" and Enquiry.objects.count() == 1
+    assert work(enquiry).state == "quoted"
+    assert Enquiry.objects.count() == 1
     assert (
         '{"in_answer_to":["vitesses"],"customer":"9"}'
-        in model.requests[1]["messages"][1]["content"]
+        in scripted_host.requests[1]["messages"][1]["content"]
     )
 
 
-def test_after_two_rounds_a_person_takes_it(model, ask, work):
-    model.will(call("ask_customer", questions=["vitesses"]))
+def test_after_two_rounds_a_person_takes_it(scripted_host, ask, work):
+    scripted_host.will(call("ask_customer", questions=["vitesses"]))
     enquiry = ask("Ma chaîne est usée")
     for _ in range(2):
         assert enquiry.state == "asked"
@@ -81,19 +82,21 @@ def test_after_two_rounds_a_person_takes_it(model, ask, work):
     assert (enquiry.state, why(enquiry)) == ("handed_over", ["too_many_questions"])
 
 
-def test_a_recent_quote_for_the_same_person_is_a_doubt(model, ask):
-    model.will(submit(CHAIN))
+def test_a_recent_quote_for_the_same_person_is_a_doubt(scripted_host, ask):
+    scripted_host.will(submit(CHAIN))
     assert ask(RUSTY_CHAIN, email="a@example.org").state == "quoted"
     assert ask(RUSTY_CHAIN).state == ask(RUSTY_CHAIN).state == "quoted"
     assert why(ask(RUSTY_CHAIN, name="Alix", email="A@example.org")) == ["recent_job"]
 
 
-def test_past_the_daily_budget_the_reader_and_the_queue_take_over(model, configure, ask):
+def test_past_the_daily_budget_the_reader_and_the_queue_take_over(scripted_host, configure, ask):
     configure(stop={"daily_budget": Decimal("0.002")})
-    model.will(submit(CHAIN))
+    scripted_host.will(submit(CHAIN))
     enquiries = [ask(RUSTY_CHAIN) for _ in range(8)]
-    assert 0 < len(model.requests) < 8
-    assert DailySpend.objects.get().cost == len(model.requests) * Decimal("0.000335") <= 0.002
+    assert 0 < len(scripted_host.requests) < 8
+    assert (
+        DailySpend.objects.get().cost == len(scripted_host.requests) * Decimal("0.000335") <= 0.002
+    )
     assert why(enquiries[-1]) == ["daily_budget", "built_in_reader"]
 
 
@@ -101,7 +104,8 @@ def test_a_run_that_has_ended_is_not_run_again(enquiry, work):
     work(enquiry)
     entries = Entry.objects.count()
     work(enquiry)
-    assert Entry.objects.count() == entries and enquiry.quotes.count() == 1
+    assert Entry.objects.count() == entries
+    assert enquiry.quotes.count() == 1
 
 
 def test_the_sweeper_wakes_what_stalled_and_nothing_else(enquiry, monkeypatch):
@@ -109,7 +113,8 @@ def test_the_sweeper_wakes_what_stalled_and_nothing_else(enquiry, monkeypatch):
     monkeypatch.setattr(leases, "wake", lambda task, row: woken.append(row))
     run = leases.claim(enquiry.runs.all())
     tasks.sweep()
-    assert woken == [] and leases.claim(enquiry.runs.all()) is None
+    assert woken == []
+    assert leases.claim(enquiry.runs.all()) is None
     expire_leases()
     tasks.sweep()
     tasks.sweep()
@@ -130,7 +135,8 @@ def test_a_crash_resets_neither_usage_nor_refusals(enquiry, script, work):
 def test_limits_are_those_written_before_the_run(enquiry, script, configure, work):
     configure(stop={"max_turns": 50})
     model = script(*(call("search_catalogue", queries=[str(n)]) for n in range(50)))
-    assert why(work(enquiry)) == ["max_turns"] and len(model.transcripts) == 6
+    assert why(work(enquiry)) == ["max_turns"]
+    assert len(model.transcripts) == 6
 
 
 def test_a_request_that_keeps_killing_workers_goes_to_a_person(enquiry, script, work):
@@ -157,7 +163,8 @@ def test_a_worker_that_lost_its_lease_sends_no_second_quote(enquiry, script, wor
 
 def test_the_agent_falls_silent_once_a_person_is_asked_for(enquiry, script, work):
     script(lambda: intake.ask_for_a_person(enquiry), submit(CHAIN))
-    assert why(work(enquiry)) == ["wants_a_person"] and not enquiry.quotes.exists()
+    assert why(work(enquiry)) == ["wants_a_person"]
+    assert not enquiry.quotes.exists()
 
 
 def test_rules_that_change_during_a_run_hold_its_quote(enquiry, script, configure, work):

@@ -30,10 +30,10 @@ def test_a_question_that_the_customer_can_read_waits_for_them(take, how):
     assert take(FLAT, **how).state == "asked"
 
 
-def test_staff_type_the_answer_and_the_agent_carries_on(take, bench):
+def test_staff_type_the_answer_and_the_agent_carries_on(take, staff_client):
     enquiry = take(FLAT)
     [question] = enquiry.messages.last().questions
-    assert bench.get(f"/demande/{enquiry.token}/").context["form"].questions == [question]
+    assert staff_client.get(f"/demande/{enquiry.token}/").context["form"].questions == [question]
     intake.write_from_page(enquiry, "700x28")
     assert (enquiry.state, why(enquiry)) == ("working", [])
 
@@ -49,13 +49,15 @@ def test_an_address_taken_away_brings_the_question_back(take, owner):
     assert why(enquiry) == ["must_call"]
 
 
-def test_a_quote_does_not_leave_alone_for_nobody(take, model):
-    model.will(submit(CHAIN))
+def test_a_quote_does_not_leave_alone_for_nobody(take, scripted_host):
+    scripted_host.will(submit(CHAIN))
     enquiry = take(RUSTY_CHAIN)
     assert (enquiry.state, why(enquiry)) == ("review", ["must_call"])
 
 
-def test_the_desk_offers_to_answer_for_a_customer_who_is_called(take, bench):
-    page = bench.get(f"/atelier/demandes/{take(FLAT).pk}/", headers={"Accept-Language": "en"})
+def test_the_desk_offers_to_answer_for_a_customer_who_is_called(take, staff_client):
+    page = staff_client.get(
+        f"/atelier/demandes/{take(FLAT).pk}/", headers={"Accept-Language": "en"}
+    )
     card = page.text.partition("card findings")[2].partition("</section>")[0]
     assert "Answer as the customer" in card

@@ -41,7 +41,9 @@ def test_job_by_job_with_a_second_hand_part(quoted):
         "accepted",
     )
     letter = enquiry.letters.last()
-    assert "occasion" in letter.text and "11,07" in letter.text and "chaîne" not in letter.text
+    assert "occasion" in letter.text
+    assert "11,07" in letter.text
+    assert "chaîne" not in letter.text
 
 
 def test_only_the_total_that_was_on_the_screen_is_ordered(quoted):
@@ -111,8 +113,8 @@ def test_staff_are_stopped_by_a_yes_that_they_have_not_seen(quoted, owner):
     assert why(enquiry)[0] == "accepted_meanwhile"
 
 
-def test_a_fresh_price_goes_out_alone_only_if_the_first_did(model, ask, quoted, configure):
-    model.will(submit(CHAIN))
+def test_a_fresh_price_goes_out_alone_only_if_the_first_did(scripted_host, ask, quoted, configure):
+    scripted_host.will(submit(CHAIN))
     alone = ask(RUSTY_CHAIN)
     configure(sending={"mode": "review"})
     reviewed = quoted()
@@ -124,12 +126,12 @@ def test_a_fresh_price_goes_out_alone_only_if_the_first_did(model, ask, quoted, 
             expiry.renew(enquiry, 1)
     assert (alone.state, revisions.current(alone).net) == ("quoted", Decimal("33.55"))
     assert (reviewed.state, why(reviewed)) == ("review", ["fresh_price"])
-    assert alone.quotes.count() == reviewed.quotes.count() == 2 == len(model.requests)
+    assert alone.quotes.count() == reviewed.quotes.count() == 2 == len(scripted_host.requests)
 
 
 @pytest.mark.parametrize("change", [{"label": "Chaîne 11 vitesses"}, {"used": True}])
-def test_a_reference_that_is_now_another_part_is_not_renewed_alone(model, ask, change):
-    model.will(submit(CHAIN))
+def test_a_reference_that_is_now_another_part_is_not_renewed_alone(scripted_host, ask, change):
+    scripted_host.will(submit(CHAIN))
     enquiry = ask(RUSTY_CHAIN)
     Part.objects.filter(reference="CH-9").update(**change)
     with after_expiry(enquiry):
@@ -137,9 +139,9 @@ def test_a_reference_that_is_now_another_part_is_not_renewed_alone(model, ask, c
     assert (enquiry.state, why(enquiry)) == ("review", ["fresh_price"])
 
 
-def test_a_quote_that_was_graded_wrong_is_not_renewed_alone(model, ask, owner, configure):
+def test_a_quote_that_was_graded_wrong_is_not_renewed_alone(scripted_host, ask, owner, configure):
     configure(sending={"spot_check_percent": 100})
-    model.will(submit(CHAIN))
+    scripted_host.will(submit(CHAIN))
     enquiry = ask(RUSTY_CHAIN)
     spot_checks.grade(spot_checks.to_grade().get().pk, False, "", owner)
     enquiry.refresh_from_db()
@@ -207,7 +209,8 @@ def test_withdrawing_gives_one_dated_receipt_and_stops_the_work(quoted):
             accept(enquiry)
     receipt = enquiry.letters.get(kind="withdrawn").text
     assert all(fact in receipt for fact in ("5 janvier 2027", "21:30", "33,15", "Zoé Payet"))
-    assert why(enquiry) == ["withdrawn"] and not orders.in_force(enquiry)
+    assert why(enquiry) == ["withdrawn"]
+    assert not orders.in_force(enquiry)
 
 
 def test_one_reminder_and_only_to_those_who_have_not_answered(quoted, configure):
@@ -232,7 +235,8 @@ def test_a_revision_that_adds_no_work_keeps_the_repair_ready(quoted, owner):
     assert list(queue.find(owner, "accepted")) == [enquiry]
     assert enquiry.state == "ready"
     revise(enquiry, owner, job("chaine"), part("metro:CH-9"), job("purge", 1))
-    assert not accept(enquiry).starts_early and enquiry.state == "accepted"
+    assert not accept(enquiry).starts_early
+    assert enquiry.state == "accepted"
     assert not purchasing.needs()
 
 

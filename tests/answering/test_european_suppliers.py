@@ -66,9 +66,9 @@ def test_so_does_freight_given_for_one_request(buy):
     assert catalogue.offers(["s:A1"])[0].price.unit_price == Decimal("17.05")
 
 
-def test_the_supplier_form_says_which_places_are_imports(buy, desk):
+def test_the_supplier_form_says_which_places_are_imports(buy, owner_client):
     buy("DE")
-    form = desk.get("/atelier/reglages/fiche/supplier/").context["form"]
+    form = owner_client.get("/atelier/reglages/fiche/supplier/").context["form"]
     home, abroad = (dict(places).keys() for _, places in form.fields["ships_from"].choices[1:])
     assert len(home) == 28
     assert abroad >= {"RE", "CH", "IC"}

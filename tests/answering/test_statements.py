@@ -12,9 +12,9 @@ from tests.support.scripts import CHAIN, RUSTY_CHAIN, submit
 MOST_STATEMENTS = {"sqlite": 65, "postgresql": 70}
 
 
-def test_a_quote_that_leaves_alone_makes_few_statements(memory, model, configure, ask):
+def test_a_quote_that_leaves_alone_makes_few_statements(memory, scripted_host, configure, ask):
     configure(sending={"mode": "auto", "spot_check_percent": 0})
-    model.will(submit(CHAIN))
+    scripted_host.will(submit(CHAIN))
     ask(RUSTY_CHAIN, email="first@example.org")  # it fills the caches
     request = intake.NewRequest(RUSTY_CHAIN, Contact(email="next@example.org"), Channel.FORM, "fr")
     with CaptureQueriesContext(connection) as received:

@@ -133,15 +133,17 @@ def test_collection_waits_for_an_open_revision_to_be_settled(ordered, owner):
 
 
 def test_finished_work_is_owed_after_a_withdrawal_and_parts_until_they_are_back(
-    ordered, owner, desk
+    ordered, owner, owner_client
 ):
     repairs.mark_collected(ordered, owner)
     withdraw(ordered)
     assert exported() == ("33.15", ["chaine", "metro:CH-9"])
     assert "Vous devez encore" in ordered.letters.get(kind="withdrawn").text
     address = f"/atelier/demandes/{ordered.pk}/"
-    assert "They still owe €33.15" in desk.get(address, headers={"Accept-Language": "en"}).text
-    desk.post(f"{address}commande/{ordered.orders.get().pk}/retour/")
+    assert (
+        "They still owe €33.15" in owner_client.get(address, headers={"Accept-Language": "en"}).text
+    )
+    owner_client.post(f"{address}commande/{ordered.orders.get().pk}/retour/")
     assert exported() == ("13.02", ["chaine"])
 
 

@@ -75,7 +75,8 @@ def test_an_entry_is_undone_with_its_effect():
 def test_an_export_can_be_checked_by_the_documented_recipe(tmp_path):
     [path] = export(tmp_path)
     rows = [json.loads(line) for line in path.read_text().splitlines()]
-    assert path.stem == rows[0]["at"][:10] and rows[0]["personal"] == {"text": "Élodie"}
+    assert path.stem == rows[0]["at"][:10]
+    assert rows[0]["personal"] == {"text": "Élodie"}
     previous = "0" * 64
     for row in rows:
         row["facts"] = json.dumps(row["facts"], sort_keys=True, separators=(",", ":"))

@@ -115,16 +115,18 @@ def test_a_reset_is_said_for_ever(append, committed):
     assert "Entries: 5. The checkpoint was reset" in verdict()
 
 
-def test_the_owner_reads_the_same_verdict(demo, append, desk, monkeypatch):
+def test_the_owner_reads_the_same_verdict(demo, append, owner_client, monkeypatch):
     def page(query=""):
-        return desk.get(f"/atelier/journal/{query}", headers={"accept-language": "en"}).text
+        return owner_client.get(f"/atelier/journal/{query}", headers={"accept-language": "en"}).text
 
     append(1)
     assert verdict() in page()
     monkeypatch.setattr(audit, "CHECKED_UNASKED", 1)
-    assert "Check every entry" in page() and verdict() in page("?verify=yes")
+    assert "Check every entry" in page()
+    assert verdict() in page("?verify=yes")
     cut()
-    assert "The log was cut" in page() and "The log was cut" in page("?verify=yes")
+    assert "The log was cut" in page()
+    assert "The log was cut" in page("?verify=yes")
 
 
 def test_commands_alone_keep_it(installation):
@@ -138,5 +140,6 @@ def test_commands_alone_keep_it(installation):
         "tamper(f'DELETE FROM audit_entry WHERE number = {last}')"
     )
     refused = installation.run("audit", "verify", check=False)
-    assert refused.returncode and "reset-checkpoint" in refused.stderr
+    assert refused.returncode
+    assert "reset-checkpoint" in refused.stderr
     assert "intact" in installation.run("audit", "reset-checkpoint").stdout

@@ -59,9 +59,9 @@ def test_a_write_fails_in_any_other_transaction(ask, owner, name):
 
 
 @pytest.mark.parametrize("name", SLOW)
-def test_slow_work_refuses_to_run_inside(memory, model, name):
+def test_slow_work_refuses_to_run_inside(memory, scripted_host, name):
     with pytest.raises(WrongTransaction, match="would hold up"), audited():
-        SLOW[name](model)
+        SLOW[name](scripted_host)
 
 
 def test_the_memory_runs_git_before_its_transaction(memory, monkeypatch):

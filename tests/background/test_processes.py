@@ -99,7 +99,8 @@ def test_roll_calls_do_not_pile_up_and_beats_stay_out_of_the_audit_log(db):
         heartbeats.record_scheduler_heartbeat()
         heartbeats.ping_workers()
     assert current_app.control.purge() == 1
-    assert heartbeats.scheduler_last_seen() and not heartbeats.worker_last_seen()
+    assert heartbeats.scheduler_last_seen()
+    assert not heartbeats.worker_last_seen()
     assert not Entry.objects.exists()
 
 
@@ -121,8 +122,8 @@ def test_a_process_with_no_address_links_to_the_sites(db, settings):
     assert links.link("customer:form") == "https://devis.example.org/"
 
 
-def test_a_run_that_loses_the_database_is_tried_again(model, work, monkeypatch):
-    model.will(submit(CHAIN))
+def test_a_run_that_loses_the_database_is_tried_again(scripted_host, work, monkeypatch):
+    scripted_host.will(submit(CHAIN))
     enquiry = receive()
     with monkeypatch.context() as outage, pytest.raises(OperationalError):
         outage.setattr("quoting.runs.budget.correct", away)
@@ -163,6 +164,8 @@ def test_a_customer_keeps_their_words_while_the_database_is_away(demo, monkeypat
         outage.setattr(versions, "latest", away)
         page = client.post("/", typed)
         assert client.get("/").status_code == 503
-    assert page.status_code == 503 and not Enquiry.objects.exists()
+    assert page.status_code == 503
+    assert not Enquiry.objects.exists()
     assert "Ma &lt;b&gt;chaîne&lt;/b&gt;</textarea>" in page.text
-    assert 'name="nonce" value="once"' in page.text and "csrfmiddlewaretoken" not in page.text
+    assert 'name="nonce" value="once"' in page.text
+    assert "csrfmiddlewaretoken" not in page.text

@@ -69,7 +69,8 @@ def test_the_default_budget_holds_the_longest_files_the_busiest_days_and_a_lesso
     lesson = lessons.render(Lesson("A", "y" * layout.LESSON_LIMIT, jobs=("chaine",)))
     memory = snapshot(longest | logged(busy) | {"lecons/a.md": lesson})
     read = briefing(memory, on(3), Request(jobs=("chaine",)))
-    assert read.lessons and all(f"{on(day)} : 100 " in read.text for day in range(4))
+    assert read.lessons
+    assert all(f"{on(day)} : 100 " in read.text for day in range(4))
     assert read.tokens <= DEFAULT_BUDGET
 
 

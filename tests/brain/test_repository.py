@@ -129,7 +129,9 @@ def test_an_index_that_cannot_be_read_is_made_again(writer, damage):
     append(writer, "MEMORY.md", "- Pas de tandems.\n")
     damage(writer.root / ".git" / "index")
     files = writer.record([run(1)], at()).snapshot.files
-    assert LOG in files and "tandems" in files["MEMORY.md"] and is_clean(writer)
+    assert LOG in files
+    assert "tandems" in files["MEMORY.md"]
+    assert is_clean(writer)
 
 
 def test_what_is_not_plain_text_or_is_missing_is_held(writer, tmp_path):

@@ -15,7 +15,8 @@ def test_a_label_indexed_piece_by_piece_gives_the_words_of_the_whole(rows):
     for row in rows:
         whole = (*words(row.label), *words(row.reference))
         *terms, first, label = builder.index_terms(row).split(" ")
-        assert terms == list(map(word_term, whole)) and first == head_term(head(words(row.label)))
+        assert terms == list(map(word_term, whole))
+        assert first == head_term(head(words(row.label)))
         assert label == label_term(" ".join(map(word_term, words(row.label))))
         counted += filter(str.isalpha, whole)
     assert builder.document()["words"] == {word: counted.count(word) for word in counted}

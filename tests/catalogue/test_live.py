@@ -56,21 +56,21 @@ class Endpoint(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def supplier(demo, desk):
+def supplier(demo, owner_client):
     with ThreadingHTTPServer(("127.0.0.1", 0), Endpoint) as server:
         server.asked, server.status, server.delay, server.body = [], 200, 0, None
         server.url = f"http://127.0.0.1:{server.server_port}/parts?q={{query}}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         connection = {"url": server.url, "credential": "s3cret", "rows_path": "data"}
-        assert not save(desk, SOURCE, how="http", timeout_seconds=1, **connection, **FIELDS)
+        assert not save(owner_client, SOURCE, how="http", timeout_seconds=1, **connection, **FIELDS)
         yield server
         server.shutdown()
 
 
-def test_live_parts_go_through_the_same_rules_and_are_cached(supplier, desk):
+def test_live_parts_go_through_the_same_rules_and_are_cached(supplier, owner_client):
     assert [price("metro:L9"), price("metro:L9")] == ["18.55", "18.55"]
     assert supplier.asked == ["Bearer s3cret"]
-    assert "Chaîne 9" in desk.get("/atelier/catalogue/fournisseurs/metro/?q=L9").text
+    assert "Chaîne 9" in owner_client.get("/atelier/catalogue/fournisseurs/metro/?q=L9").text
     assert (price("metro:L10"), price("metro:CH-9")) == ("no_weight", "unknown_item")
 
 
@@ -104,44 +104,49 @@ def test_a_failure_is_a_refusal_and_the_supplier_is_not_asked_again(supplier, as
     assert len(supplier.asked) == 1
 
 
-def test_null_is_not_a_pack_of_one(supplier, desk):
-    assert not save(desk, SOURCE, field_pack_size="pack")
+def test_null_is_not_a_pack_of_one(supplier, owner_client):
+    assert not save(owner_client, SOURCE, field_pack_size="pack")
     supplier.body = json.dumps({"data": [PARTS[0] | {"pack": None}]}).encode()
     assert price("metro:L9") == "no_price"
 
 
-def test_a_key_in_the_address_is_kept_apart(supplier, desk):
-    assert list(save(desk, SOURCE, url=f"{supplier.url}&api_key=abc")) == ["url"]
-    assert not save(desk, SOURCE, url=f"{supplier.url}&api_key={{key}}")
-    assert price("metro:L9") == "18.55" and supplier.last_path.endswith("api_key=s3cret")
+def test_a_key_in_the_address_is_kept_apart(supplier, owner_client):
+    assert list(save(owner_client, SOURCE, url=f"{supplier.url}&api_key=abc")) == ["url"]
+    assert not save(owner_client, SOURCE, url=f"{supplier.url}&api_key={{key}}")
+    assert price("metro:L9") == "18.55"
+    assert supplier.last_path.endswith("api_key=s3cret")
 
 
-def test_calls_are_capped_for_a_run(supplier, desk):
-    assert not save(desk, SOURCE, max_calls=2)
+def test_calls_are_capped_for_a_run(supplier, owner_client):
+    assert not save(owner_client, SOURCE, max_calls=2)
     offers = open_catalogue(config()).offers(["metro:A", "metro:B", "metro:L9"])
-    assert offers[2].refusal.causes == ("source_capped",) and len(supplier.asked) == 2
+    assert offers[2].refusal.causes == ("source_capped",)
+    assert len(supplier.asked) == 2
 
 
-def test_a_supplier_can_be_switched_off(supplier, desk):
-    assert not save(desk, "/atelier/reglages/fiche/supplier/?id=metro", enabled="")
-    assert price("metro:L9") == "unknown_item" and not supplier.asked
+def test_a_supplier_can_be_switched_off(supplier, owner_client):
+    assert not save(owner_client, "/atelier/reglages/fiche/supplier/?id=metro", enabled="")
+    assert price("metro:L9") == "unknown_item"
+    assert not supplier.asked
 
 
-def test_the_credential_is_sealed_never_shown_and_stays_with_its_host(supplier, desk):
-    pages = desk.get(SOURCE).text + desk.get("/atelier/journal/").text
+def test_the_credential_is_sealed_never_shown_and_stays_with_its_host(supplier, owner_client):
+    pages = owner_client.get(SOURCE).text + owner_client.get("/atelier/journal/").text
     assert "s3cret" not in Secret.objects.get().sealed + pages + toml_format.dump(config())
-    assert not save(desk, SOURCE, url=supplier.url.replace("127.0.0.1", "localhost"))
-    assert price("metro:L9") == "18.55" and supplier.asked == [None]
+    assert not save(owner_client, SOURCE, url=supplier.url.replace("127.0.0.1", "localhost"))
+    assert price("metro:L9") == "18.55"
+    assert supplier.asked == [None]
 
 
-def test_by_default_the_servers_own_network_is_out_of_reach(supplier, desk, settings):
+def test_by_default_the_servers_own_network_is_out_of_reach(supplier, owner_client, settings):
     settings.PRIVATE_HOSTS = []
-    assert not save(desk, SOURCE, url=supplier.url.replace("http:", "https:"))
-    page = desk.get("/atelier/catalogue/fournisseurs/metro/?q=L9").text
-    assert "CHIFFREUR_PRIVATE_HOSTS" in page and not supplier.asked
+    assert not save(owner_client, SOURCE, url=supplier.url.replace("http:", "https:"))
+    page = owner_client.get("/atelier/catalogue/fournisseurs/metro/?q=L9").text
+    assert "CHIFFREUR_PRIVATE_HOSTS" in page
+    assert not supplier.asked
 
 
-def test_a_tool_on_an_mcp_server(demo, desk):
+def test_a_tool_on_an_mcp_server(demo, owner_client):
     server, port = MCPServer("supplier"), free_port()
 
     @server.tool()
@@ -153,9 +158,9 @@ def test_a_tool_on_an_mcp_server(demo, desk):
     wait_for(lambda: web.started)
     try:
         tool = {"url": f"http://127.0.0.1:{port}/mcp", "tool": "find_parts", "argument": "words"}
-        assert not save(desk, SOURCE, how="mcp", rows_path="result", **tool, **FIELDS)
+        assert not save(owner_client, SOURCE, how="mcp", rows_path="result", **tool, **FIELDS)
         assert price("metro:L9") == "18.55"
-        assert not save(desk, SOURCE, tool="absent")
+        assert not save(owner_client, SOURCE, tool="absent")
         assert price("metro:L9") == "source_down"
     finally:
         web.should_exit = True

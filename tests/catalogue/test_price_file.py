@@ -110,7 +110,8 @@ def test_a_file_past_the_limit_is_refused(tmp_path):
 
 def test_a_label_in_the_plural_is_marked_too():
     rows = read("reference;label;price\nA;Pédales ÉPUISÉES;3\nB;Patins reconditionnés;3").rows
-    assert not rows["A"].available and rows["B"].used
+    assert not rows["A"].available
+    assert rows["B"].used
 
 
 def test_a_second_header_may_say_the_same():

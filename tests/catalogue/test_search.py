@@ -25,7 +25,8 @@ def test_every_reference_price_to_the_cent():
         }
         for o in offers
     ]
-    assert found == expected and len(found) == 51
+    assert found == expected
+    assert len(found) == 51
 
 
 @pytest.mark.parametrize(
@@ -112,6 +113,7 @@ def test_of_equal_matches_the_shortest_comes_first(tmp_path):
 
 def test_odd_labels_families_and_numbers_break_no_query(tmp_path, ask):
     stock(tmp_path, "???;!", "🚲;", '12";12', *["Objet;A"] * 120)
-    assert search('12"')[0] == "pei:R0002" and search("1" * 3000) == []
+    assert search('12"')[0] == "pei:R0002"
+    assert search("1" * 3000) == []
     enquiry = ask("Mon objet est à changer " + "1" * 3000)
     assert "run_failed" not in str(enquiry.findings)

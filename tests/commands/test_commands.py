@@ -57,7 +57,9 @@ def test_bad_input_is_named_and_changes_nothing(installation, tmp_path):
         (["quote", "--email", "zoe"], RUSTY_CHAIN, "email"),
     ]:
         done = run(*arguments, stdin=stdin, check=False)
-        assert done.returncode and cause in done.stderr and not done.stdout
+        assert done.returncode
+        assert cause in done.stderr
+        assert not done.stdout
     assert installation.audit_entries() == before
 
 

@@ -45,11 +45,12 @@ def test_a_sent_quote_keeps_its_figures_and_words(ask, owner, configure, client)
     decisions.release_quote(enquiry, 1, owner)
     configure(workshop={"markup_percent": 200, "payment_terms": "Comptant."})
     page = client.get(f"/demande/{enquiry.token}/").text
-    assert "33,15" in page and "Comptant" not in page
+    assert "33,15" in page
+    assert "Comptant" not in page
 
 
-def test_a_held_question_is_shown_only_once_released(model, ask, owner, client):
-    model.will(call("ask_customer", questions=["vitesses"]))
+def test_a_held_question_is_shown_only_once_released(scripted_host, ask, owner, client):
+    scripted_host.will(call("ask_customer", questions=["vitesses"]))
     enquiry = ask("Ma chaîne est sous garantie")
     assert "pignons" not in client.get(f"/demande/{enquiry.token}/").text
     decisions.release_question(enquiry, enquiry.messages.last().pk, owner)

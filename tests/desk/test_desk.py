@@ -47,23 +47,28 @@ def test_the_agent_is_silenced_mid_run(demo, owner, work, monkeypatch):
     enquiry = intake.receive(intake.NewRequest("J'ai crevé", Contact(), Channel.FORM, "fr"))
     read = Reader._read
     monkeypatch.setattr(Reader, "_read", lambda self: claims.claim(enquiry, owner) or read(self))
-    assert why(work(enquiry)) == ["taken_over"] and enquiry.messages.count() == 1
+    assert why(work(enquiry)) == ["taken_over"]
+    assert enquiry.messages.count() == 1
 
 
-def test_after_a_reply_the_answer_goes_to_staff_until_it_is_handed_back(model, ask, work, owner):
-    model.will(call("hand_over", reason="?", items=[], note=""), submit(CHAIN))
+def test_after_a_reply_the_answer_goes_to_staff_until_it_is_handed_back(
+    scripted_host, ask, work, owner
+):
+    scripted_host.will(call("hand_over", reason="?", items=[], note=""), submit(CHAIN))
     enquiry = ask("Ma chaîne 9 vitesses fait du bruit")
     replies.reply(enquiry, "Est-elle rouillée ?", ["photo"], owner)
     assert enquiry.state == "asked"
     intake.write(enquiry, "Oui, la chaîne est rouillée")
-    assert why(enquiry)[0] == "customer_wrote" and enquiry.runs.count() == 1
+    assert why(enquiry)[0] == "customer_wrote"
+    assert enquiry.runs.count() == 1
     decisions.hand_back(enquiry, owner)
-    assert work(enquiry).quotes.exists() and not enquiry.taken_over
-    assert "Est-elle" not in str(model.requests)
+    assert work(enquiry).quotes.exists()
+    assert not enquiry.taken_over
+    assert "Est-elle" not in str(scripted_host.requests)
 
 
-def test_a_yes_to_words_that_the_agent_cannot_read_holds_its_quote(model, ask, work, owner):
-    model.will(call("hand_over", reason="?", items=[], note=""), submit(CHAIN))
+def test_a_yes_to_words_that_the_agent_cannot_read_holds_its_quote(scripted_host, ask, work, owner):
+    scripted_host.will(call("hand_over", reason="?", items=[], note=""), submit(CHAIN))
     enquiry = ask(RUSTY_CHAIN)
     replies.reply(enquiry, "On change aussi la cassette ?", [], owner)
     intake.write(enquiry, "Oui")
@@ -71,15 +76,17 @@ def test_a_yes_to_words_that_the_agent_cannot_read_holds_its_quote(model, ask, w
     assert (work(enquiry).state, why(enquiry)) == ("review", ["unread_reply"])
 
 
-def test_a_note_reaches_neither_the_customer_nor_the_model(model, ask, work, owner, client, desk):
-    model.will(call("ask_customer", questions=["vitesses"]), submit(CHAIN))
+def test_a_note_reaches_neither_the_customer_nor_the_model(
+    scripted_host, ask, work, owner, client, owner_client
+):
+    scripted_host.will(call("ask_customer", questions=["vitesses"]), submit(CHAIN))
     enquiry = ask("Ma chaîne", email="zoe@example.org")
     replies.add_note(enquiry, "Mauvais payeur", owner)
     intake.write(enquiry, "9 vitesses")
     work(enquiry)
     seen = client.get(f"/demande/{enquiry.token}/").text + str(list(Letter.objects.values()))
-    assert "payeur" not in seen + str(model.requests)
-    assert "payeur" in desk.get(f"/atelier/demandes/{enquiry.pk}/").text
+    assert "payeur" not in seen + str(scripted_host.requests)
+    assert "payeur" in owner_client.get(f"/atelier/demandes/{enquiry.pk}/").text
 
 
 def test_declining_the_work_cancels_the_quote_and_tells_the_customer(quoted, owner, client):
@@ -88,7 +95,9 @@ def test_declining_the_work_cancels_the_quote_and_tells_the_customer(quoted, own
     assert "janvier" in enquiry.letters.get(delivery="waiting").text
     typed = {"revision": 1, "groups": 0, "total": "33.15", "clicked": "yes"}
     page = client.post(f"/demande/{enquiry.token}/devis/1/commander/", typed).text
-    assert "retiré ce devis" in page and "janvier" in page and not enquiry.orders.exists()
+    assert "retiré ce devis" in page
+    assert "janvier" in page
+    assert not enquiry.orders.exists()
 
 
 def test_a_request_cannot_be_marked_handled_with_no_answer_at_all(ask, quoted, owner):
@@ -175,8 +184,10 @@ def test_staff_hear_once_of_new_overdue_and_accepted_requests(ask, quoted, owner
         return list(Letter.objects.filter(kind="notice"))
 
     [first] = notices_after(minutes=0)
-    assert first.to == owner.email and f"/demandes/{waiting.pk}/" in first.text
-    assert "SECRET" not in first.text and f"/demandes/{sent.pk}/" not in first.text
+    assert first.to == owner.email
+    assert f"/demandes/{waiting.pk}/" in first.text
+    assert "SECRET" not in first.text
+    assert f"/demandes/{sent.pk}/" not in first.text
     accept(sent)
     assert len(notices_after(minutes=1)) == 1
     assert "acceptés (1)" in notices_after(minutes=6)[1].subject

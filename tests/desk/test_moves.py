@@ -71,16 +71,16 @@ def test_an_order_is_made_ready_and_then_collected(quoted, mechanic):
     assert offered(enquiry, mechanic) == {"record_withdrawal", "keep_as_a_case", *WRITING}
 
 
-def test_the_editors_button_stands_out_only_when_it_is_the_next_step(bench, ask, quoted):
-    assert shown(bench, ask("Bonjour, êtes-vous ouverts le samedi ?"), "work")[-1] == (
+def test_the_editors_button_stands_out_only_when_it_is_the_next_step(staff_client, ask, quoted):
+    assert shown(staff_client, ask("Bonjour, êtes-vous ouverts le samedi ?"), "work")[-1] == (
         "desk:claim",
         "primary",
     )
-    assert shown(bench, ask(RACK), "work") == [("desk:claim", "")]
-    assert shown(bench, quoted(), "work") == [("desk:claim", "")]
+    assert shown(staff_client, ask(RACK), "work") == [("desk:claim", "")]
+    assert shown(staff_client, quoted(), "work") == [("desk:claim", "")]
 
 
-def test_with_a_draft_the_editors_button_stands_under_it(bench, ask):
+def test_with_a_draft_the_editors_button_stands_under_it(staff_client, ask):
     enquiry = ask(RUSTY_CHAIN)
-    assert shown(bench, enquiry, "draft") == [("desk:claim", "whole")]
-    assert shown(bench, enquiry, "work") == []
+    assert shown(staff_client, enquiry, "draft") == [("desk:claim", "whole")]
+    assert shown(staff_client, enquiry, "work") == []

@@ -39,7 +39,8 @@ def test_a_weight_is_asked_once_and_frees_every_request_that_waited(ask, work, m
     # goods 12.73, value 18.7642, levies 1.219673, handling 0.3819: 20.365773 x 1.55
     for enquiry in (first, second, ask(RACK)):
         assert work(enquiry).quotes.get().lines.get().unit_price == Decimal("31.57")
-    assert second.state_since == since and why(other)[0] == "REFUS_TERRITOIRE"
+    assert second.state_since == since
+    assert why(other)[0] == "REFUS_TERRITOIRE"
     assert coverage(open_catalogue(config())).refused == refused - 1
 
 
@@ -48,7 +49,8 @@ def test_a_fact_given_for_once_prices_no_other_request(ask, work, mechanic):
     assert settle(first, mechanic, keep=False, weight_kg="0.85") == 0
     line = work(first).quotes.get().lines.get()
     assert line.derivation["supplied"] == {"by": mechanic.actor, "weight_kg": "0.85"}
-    assert asked_for(second) and versions.current().number == 1
+    assert asked_for(second)
+    assert versions.current().number == 1
     assert decisions.release_quote(first, 1, mechanic) is decisions.Release.SENT
 
 
@@ -78,7 +80,8 @@ def test_the_rate_of_an_ambiguous_code_stays_with_the_part(ask, owner):
     rules = config().territory.levy
     enquiry.refresh_from_db()
     settle(enquiry, owner, levy_percent="0")
-    assert config().territory.levy == rules and Decimal(price("metro:SIE-AR")) > 0
+    assert config().territory.levy == rules
+    assert Decimal(price("metro:SIE-AR")) > 0
     history.undo(versions.current().number, owner.actor)
     assert price("metro:SIE-AR") == "ambiguous_levy"
 
@@ -109,16 +112,18 @@ def test_a_rule_put_right_in_the_settings_frees_requests_too(ask, configure, wor
 
 
 def test_a_freed_request_goes_out_alone_unless_a_person_is_involved(
-    model, ask, work, mechanic, owner
+    scripted_host, ask, work, mechanic, owner
 ):
-    model.will(submit(entry(None, "porte-bagages", "metro:PORTE-B")))
+    scripted_host.will(submit(entry(None, "porte-bagages", "metro:PORTE-B")))
     settled, alone, wants_a_person, claimed = [ask(RACK) for _ in range(4)]
     intake.ask_for_a_person(wants_a_person)
     claims.claim(claimed, owner)
     settle(settled, mechanic, weight_kg=1)
     assert [work(each).state for each in (settled, alone)] == ["quoted", "quoted"]
-    assert work(wants_a_person).state == "review" and "wants_a_person" in why(wants_a_person)
-    assert why(claimed)[0] == "now_priced" and claimed.runs.count() == 1
+    assert work(wants_a_person).state == "review"
+    assert "wants_a_person" in why(wants_a_person)
+    assert why(claimed)[0] == "now_priced"
+    assert claimed.runs.count() == 1
 
 
 def test_a_persons_lines_survive_a_price_that_lapses(ask, owner):
@@ -131,24 +136,28 @@ def test_a_persons_lines_survive_a_price_that_lapses(ask, owner):
     assert list(lines) == [("chaine", 24), ("metro:CH-9-INOX", 31)]
 
 
-def test_the_form_takes_grams_and_shows_the_price_first(bench, ask):
+def test_the_form_takes_grams_and_shows_the_price_first(staff_client, ask):
     url = f"/atelier/demandes/{ask(RACK).pk}/manque/"
     typed = {"item": "metro:PORTE-B", "keep": "on"}
-    assert "31,57" in bench.post(f"{url}apercu/", typed | {"weight_kg": "850 g"}).text
-    refused = bench.post(url, typed | {"weight_kg": "850"}).text
-    assert "très lourd" in refused and 'value="850"' in refused
+    assert "31,57" in staff_client.post(f"{url}apercu/", typed | {"weight_kg": "850 g"}).text
+    refused = staff_client.post(url, typed | {"weight_kg": "850"}).text
+    assert "très lourd" in refused
+    assert 'value="850"' in refused
     for nonsense in ("0", "-1", "NaN", "NaN g", "1e400 g", "lourd"):
-        assert bench.post(url, typed | {"weight_kg": nonsense}).status_code == 200
-    bench.post(url, typed | {"weight_kg": "0,85 kg"})
+        assert staff_client.post(url, typed | {"weight_kg": nonsense}).status_code == 200
+    staff_client.post(url, typed | {"weight_kg": "0,85 kg"})
     assert price("metro:PORTE-B") == "31.57"
 
 
-def test_a_message_that_waits_for_an_answer_keeps_a_freed_quote_back(model, ask, work, owner):
-    model.will(submit(entry(None, "porte-bagages", "metro:PORTE-B")))
+def test_a_message_that_waits_for_an_answer_keeps_a_freed_quote_back(
+    scripted_host, ask, work, owner
+):
+    scripted_host.will(submit(entry(None, "porte-bagages", "metro:PORTE-B")))
     settled, waiting_too = ask(RACK), ask(RACK)
     intake.write(waiting_too, "Êtes-vous ouverts samedi ?")
     settle(settled, owner, weight_kg=1)
-    assert work(waiting_too).state == "review" and "customer_wrote" in why(waiting_too)
+    assert work(waiting_too).state == "review"
+    assert "customer_wrote" in why(waiting_too)
 
 
 def test_staff_cannot_pass_an_imported_parts_list_price_off_as_its_landed_cost(ask, mechanic):
@@ -165,10 +174,10 @@ def import_rack(cost):
 
 @pytest.mark.parametrize("correction", ["a new list", "an approved jump"])
 def test_a_correction_that_lands_during_the_model_call_frees_the_request(
-    model, ask, monkeypatch, correction
+    scripted_host, ask, monkeypatch, correction
 ):
     jumped = import_rack(30) if correction == "an approved jump" else None
-    model.will(submit(entry(None, "porte-bagages", "metro:PORTE-B")))
+    scripted_host.will(submit(entry(None, "porte-bagages", "metro:PORTE-B")))
     called = DatabaseLedger.called
 
     def correct_once(*arguments):

@@ -35,55 +35,62 @@ def command(*arguments):
     return [json.loads(line) for line in out.getvalue().splitlines()]
 
 
-def change(desk, url, **changes):
-    return desk.post(url, as_shown(desk.get(url).context["form"]) | changes)
+def change(owner_client, url, **changes):
+    return owner_client.post(url, as_shown(owner_client.get(url).context["form"]) | changes)
 
 
-def test_a_new_rate_is_shown_before_it_is_saved_and_comes_true(desk, ask, model):
-    model.will(submit(CHAIN))
+def test_a_new_rate_is_shown_before_it_is_saved_and_comes_true(owner_client, ask, scripted_host):
+    scripted_host.will(submit(CHAIN))
     quote = ask(RUSTY_CHAIN).quotes.get()
     entries = Entry.objects.count()
-    page = change(desk, PRICES, hourly_rate="60")
+    page = change(owner_client, PRICES, hourly_rate="60")
     [effect] = page.context["replay"].effects
     assert (effect.number, effect.before) == (quote.number, quote.gross)
-    assert (versions.current().number, Entry.objects.count(), len(model.requests)) == (
+    assert (versions.current().number, Entry.objects.count(), len(scripted_host.requests)) == (
         1,
         entries,
         1,
     )
-    assert "Enregistré." not in page.text + desk.get(PRICES).text
-    assert confirm(desk, page).status_code == 302
+    assert "Enregistré." not in page.text + owner_client.get(PRICES).text
+    assert confirm(owner_client, page).status_code == 302
     assert ask(RUSTY_CHAIN).quotes.get().gross == effect.after > quote.gross
 
 
-def test_a_confirmation_holds_only_for_the_change_that_was_shown(desk, quoted):
+def test_a_confirmation_holds_only_for_the_change_that_was_shown(owner_client, quoted):
     quoted()
-    page = confirm(desk, change(desk, PRICES, hourly_rate="60"), hourly_rate="600")
-    assert page.context["replay"].effects and versions.current().number == 1
+    page = confirm(owner_client, change(owner_client, PRICES, hourly_rate="60"), hourly_rate="600")
+    assert page.context["replay"].effects
+    assert versions.current().number == 1
 
 
-def test_a_change_that_moves_no_quote_is_saved_at_once(desk, quoted):
+def test_a_change_that_moves_no_quote_is_saved_at_once(owner_client, quoted):
     quoted()
-    assert change(desk, "/atelier/reglages/fiche/job/?id=selle", minutes="45").status_code == 302
+    assert (
+        change(owner_client, "/atelier/reglages/fiche/job/?id=selle", minutes="45").status_code
+        == 302
+    )
 
 
-def test_a_change_is_replayed_without_the_write_lock(desk, quoted, monkeypatch):
+def test_a_change_is_replayed_without_the_write_lock(owner_client, quoted, monkeypatch):
     held, replay = [], effects.of_configuration
     monkeypatch.setattr(
         effects, "of_configuration", lambda *two: held.append(write_lock.is_held()) or replay(*two)
     )
     quoted()
-    change(desk, PRICES, hourly_rate="60")
+    change(owner_client, PRICES, hourly_rate="60")
     assert held == [False]
 
 
-def test_an_uploaded_tariff_survives_its_confirmation(desk, quoted):
+def test_an_uploaded_tariff_survives_its_confirmation(owner_client, quoted):
     quoted()
     code = next(each.customs_code for each in config().category if each.name == "Chaînes")
     tariff = upload(f"code;om;omr\n{code};20;2,5\n")
-    page = desk.post("/atelier/reglages/territoire/", {"file": tariff, "since": config().today()})
-    assert page.context["replay"].difference > 0 and price("metro:CH-9") == "18.55"
-    confirm(desk, page)
+    page = owner_client.post(
+        "/atelier/reglages/territoire/", {"file": tariff, "since": config().today()}
+    )
+    assert page.context["replay"].difference > 0
+    assert price("metro:CH-9") == "18.55"
+    confirm(owner_client, page)
     assert Decimal(price("metro:CH-9")) > Decimal("18.55")
 
 
@@ -95,12 +102,13 @@ def test_an_uploaded_tariff_survives_its_confirmation(desk, quoted):
         ({"stop": {"max_tokens": 2000}}, "reached a limit"),
     ],
 )
-def test_a_limit_names_the_quotes_that_it_would_hold(ask, model, configure, sections, note):
+def test_a_limit_names_the_quotes_that_it_would_hold(ask, scripted_host, configure, sections, note):
     now = configure(sending={"mode": "auto"}).config
-    model.will(submit(CHAIN))
+    scripted_host.will(submit(CHAIN))
     ask(RUSTY_CHAIN)
     [effect] = effects.of_configuration(now, demo_config(**sections)).effects
-    assert note in effect.note and effect.difference == 0
+    assert note in effect.note
+    assert effect.difference == 0
 
 
 def test_a_price_list_is_replayed_by_page_and_command_before_it_counts(follow, quoted, tmp_path):
@@ -109,7 +117,8 @@ def test_a_price_list_is_replayed_by_page_and_command_before_it_counts(follow, q
     [replay] = command("catalogue", "import", path, "--supplier=metro", "--dry-run")
     page = follow(METRO, {"file": upload(DEARER)})
     [effect] = replay["effects"]
-    assert effect["after"].replace(".", ",") in page.text and price("metro:CH-9") == "18.55"
+    assert effect["after"].replace(".", ",") in page.text
+    assert price("metro:CH-9") == "18.55"
     import_file(path, "metro", versions.current(), "operator")
     assert str(quoted().quotes.get().gross) == effect["after"] != effect["before"]
 
@@ -119,7 +128,8 @@ def test_a_dry_run_of_a_configuration_saves_nothing(quoted, tmp_path):
     text = re.sub(r"hourly_rate = .*", "hourly_rate = 90", (DEMO / "workshop.toml").read_text())
     (path := tmp_path / "workshop.toml").write_text(text)
     [replay] = command("workshop", "load", path, "--dry-run")
-    assert Decimal(replay["difference"]) > 0 and versions.current().number == 1
+    assert Decimal(replay["difference"]) > 0
+    assert versions.current().number == 1
 
 
 def test_past_quotes_replay_whatever_has_changed_since(ask, quoted, owner, configure, tmp_path):
@@ -130,7 +140,8 @@ def test_past_quotes_replay_whatever_has_changed_since(ask, quoted, owner, confi
     (path := tmp_path / "metro.csv").write_text(DEARER)
     import_file(path, "metro", configure(workshop={"hourly_rate": 90}), "operator")
     replayed = command("audit", "replay")
-    assert len(replayed) > 20 and all(each["same"] for each in replayed)
+    assert len(replayed) > 20
+    assert all(each["same"] for each in replayed)
 
 
 @pytest.mark.parametrize("facts", [{"weight_kg": Decimal(3)}, {"landed_cost": Decimal(300)}])
@@ -142,9 +153,9 @@ def test_what_staff_supplied_is_replayed_too(ask, work, owner, facts):
     assert [each["same"] for each in command("audit", "replay")] == [True]
 
 
-def test_a_logged_figure_that_the_rules_do_not_give_is_found(quoted, desk):
+def test_a_logged_figure_that_the_rules_do_not_give_is_found(quoted, owner_client):
     enquiry = quoted()
-    assert "donne bien 33,15" in desk.get(f"/atelier/demandes/{enquiry.pk}/trace/").text
+    assert "donne bien 33,15" in owner_client.get(f"/atelier/demandes/{enquiry.pk}/trace/").text
     facts = json.loads(Entry.objects.get(kind="quote.drafted").facts.replace("18.55", "17.55"))
     with audited():
         record("quote.drafted", "agent", facts, enquiry_id=enquiry.pk, config_version=1)
@@ -153,11 +164,12 @@ def test_a_logged_figure_that_the_rules_do_not_give_is_found(quoted, desk):
         command("audit", "replay")
 
 
-def test_undoing_a_list_is_replayed_first(desk, follow, quoted):
+def test_undoing_a_list_is_replayed_first(owner_client, follow, quoted):
     follow(f"{follow(METRO, {'file': upload(DEARER)}).request['PATH_INFO']}confirmer/")
     quoted()
-    page = follow(f"{METRO}annuler/{desk.get(METRO).context['current'].pk}/")
-    assert "33,15" in page.text and price("metro:CH-9") != "18.55"
+    page = follow(f"{METRO}annuler/{owner_client.get(METRO).context['current'].pk}/")
+    assert "33,15" in page.text
+    assert price("metro:CH-9") != "18.55"
     follow(f"{page.request['PATH_INFO']}confirmer/")
     assert price("metro:CH-9") == "18.55"
 
@@ -166,7 +178,8 @@ def test_sorting_families_is_replayed_first(follow, quoted):
     quoted()
     page = follow(f"{METRO}familles/", {"family": "Chaînes", "category": "Pneus"})
     [effect] = page.context["job"].report["replay"]["effects"]
-    assert "Enregistrer" in page.text and price("metro:CH-9") == "18.55"
+    assert "Enregistrer" in page.text
+    assert price("metro:CH-9") == "18.55"
     follow(f"{page.request['PATH_INFO']}confirmer/")
     [line] = Quote.objects.get().lines.filter(kind="job")
     net = line.unit_price + Decimal(price("metro:CH-9"))

@@ -59,46 +59,46 @@ def test_the_reader_is_scored_and_nothing_is_stored(evaluate):
 
 @pytest.mark.parametrize(("mode", "wrong_sent"), [("auto", 1), ("review", 0)])
 def test_a_wrong_quote_counts_as_sent_only_if_it_would_go_alone(
-    evaluate, model, configure, mode, wrong_sent
+    evaluate, scripted_host, configure, mode, wrong_sent
 ):
     configure(sending={"mode": mode})
-    model.will(submit(CHAIN))
+    scripted_host.will(submit(CHAIN))
     last = evaluate([case(), case("mislabelled", "metro:CH-10")])[-1]
     assert (last["passed"], last["wrong_sent"], last["wrong_sound"]) == (1, wrong_sent, 1)
     assert (last["model_calls"], last["tokens"]) == (2, 4200)
     assert Entry.objects.filter(kind="model.evaluated").count() == 2
 
 
-def test_a_case_passes_only_if_every_repeat_does(evaluate, model):
-    model.will(submit(CHAIN), GIVE_UP, submit(CHAIN))
+def test_a_case_passes_only_if_every_repeat_does(evaluate, scripted_host):
+    scripted_host.will(submit(CHAIN), GIVE_UP, submit(CHAIN))
     last = evaluate([case("a"), case("b")], "--repeat=2")[-1]
     assert (last["passed"], last["attempts_passed"], last["needless_hand_overs"]) == (1, 3, 1)
 
 
-def test_a_failure_that_only_moved_is_seen(evaluate, model, tmp_path):
+def test_a_failure_that_only_moved_is_seen(evaluate, scripted_host, tmp_path):
     three = [case("a"), case("b"), case("c")]
-    model.will(submit(CHAIN), GIVE_UP, GIVE_UP)
+    scripted_host.will(submit(CHAIN), GIVE_UP, GIVE_UP)
     earlier = evaluate(three)
     (tmp_path / "earlier").write_text(as_lines(*earlier))
-    model.will(GIVE_UP, submit(CHAIN), submit(OTHER_CHAIN))
+    scripted_host.will(GIVE_UP, submit(CHAIN), submit(OTHER_CHAIN))
     last = evaluate(three, "--against", tmp_path / "earlier")[-1]
     assert last["passed"] == earlier[-1]["passed"]
     assert (last["broken"], last["fixed"], last["failing_otherwise"]) == (["a"], ["b"], ["c"])
 
 
-def test_a_dead_host_passes_no_case_and_ends_the_run(evaluate, model):
-    model.will(Response(status=401))
+def test_a_dead_host_passes_no_case_and_ends_the_run(evaluate, scripted_host):
+    scripted_host.will(Response(status=401))
     hand_overs = [case(str(n), expect={"outcome": "handed_over"}) for n in range(9)]
     assert evaluate(hand_overs[:2])[-1]["passed"] == 0
     with pytest.raises(CommandError, match="5 cases in a row"):
         evaluate(hand_overs)
 
 
-def test_cases_spend_the_days_budget_and_stop_at_it(evaluate, model, configure):
+def test_cases_spend_the_days_budget_and_stop_at_it(evaluate, scripted_host, configure):
     configure(stop={"daily_budget": 0})
     with pytest.raises(CommandError, match="budget"):
         evaluate([case()])
-    assert not model.requests
+    assert not scripted_host.requests
 
 
 def test_lines_pair_up_whatever_their_order(evaluate):
@@ -129,63 +129,71 @@ def test_a_bad_file_is_refused_with_its_cause(text, cause):
         cases.parse(text)
 
 
-def test_a_run_from_the_page_shows_progress_then_what_broke(desk, model):
+def test_a_run_from_the_page_shows_progress_then_what_broke(owner_client, scripted_host):
     StoredCase.objects.all().delete()
-    desk.post(PAGE + "modifier/", {"file": upload(as_lines(case("a"), case("b")), "c.jsonl")})
+    owner_client.post(
+        PAGE + "modifier/", {"file": upload(as_lines(case("a"), case("b")), "c.jsonl")}
+    )
     for steps in ([submit(CHAIN)], [submit(CHAIN), GIVE_UP]):
-        model.will(*steps)
-        assert not save(desk, PAGE)
-        assert "déjà en cours" in str(save(desk, PAGE))
+        scripted_host.will(*steps)
+        assert not save(owner_client, PAGE)
+        assert "déjà en cours" in str(save(owner_client, PAGE))
         url = f"{PAGE}essais/{(number := Evaluation.objects.last().pk)}/"
-        assert "<progress" in desk.get(url).text
+        assert "<progress" in owner_client.get(url).text
         evaluations.work(number)
-    page = desk.get(url)
-    assert "<progress" not in page.text and page.context["changes"][0][1] == ["b"]
-    from_the_first = desk.get(f"{PAGE}essais/{Evaluation.objects.first().pk}/?against={number}")
+    page = owner_client.get(url)
+    assert "<progress" not in page.text
+    assert page.context["changes"][0][1] == ["b"]
+    from_the_first = owner_client.get(
+        f"{PAGE}essais/{Evaluation.objects.first().pk}/?against={number}"
+    )
     assert from_the_first.context["changes"] == page.context["changes"]
 
 
-def test_the_pages_tell_a_case_by_its_labels(desk, model):
+def test_the_pages_tell_a_case_by_its_labels(owner_client, scripted_host):
     StoredCase.objects.all().delete()
     expect = {"outcome": "quoted", "lines": [{"any_of": ["revision", "<i>gone"], "quantity": 2}]}
     stored_cases.add(cases.parse(as_lines(case() | {"expect": expect})), "operator")
-    model.will(submit(CHAIN))
-    evaluations.work(number := evaluations.start(model.model, 1, "operator").pk)
+    scripted_host.will(submit(CHAIN))
+    evaluations.work(number := evaluations.start(scripted_host.model, 1, "operator").pk)
     expected = f"2 × {config().jobs['revision'].label} ou &lt;i&gt;gone"
-    page = desk.get(f"{PAGE}essais/{number}/").text
-    assert expected in desk.get(PAGE).text and expected in page
-    assert "1 × Chaîne 9 vitesses" in page and "(metro:CH-9)" in page
+    page = owner_client.get(f"{PAGE}essais/{number}/").text
+    assert expected in owner_client.get(PAGE).text
+    assert expected in page
+    assert "1 × Chaîne 9 vitesses" in page
+    assert "(metro:CH-9)" in page
 
 
-def test_a_run_goes_on_after_a_crash_without_paying_twice(model, monkeypatch):
+def test_a_run_goes_on_after_a_crash_without_paying_twice(scripted_host, monkeypatch):
     StoredCase.objects.all().delete()
     stored_cases.add(cases.parse(as_lines(case("a"), case("b"))), "operator")
-    model.will(submit(CHAIN))
-    run, write = evaluations.start(model.model, 1, "operator"), leases.write
+    scripted_host.will(submit(CHAIN))
+    run, write = evaluations.start(scripted_host.model, 1, "operator"), leases.write
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(leases, "write", lambda row, **changes: [write(row, **changes), 1 / 0])
         evaluations.work(run.pk)
     Evaluation.objects.update(lease="")
     evaluations.work(run.pk)
     run.refresh_from_db()
-    assert [each["id"] for each in run.results] == ["a", "b"] and len(model.requests) == 2
+    assert [each["id"] for each in run.results] == ["a", "b"]
+    assert len(scripted_host.requests) == 2
 
 
-def test_a_change_of_prompt_offers_a_run(desk, model, configure):
-    model.will(GIVE_UP)
+def test_a_change_of_prompt_offers_a_run(owner_client, scripted_host, configure):
+    scripted_host.will(GIVE_UP)
     StoredCase.objects.exclude(pk=StoredCase.objects.first().pk).delete()
-    evaluations.work(evaluations.start(model.model, 1, "operator").pk)
+    evaluations.work(evaluations.start(scripted_host.model, 1, "operator").pk)
     offer, page = "Jouer les cas", "/atelier/reglages/outils/"
-    assert offer not in desk.get(page).text
+    assert offer not in owner_client.get(page).text
     configure(tools={"submit_quote": "Propose toujours un réglage."})
-    assert offer in desk.get(page).text
+    assert offer in owner_client.get(page).text
 
 
-def test_a_settled_request_becomes_a_case_without_the_customer(desk, quoted):
+def test_a_settled_request_becomes_a_case_without_the_customer(owner_client, quoted):
     text = f"{RUSTY_CHAIN}. Zoé Payet, 06 92 12 34 56, zoe@example.org"
     enquiry = quoted(text, name="Zoé Payet", email="zoe@example.org")
-    desk.post(f"/atelier/demandes/{enquiry.pk}/cas/")
-    kept = json.loads(desk.get(PAGE + "cas.jsonl").content.splitlines()[-1])
+    owner_client.post(f"/atelier/demandes/{enquiry.pk}/cas/")
+    kept = json.loads(owner_client.get(PAGE + "cas.jsonl").content.splitlines()[-1])
     assert not any(detail in str(kept) for detail in ("Zo", "Payet", "34 56", "zoe@"))
     assert [line["any_of"] for line in kept["expect"]["lines"]] == [["chaine"], ["metro:CH-9"]]
 
@@ -200,24 +208,26 @@ def test_what_only_a_person_could_price_expects_a_hand_over(ask, owner):
     assert stored_cases.stored()[-1].expect.outcome == "handed_over"
 
 
-def test_cases_without_ids_do_not_replace_those_of_another_file(desk, demo):
+def test_cases_without_ids_do_not_replace_those_of_another_file(owner_client, demo):
     known = StoredCase.objects.count()
     for message in ("Bonjour", "Bonsoir", "Bonsoir"):
         nameless = {"message": message, "expect": {"outcome": "handed_over"}}
-        desk.post(PAGE + "modifier/", {"file": upload(as_lines(nameless))})
+        owner_client.post(PAGE + "modifier/", {"file": upload(as_lines(nameless))})
     assert StoredCase.objects.count() == known + 2
 
 
-def test_a_case_mended_in_a_file_still_belongs_to_its_request(desk, quoted, owner):
+def test_a_case_mended_in_a_file_still_belongs_to_its_request(owner_client, quoted, owner):
     stored_cases.add_from(enquiry := quoted(), owner.actor)
-    desk.post(PAGE + "modifier/", {"file": upload(desk.get(PAGE + "cas.jsonl").content)})
+    owner_client.post(
+        PAGE + "modifier/", {"file": upload(owner_client.get(PAGE + "cas.jsonl").content)}
+    )
     assert StoredCase.objects.get(name=f"demande-{enquiry.pk}").enquiry == enquiry
 
 
-def test_a_hand_edit_of_the_memory_is_what_gets_evaluated(evaluate, model, memory):
+def test_a_hand_edit_of_the_memory_is_what_gets_evaluated(evaluate, scripted_host, memory):
     untouched = evaluations.prompt_mark("a model", config())
     (memory / "partage.md").write_text("## Transmission\n- Une chaîne rouillée se jette.\n")
-    model.will(submit(CHAIN))
+    scripted_host.will(submit(CHAIN))
     evaluate([case()])
-    assert "se jette" in model.everything_received()
+    assert "se jette" in scripted_host.everything_received()
     assert evaluations.prompt_mark("a model", config()) != untouched

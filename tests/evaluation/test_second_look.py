@@ -11,10 +11,10 @@ PAGE, DASHBOARD = "/atelier/controles/", "/atelier/tableau/"
 
 
 @pytest.fixture
-def sent_alone(ask, model, configure):
+def sent_alone(ask, scripted_host, configure):
     def sent_alone(count, **sending):
         configure(sending={"mode": "auto", "spot_check_percent": 100} | sending)
-        model.will(submit(CHAIN))
+        scripted_host.will(submit(CHAIN))
         return [ask(RUSTY_CHAIN) for _ in range(count)]
 
     return sent_alone
@@ -35,26 +35,32 @@ def test_only_the_chosen_share_of_automatic_quotes_is_drawn(sent_alone, configur
     assert spot_checks.to_grade().count() == 2
 
 
-def test_a_wrong_quote_goes_to_the_queue_and_into_the_rate(sent_alone, bench, desk, owner):
+def test_a_wrong_quote_goes_to_the_queue_and_into_the_rate(
+    sent_alone, staff_client, owner_client, owner
+):
     first, *_ = sent_alone(4)
-    grade(bench, "wrong", "right", "right", "right")
-    assert why(first) == ["graded_wrong"] and config().sending.mode == "auto"
-    assert "1 faux sur 4" in desk.get(DASHBOARD).text
+    grade(staff_client, "wrong", "right", "right", "right")
+    assert why(first) == ["graded_wrong"]
+    assert config().sending.mode == "auto"
+    assert "1 faux sur 4" in owner_client.get(DASHBOARD).text
     with pytest.raises(Refused, match="déjà été relu"):
         spot_checks.grade(SpotCheck.objects.first().pk, True, "", owner)
 
 
-def test_past_the_threshold_sending_goes_back_to_review_and_says_why(sent_alone, ask, bench, desk):
+def test_past_the_threshold_sending_goes_back_to_review_and_says_why(
+    sent_alone, ask, staff_client, owner_client
+):
     sent_alone(3)
-    grade(bench, "wrong", "right", "wrong")
+    grade(staff_client, "wrong", "right", "wrong")
     assert ask(RUSTY_CHAIN).quotes.get().status == "draft"
-    assert "2 faux parmi les 3" in desk.get(DASHBOARD).text
+    assert "2 faux parmi les 3" in owner_client.get(DASHBOARD).text
     sent_alone(1)  # the owner turns it on again, and the old grades no longer count against it
-    grade(bench, "wrong")
-    assert config().sending.mode == "auto" and "faux parmi" not in desk.get(DASHBOARD).text
+    grade(staff_client, "wrong")
+    assert config().sending.mode == "auto"
+    assert "faux parmi" not in owner_client.get(DASHBOARD).text
 
 
-def test_under_the_threshold_sending_goes_on(sent_alone, bench):
+def test_under_the_threshold_sending_goes_on(sent_alone, staff_client):
     sent_alone(4, max_error_percent=50)
-    grade(bench, "right", "right", "wrong", "wrong")
+    grade(staff_client, "right", "right", "wrong", "wrong")
     assert config().sending.mode == "auto"

@@ -13,9 +13,9 @@ LIST = (DEMO / "pei.csv").read_text()
 
 
 @pytest.fixture(autouse=True)
-def folder(demo, desk, settings, tmp_path):
+def folder(demo, owner_client, settings, tmp_path):
     settings.DATA_FOLDER = tmp_path
-    assert not save(desk, "/atelier/catalogue/fournisseurs/pei/source/", how="folder")
+    assert not save(owner_client, "/atelier/catalogue/fournisseurs/pei/source/", how="folder")
     look()
 
 
@@ -59,11 +59,11 @@ def test_reconciling_finds_a_file_replaced_under_the_same_size_and_time():
     ("text", "state"),
     [("\n".join(LIST.splitlines()[:3]), "preview"), ("a;b;c\n1;2;3", "question"), ("", "failed")],
 )
-def test_a_doubtful_file_waits_for_the_owner(desk, text, state):
+def test_a_doubtful_file_waits_for_the_owner(owner_client, text, state):
     drop(text)
     look(2)
     assert (ImportJob.objects.get().state, price("pei:P-SONN")) == (state, "6.36")
-    assert "tarif.csv" in desk.get("/atelier/tableau/").text
+    assert "tarif.csv" in owner_client.get("/atelier/tableau/").text
 
 
 def test_an_import_whose_worker_died_is_taken_up_again():

@@ -100,19 +100,21 @@ def test_a_subject_a_number_or_anothers_id_joins_nothing(quoted, asked):
     assert answer(asked, "J'oubliais", In_Reply_To="<1@example.com>") == "reply"
 
 
-def test_an_answer_from_another_address_is_for_staff_alone(asked, client, bench):
+def test_an_answer_from_another_address_is_for_staff_alone(asked, client, staff_client):
     answer(asked, "Votre prix : 8,82", From="Max <max@example.net>")
-    assert "8,82" in bench.get(f"/atelier/demandes/{asked.pk}/").text
+    assert "8,82" in staff_client.get(f"/atelier/demandes/{asked.pk}/").text
     assert "8,82" not in client.get(f"/demande/{asked.token}/").text
-    assert why(asked) == ["other_sender"] and asked.customer.email == LEA
+    assert why(asked) == ["other_sender"]
+    assert asked.customer.email == LEA
 
 
-def test_a_yes_by_mail_is_no_order_until_staff_record_it(quoted, desk):
+def test_a_yes_by_mail_is_no_order_until_staff_record_it(quoted, owner_client):
     enquiry = quoted(email=LEA)
     answer(enquiry, "D'accord")
-    assert why(enquiry)[0] == "may_be_consent" and not enquiry.orders.exists()
+    assert why(enquiry)[0] == "may_be_consent"
+    assert not enquiry.orders.exists()
     typed = {"revision": 1, "groups": 0, "total": "33.15", "how": "mail"}
-    desk.post(f"/atelier/demandes/{enquiry.pk}/devis/1/accepte/", typed)
+    owner_client.post(f"/atelier/demandes/{enquiry.pk}/devis/1/accepte/", typed)
     enquiry.refresh_from_db()
     assert (enquiry.state, enquiry.orders.get().consent) == ("accepted", "mail")
 
@@ -132,7 +134,8 @@ def test_a_mail_forwarded_by_staff_is_filed_under_the_customer(mailed, mechanic)
 def test_a_stranger_cannot_file_a_mail_under_someone_else():
     ingest(mail(FORWARD, Subject="Fwd: Devis"))
     enquiry = Enquiry.objects.get()
-    assert enquiry.customer.email == LEA and why(enquiry) == ["mail_forwards"]
+    assert enquiry.customer.email == LEA
+    assert why(enquiry) == ["mail_forwards"]
 
 
 @pytest.mark.parametrize(
@@ -156,13 +159,14 @@ def test_a_form_relay_is_filed_under_its_reply_to(mailed, relay):
 )
 def test_a_machine_gets_no_answer_and_resumes_nothing(asked, headers):
     assert answer(asked, "9 vitesses", **headers) == "automatic"
-    assert Letter.objects.count() == 1 and asked.messages.count() == 2
+    assert Letter.objects.count() == 1
+    assert asked.messages.count() == 2
 
 
-def test_staff_can_say_that_it_was_a_customer(bench):
+def test_staff_can_say_that_it_was_a_customer(staff_client):
     row, _ = ingestion.ingest(mail(RUSTY_CHAIN, Auto_Submitted="auto-replied"))
-    assert LEA in bench.get("/atelier/courrier/?tab=in").text
-    bench.post(f"/atelier/courrier/recus/{row.pk}/", {"request": "yes"})
+    assert LEA in staff_client.get("/atelier/courrier/?tab=in").text
+    staff_client.post(f"/atelier/courrier/recus/{row.pk}/", {"request": "yes"})
     assert why(Enquiry.objects.get()) == ["taken_for_a_machine"]
     assert bytes(Received.objects.get().raw) == bytes(row.raw)
 
@@ -182,7 +186,7 @@ def bounce(letter, action="failed", quotes_id=True):
 
 
 @pytest.mark.parametrize("quotes_id", [True, False])
-def test_a_bounce_marks_the_quote_undelivered_and_a_delay_does_not(quoted, bench, quotes_id):
+def test_a_bounce_marks_the_quote_undelivered_and_a_delay_does_not(quoted, staff_client, quotes_id):
     enquiry = quoted(email=LEA)
     letter = enquiry.letters.last()
     Letter.objects.filter(pk=letter.pk).update(delivery="sent", due_at=None)
@@ -191,9 +195,9 @@ def test_a_bounce_marks_the_quote_undelivered_and_a_delay_does_not(quoted, bench
     ingest(bounce(letter, "failed", quotes_id))
     assert why(enquiry) == ["mail_undelivered"]
     url = f"/atelier/demandes/{enquiry.pk}/"
-    assert "Non distribué" in bench.get(url).text
-    bench.post(f"{url}contact/", {"email": "lea@example.com"})
-    bench.post("/atelier/courrier/envois/", {"send": letter.pk})
+    assert "Non distribué" in staff_client.get(url).text
+    staff_client.post(f"{url}contact/", {"email": "lea@example.com"})
+    staff_client.post("/atelier/courrier/envois/", {"send": letter.pk})
     assert enquiry.letters.get(delivery="waiting").to == "lea@example.com"
     assert Enquiry.objects.get().state == "quoted"
 
@@ -211,7 +215,7 @@ def test_a_duplicate_is_the_same_id_and_the_same_content():
     assert kinds == ["request", "duplicate", "request", "request", "duplicate"]
 
 
-def test_a_heic_photo_loses_its_location_and_other_files_are_only_downloaded(mailed, bench):
+def test_a_heic_photo_loses_its_location_and_other_files_are_only_downloaded(mailed, staff_client):
     exif = Image.Exif()
     exif.get_ifd(0x8825)[1] = "S"
     Image.new("RGB", (640, 480)).save(heic := io.BytesIO(), "HEIF", exif=exif.tobytes())
@@ -224,13 +228,13 @@ def test_a_heic_photo_loses_its_location_and_other_files_are_only_downloaded(mai
     message = enquiry.messages.get()
     assert not Image.open(io.BytesIO(message.photos.get().jpeg)).getexif()
     assert {"unread_photo", "unread_file"} <= set(why(enquiry))
-    served = bench.get(f"/atelier/fichiers/{message.files.get().pk}/")
+    served = staff_client.get(f"/atelier/fichiers/{message.files.get().pk}/")
     assert served["content-type"] == "application/octet-stream"
     assert served["content-disposition"].startswith("attachment")
 
 
-def test_an_unread_file_alone_holds_a_quote(model, mailed):
-    model.will(submit(CHAIN))
+def test_an_unread_file_alone_holds_a_quote(scripted_host, mailed):
+    scripted_host.will(submit(CHAIN))
     pdf = file(b"%PDF", "application/pdf")
     assert mailed(mail(RUSTY_CHAIN)).state == "quoted"
     other = multipart("mixed", text(RUSTY_CHAIN), pdf, From="max@example.net")
@@ -241,24 +245,29 @@ def test_an_unread_file_alone_holds_a_quote(model, mailed):
     ("raw", "cause"), [(mail("mot " * 2000), "long_mail"), (mail("", Subject=None), "no_words")]
 )
 def test_what_the_agent_cannot_take_goes_to_staff(raw, cause):
-    assert ingest(raw) == "request" and why(Enquiry.objects.get()) == [cause]
+    assert ingest(raw) == "request"
+    assert why(Enquiry.objects.get()) == [cause]
 
 
 def test_what_is_no_request_gets_no_acknowledgement(mailed):
     enquiry = mailed(mail("Veuillez trouver notre nouveau catalogue de printemps.", Subject="Info"))
-    assert enquiry.state == "handed_over" and not enquiry.letters.exists()
+    assert enquiry.state == "handed_over"
+    assert not enquiry.letters.exists()
 
 
 @pytest.mark.parametrize("fault", [ZeroDivisionError, DataError])
-def test_a_fault_of_ours_on_one_mail_sets_it_aside_whole(monkeypatch, bench, fault):
+def test_a_fault_of_ours_on_one_mail_sets_it_aside_whole(monkeypatch, staff_client, fault):
     monkeypatch.setattr(messages, "take_in", Mock(side_effect=fault))
     assert ingest(mail()) == "unreadable"
     row = Received.objects.get()
-    assert (row.sender, bench.get(f"/atelier/courrier/recus/{row.pk}/original/").content) == (
+    assert (
+        row.sender,
+        staff_client.get(f"/atelier/courrier/recus/{row.pk}/original/").content,
+    ) == (
         LEA,
         mail(),
     )
-    assert "pas pu être lu" in bench.get("/atelier/").text
+    assert "pas pu être lu" in staff_client.get("/atelier/").text
 
 
 def test_the_command_goes_on_after_an_unreadable_file(tmp_path):
@@ -282,18 +291,18 @@ def test_the_command_goes_on_after_an_unreadable_file(tmp_path):
     assert results[2].items() >= wanted.items()
 
 
-def test_a_yes_mailed_on_the_last_evening_can_be_recorded_the_next_morning(quoted, desk):
+def test_a_yes_mailed_on_the_last_evening_can_be_recorded_the_next_morning(quoted, owner_client):
     enquiry = quoted(email=LEA)
     evening = datetime.combine(enquiry.quotes.get().valid_until, time(20), config().time_zone)
     with time_machine.travel(evening.timestamp()):
         answer(enquiry, "D'accord")
     with time_machine.travel(evening.timestamp() + 12 * 3600):
-        desk.force_login(User.objects.get())
+        owner_client.force_login(User.objects.get())
         url = f"/atelier/demandes/{enquiry.pk}/"
-        assert f'value="{evening:%Y-%m-%dT%H:%M}"' in desk.get(url).text
+        assert f'value="{evening:%Y-%m-%dT%H:%M}"' in owner_client.get(url).text
         typed = {"revision": 1, "groups": 0, "total": "33.15", "how": "mail"}
-        assert "expiré" in desk.post(f"{url}devis/1/accepte/", typed).text
-        desk.post(f"{url}devis/1/accepte/", typed | {"at": f"{evening:%Y-%m-%dT%H:%M}"})
+        assert "expiré" in owner_client.post(f"{url}devis/1/accepte/", typed).text
+        owner_client.post(f"{url}devis/1/accepte/", typed | {"at": f"{evening:%Y-%m-%dT%H:%M}"})
     assert enquiry.orders.get().accepted_at == evening
 
 

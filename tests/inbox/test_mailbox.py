@@ -18,9 +18,11 @@ from tests.support.pages import config, save
 PAGE = "/atelier/reglages/courrier/"
 
 
-def connect(desk, server, **changes):
+def connect(owner_client, server, **changes):
     account = {"address": USER, "secret": PASSWORD, "imap_security": "none"}
-    return save(desk, PAGE, imap_host=server.host, imap_port=server.port, **account | changes)
+    return save(
+        owner_client, PAGE, imap_host=server.host, imap_port=server.port, **account | changes
+    )
 
 
 def fetch():
@@ -34,22 +36,23 @@ def server(demo):
         yield server
 
 
-def test_set_up_tested_and_read_from_the_owners_page(desk, server):
+def test_set_up_tested_and_read_from_the_owners_page(owner_client, server):
     server.deliver(mail("Une vieille demande"), arrival=timezone.now() - timedelta(days=2))
-    assert not connect(desk, server)
-    assert "dossier\xa0: 1." in desk.post(PAGE, {"test": "yes"}).text
+    assert not connect(owner_client, server)
+    assert "dossier\xa0: 1." in owner_client.post(PAGE, {"test": "yes"}).text
     for raw in (b"\r\n\r\nrien", mail()):
         server.deliver(raw)
     fetch()
     fetch()
     assert list(Received.objects.values_list("kind", flat=True)) == ["unreadable", "request"]
-    assert server.unseen() == 1 and "Dernière relève" in desk.get("/atelier/tableau/").text
-    stored = desk.get(PAGE).text + toml_format.dump(config()) + Secret.objects.get().sealed
+    assert server.unseen() == 1
+    assert "Dernière relève" in owner_client.get("/atelier/tableau/").text
+    stored = owner_client.get(PAGE).text + toml_format.dump(config()) + Secret.objects.get().sealed
     assert "molette" not in stored
 
 
-def test_the_mailbox_is_untouched_until_the_mail_is_stored(desk, server, monkeypatch):
-    connect(desk, server)
+def test_the_mailbox_is_untouched_until_the_mail_is_stored(owner_client, server, monkeypatch):
+    connect(owner_client, server)
     server.deliver(mail())
 
     def full(*_):
@@ -58,48 +61,57 @@ def test_the_mailbox_is_untouched_until_the_mail_is_stored(desk, server, monkeyp
     with monkeypatch.context() as patch, pytest.raises(OperationalError):
         patch.setattr(ingestion, "_log", full)
         fetch()
-    assert server.unseen() == 1 and not Enquiry.objects.exists()
+    assert server.unseen() == 1
+    assert not Enquiry.objects.exists()
     fetch()
-    assert server.unseen() == 0 and Enquiry.objects.count() == 1
+    assert server.unseen() == 0
+    assert Enquiry.objects.count() == 1
 
 
-def test_a_dead_mailbox_is_on_the_dashboard_and_the_queue(desk, server):
-    connect(desk, server)
+def test_a_dead_mailbox_is_on_the_dashboard_and_the_queue(owner_client, server):
+    connect(owner_client, server)
     fetch()
-    connect(desk, server, secret="faux")
+    connect(owner_client, server, secret="faux")
     fetch()
-    assert "a refusé la connexion" in desk.get("/atelier/tableau/").text
-    assert "n’arrivent plus" not in desk.get("/atelier/").text
+    assert "a refusé la connexion" in owner_client.get("/atelier/tableau/").text
+    assert "n’arrivent plus" not in owner_client.get("/atelier/").text
     with time_machine.travel(timezone.now() + timedelta(minutes=20)):
-        assert all("n’arrivent plus" in desk.get(f"/atelier/{p}").text for p in ("", "tableau/"))
+        assert all(
+            "n’arrivent plus" in owner_client.get(f"/atelier/{p}").text for p in ("", "tableau/")
+        )
 
 
-def test_the_password_does_not_follow_a_change_of_server(desk, server):
-    connect(desk, server)
-    assert "redonnez" in str(save(desk, PAGE, imap_host="localhost"))
-    assert "imap_host" in save(desk, PAGE, imap_host="https://imap.example.org/")
-    assert not save(desk, PAGE, folder="Devis")
+def test_the_password_does_not_follow_a_change_of_server(owner_client, server):
+    connect(owner_client, server)
+    assert "redonnez" in str(save(owner_client, PAGE, imap_host="localhost"))
+    assert "imap_host" in save(owner_client, PAGE, imap_host="https://imap.example.org/")
+    assert not save(owner_client, PAGE, folder="Devis")
 
 
-def test_a_refreshed_token_is_saved_and_used(desk, demo):
+def test_a_refreshed_token_is_saved_and_used(owner_client, demo):
     with oauth_provider() as provider, dovecot(oauth=provider) as server:
         client = {"client_id": "client-id", "secret": "client-secret", "refresh_token": "refresh-0"}
-        assert not connect(desk, server, login="oauth", token_url=f"{provider.url}/token", **client)
+        assert not connect(
+            owner_client, server, login="oauth", token_url=f"{provider.url}/token", **client
+        )
         fetch()
         fetch()
         assert provider.refresh_token == "refresh-1"
         server.deliver(mail())
         with time_machine.travel(timezone.now() + timedelta(hours=2)):
             fetch()  # only the token that was saved can give another
-        assert provider.refresh_token == "refresh-2" and Enquiry.objects.count() == 1
+        assert provider.refresh_token == "refresh-2"
+        assert Enquiry.objects.count() == 1
 
 
-def test_consent_at_the_provider_is_taken_only_with_our_state(desk, demo, monkeypatch):
+def test_consent_at_the_provider_is_taken_only_with_our_state(owner_client, demo, monkeypatch):
     with oauth_provider() as provider:
         monkeypatch.setitem(oauth.PROVIDERS, "google", provider.client.provider)
-        assert not save(desk, PAGE, login="google", client_id="client-id", secret="client-secret")
+        assert not save(
+            owner_client, PAGE, login="google", client_id="client-id", secret="client-secret"
+        )
         for is_ours in (False, True):
-            code = provider.consent(desk.get(f"{PAGE}connecter/").url)
+            code = provider.consent(owner_client.get(f"{PAGE}connecter/").url)
             state = provider.consented["state"] if is_ours else "forged"
-            page = desk.get(f"{PAGE}retour/", {"code": code, "state": state}, follow=True)
+            page = owner_client.get(f"{PAGE}retour/", {"code": code, "state": state}, follow=True)
             assert page.context["has_login"] is is_ours

@@ -34,10 +34,12 @@ def test_a_website_follows_a_request_and_never_sees_a_draft(work, owner):
     assert made.status_code == 201
     assert [each["key"] for each in site.get(url).json()["questions"]] == ["vitesses"]
     assert post(site, url=f"{url}/messages", message="9 vitesses").status_code == 200
-    assert work(enquiry).quotes.exists() and site.get(url).json()["quote"] is None
+    assert work(enquiry).quotes.exists()
+    assert site.get(url).json()["quote"] is None
     decisions.release_quote(enquiry, 1, owner)
     state = site.get(url)
-    assert state.json()["quote"]["gross"] == "33.15" and not CHAIN_COST.search(state.text)
+    assert state.json()["quote"]["gross"] == "33.15"
+    assert not CHAIN_COST.search(state.text)
     assert Client().get(state.json()["quote"]["pdf"]).getvalue().startswith(b"%PDF")
 
 
@@ -47,7 +49,8 @@ def test_a_key_makes_one_request_and_belongs_to_its_token():
     assert (again.status_code, again.json()["id"]) == (200, first.json()["id"])
     assert post(site, message="Autre chose").status_code == 409
     assert other.get(f"{REQUESTS}/{first.json()['id']}").status_code == 404
-    assert post(other).status_code == 201 and Enquiry.objects.count() == 2
+    assert post(other).status_code == 201
+    assert Enquiry.objects.count() == 2
 
 
 @pytest.mark.parametrize(
@@ -65,7 +68,8 @@ def test_a_key_makes_one_request_and_belongs_to_its_token():
 )
 def test_bad_input_names_its_cause_and_stores_nothing(changes, cause):
     response = post(program("requests"), **changes)
-    assert response.status_code == 422 and cause in response.json()["detail"]
+    assert response.status_code == 422
+    assert cause in response.json()["detail"]
     assert not Enquiry.objects.exists()
 
 
@@ -83,20 +87,23 @@ def test_an_invoicing_tool_pages_through_accepted_quotes(quoted, monkeypatch):
     first = tool.get(ORDERS).json()
     second = tool.get(ORDERS, {"after": first["next"]}).json()
     assert [each["id"] for each in first["orders"] + second["orders"]] == accepted
-    assert second["next"] is None and second["orders"][0]["gross"] == "33.15"
+    assert second["next"] is None
+    assert second["orders"][0]["gross"] == "33.15"
     assert tool.get(ORDERS, {"since": "2999-01-01"}).json()["orders"] == []
 
 
-def test_a_token_is_shown_once_keeps_to_its_scopes_and_can_be_revoked(desk):
-    secret = desk.post(TOKENS, {"name": "Factures", "scopes": ["orders"]}).context["secret"]
-    assert secret not in desk.get(TOKENS).text + str(list(Token.objects.values()))
+def test_a_token_is_shown_once_keeps_to_its_scopes_and_can_be_revoked(owner_client):
+    secret = owner_client.post(TOKENS, {"name": "Factures", "scopes": ["orders"]}).context["secret"]
+    assert secret not in owner_client.get(TOKENS).text + str(list(Token.objects.values()))
     tool = bearing(secret)
     assert (tool.get(ORDERS).status_code, post(tool).status_code) == (200, 403)
-    assert tool.post("/mcp").status_code == 403 and tool.get("/atelier/").status_code == 302
-    desk.post(TOKENS, {"revoke": Token.objects.get().pk})
-    assert {client.get(ORDERS).status_code for client in (tool, desk)} == {401}
+    assert tool.post("/mcp").status_code == 403
+    assert tool.get("/atelier/").status_code == 302
+    owner_client.post(TOKENS, {"revoke": Token.objects.get().pk})
+    assert {client.get(ORDERS).status_code for client in (tool, owner_client)} == {401}
 
 
 def test_the_page_describes_every_operation(client):
     page, paths = client.get("/api/").text, client.get("/api/v1/openapi.json").json()["paths"]
-    assert len(paths) == 4 and all(path in page for path in paths)
+    assert len(paths) == 4
+    assert all(path in page for path in paths)

@@ -35,7 +35,9 @@ async def use_everything(client):
     assert names == ["search_catalogue", "get_price", "draft_quote"]
     priced = await client.call_tool("get_price", {"items": ["metro:CH-9", "metro:K7-12"]})
     text = priced.content[0].text
-    assert "18.55" in text and "REFUS_STOCK" in text and not CHAIN_COST.search(text)
+    assert "18.55" in text
+    assert "REFUS_STOCK" in text
+    assert not CHAIN_COST.search(text)
     assert (await client.call_tool("get_price", {"item": "x"})).is_error
     assert (await client.call_tool("draft_quote", DRAFT)).structured_content["total"] == "33.15"
     assert (await client.read_resource(BRIEFING)).contents[0].text.startswith("#")
@@ -89,7 +91,8 @@ def test_a_draft_waits_for_staff_even_when_quotes_go_out_alone(configure):
     configure(sending={"mode": "auto"})
     assistant.call(LOCAL, "draft_quote", DRAFT | {"email": "zoe@example.org"})
     enquiry = Enquiry.objects.get()
-    assert why(enquiry) == ["from_an_assistant"] and enquiry.quotes.get().status == "draft"
+    assert why(enquiry) == ["from_an_assistant"]
+    assert enquiry.quotes.get().status == "draft"
 
 
 @pytest.mark.parametrize(
@@ -104,7 +107,8 @@ def test_a_draft_waits_for_staff_even_when_quotes_go_out_alone(configure):
 )
 def test_the_verifier_refuses_what_it_would_refuse_the_agent(demo, job):
     result = assistant.call(LOCAL, "draft_quote", DRAFT | {"jobs": [job]})
-    assert result.keys() & {"error", "rejected"} and not Enquiry.objects.exists()
+    assert result.keys() & {"error", "rejected"}
+    assert not Enquiry.objects.exists()
     assert json.loads(Entry.objects.filter(kind="tool.call").get().facts) == {"tool": "draft_quote"}
 
 
@@ -116,10 +120,14 @@ def test_an_assistant_that_repeats_itself_makes_one_draft(demo):
     assert Entry.objects.filter(kind="tool.call").count() == 2
 
 
-def test_http_wants_a_live_token(demo, client, desk):
+def test_http_wants_a_live_token(demo, client, owner_client):
     headers = {"Authorization": f"Bearer {tokens.create('a', ['catalogue'], 'operator')}"}
     assert (
         client.post("/mcp", b"x" * 200_001, "application/json", headers=headers).status_code == 413
     )
     tokens.revoke(Token.objects.get().pk, "operator")
-    assert client.post("/mcp", headers=headers).status_code == desk.post("/mcp").status_code == 401
+    assert (
+        client.post("/mcp", headers=headers).status_code
+        == owner_client.post("/mcp").status_code
+        == 401
+    )

@@ -130,4 +130,5 @@ def test_no_page_has_a_serious_barrier(installation, phone):
                     kinds.add(kind)
                     waiting.append(url)
         page.close()
-    assert len(kinds) > 30 and found == []
+    assert len(kinds) > 30
+    assert found == []

@@ -31,16 +31,19 @@ def test_request_question_reply_and_quote_through_dovecot_and_smtp(installation,
 
         [question] = wait_for(lambda: post.messages)
         asked = question.get_body(["plain"]).get_content()
-        assert "pignons" in asked and question["In-Reply-To"] == "<1@example.com>"
+        assert "pignons" in asked
+        assert question["In-Reply-To"] == "<1@example.com>"
         history = "".join(f"> {line}\n" for line in asked.splitlines())
         body = f"9 vitesses\n\n> Le 2 janv. 2027 à 19:05, Atelier <{USER}> a écrit :\n>\n{history}"
         box.deliver(mail(body, Message_ID="<2@example.com>", In_Reply_To=question["Message-ID"]))
 
         [quote] = wait_for(lambda: post.messages[1:])
         thread = ["<1@example.com>", question["Message-ID"], "<2@example.com>"]
-        assert quote["References"].split() == thread and quote["Subject"] == question["Subject"]
+        assert quote["References"].split() == thread
+        assert quote["Subject"] == question["Subject"]
         [pdf] = quote.iter_attachments()
-        assert "33,15" in pdf_pages(pdf.get_content())[0] and box.unseen() == 0
+        assert "33,15" in pdf_pages(pdf.get_content())[0]
+        assert box.unseen() == 0
 
         piped = installation.run("mail", "ingest", "-", "--json", stdin=mail("Merci").decode())
         assert '"request"' in piped.stdout

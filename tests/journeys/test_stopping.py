@@ -29,7 +29,8 @@ def test_serve_finishes_a_request_in_flight_then_leaves_nothing(installation):
             wait_for(lambda: not listening(port))
             customer.sendall(body.encode())
             assert b"302 Found" in customer.recv(100)
-        assert site.process.wait(60) == 0 and has_ended(worker)
+        assert site.process.wait(60) == 0
+        assert has_ended(worker)
     assert "Traceback" not in site.log.read_text()
 
 
@@ -42,7 +43,8 @@ def test_a_worker_waits_for_the_site_and_refuses_another_key(installation):
         stack.callback(kill_group, worker)
         wait_for(lambda: all("chiffreur serve" in log.read_text() for log in logs.values()), 90)
         site = stack.enter_context(installation.serving("--only-site"))
-        assert worker.wait(60) == 1 and "CHIFFREUR_SECRET_KEY" in logs["worker"].read_text()
+        assert worker.wait(60) == 1
+        assert "CHIFFREUR_SECRET_KEY" in logs["worker"].read_text()
         assert not children(site.process)
         for process in (scheduler, site.process):
             process.send_signal(signal.SIGINT)

@@ -114,7 +114,8 @@ def test_an_oversized_mail_is_reported_and_passed(server, box, deliver, monkeypa
     deliver("petit")
     fetch(box, cursor, stored.append)
     large, small = stored
-    assert "larger than" in large.problem and not small.problem
+    assert "larger than" in large.problem
+    assert not small.problem
     assert (read(large.raw).subject, read(large.raw).text) == ("gros", "")
     assert server.unseen(box.folder) == 1
 
@@ -128,7 +129,8 @@ def test_a_mail_that_the_server_cannot_read_is_reported_and_passed(server, box, 
     deliver("suivant")
     fetch(box, cursor, stored.append)
     first, second, sound = stored
-    assert "could not give" in first.problem and first.raw != second.raw
+    assert "could not give" in first.problem
+    assert first.raw != second.raw
     assert read(sound.raw).subject == "suivant"
 
 

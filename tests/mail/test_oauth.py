@@ -29,7 +29,8 @@ def test_consent_then_refresh(provider):
     assert (second.access_token, second.refresh_token) == ("access-2", "refresh-2")
     assert timedelta(minutes=59) < second.expires_at - datetime.now(UTC) < timedelta(hours=1)
     assert provider.requests[-1][1]["scope"] == client.provider.scope
-    assert second.is_fresh and "access-2" not in repr(second)
+    assert second.is_fresh
+    assert "access-2" not in repr(second)
     with pytest.raises(Refused, match="Connect it again"):
         oauth.refresh(client, first.refresh_token)
 

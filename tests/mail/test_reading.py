@@ -236,7 +236,8 @@ def test_repetitive_input_is_read_quickly(piece):
     for content_type in ("text/plain", "text/html"):
         headers = dict.fromkeys(("From", "To", "Subject", "References"), filler)
         incoming = read(mail(filler, Content_Type=f"{content_type}; {filler}", **headers))
-        assert len(incoming.subject) <= 250 and len(incoming.sender.name) <= 120
+        assert len(incoming.subject) <= 250
+        assert len(incoming.sender.name) <= 120
     assert time.process_time() - started < 3
 
 

@@ -26,7 +26,8 @@ QUOTE = Outgoing(
 
 def parsed(**changes):
     raw = compose(replace(QUOTE, **changes))
-    assert raw.isascii() and max(map(len, raw.split(b"\r\n"))) <= 998
+    assert raw.isascii()
+    assert max(map(len, raw.split(b"\r\n"))) <= 998
     assert b"\n" not in raw.replace(b"\r\n", b"")
     return email.message_from_bytes(raw, policy=email.policy.default)
 

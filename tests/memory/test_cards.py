@@ -78,73 +78,79 @@ def items(enquiry):
     ],
 )
 def test_an_accepted_card_works_on_the_next_request_and_can_be_undone(
-    plant, desk, ask, owner, habit, said, works
+    plant, owner_client, ask, owner, habit, said, works
 ):
     plant(habit)
-    [card] = cards(desk)
-    assert said in card.effect and len(card.enquiries) == 4 and not works(ask(HABITS[habit][0]))
-    number = answer(desk, "accept")
-    assert works(ask(HABITS[habit][0])) and not cards(desk)
-    decide(desk, {"undo": number})
+    [card] = cards(owner_client)
+    assert said in card.effect
+    assert len(card.enquiries) == 4
+    assert not works(ask(HABITS[habit][0]))
+    number = answer(owner_client, "accept")
+    assert works(ask(HABITS[habit][0]))
+    assert not cards(owner_client)
+    decide(owner_client, {"undo": number})
     assert not works(ask(HABITS[habit][0]))
     with later(days=40):
         proposals.mine(config())
         assert not proposals.show(owner, "another sign-in")
 
 
-def test_three_cards_a_sign_in_however_many_are_answered(plant, desk, owner):
+def test_three_cards_a_sign_in_however_many_are_answered(plant, owner_client, owner):
     plant("weight", "freight", "preferred_part", "job", "saved_reply")
-    assert Proposal.objects.count() == 5 and "3 suggestions" in desk.get("/atelier/").text
-    shown = {card.proposed.row.pk for card in cards(desk)}
+    assert Proposal.objects.count() == 5
+    assert "3 suggestions" in owner_client.get("/atelier/").text
+    shown = {card.proposed.row.pk for card in cards(owner_client)}
     for unseen in Proposal.objects.exclude(pk__in=shown):
-        desk.post(PAGE, {"accept": unseen.pk})
+        owner_client.post(PAGE, {"accept": unseen.pk})
     assert versions.current().number == 1
     for _ in range(3):
-        answer(desk, "accept")
-    assert not cards(desk) and len(cards(signed_in_as(owner))) == 2
+        answer(owner_client, "accept")
+    assert not cards(owner_client)
+    assert len(cards(signed_in_as(owner))) == 2
 
 
-def test_staff_are_offered_only_what_they_may_change(plant, bench, mechanic, desk):
+def test_staff_are_offered_only_what_they_may_change(plant, staff_client, mechanic, owner_client):
     plant("weight", "freight", "lesson")
-    assert [card.proposed.card.effect.fact for card in cards(bench)] == ["weight_kg"]
+    assert [card.proposed.card.effect.fact for card in cards(staff_client)] == ["weight_kg"]
     freight = Proposal.objects.get(habit__contains="freight").pk
-    bench.post(PAGE, {"accept": freight})
+    staff_client.post(PAGE, {"accept": freight})
     assert price("vae:BAT-500") == "no_freight"
-    cards(desk)
-    desk.post(PAGE, {"accept": freight})
+    cards(owner_client)
+    owner_client.post(PAGE, {"accept": freight})
     with pytest.raises(Refused):
         proposals.undo(freight, mechanic)
 
 
-def test_a_refusal_is_final_and_three_mute_the_category(plant, desk, owner):
+def test_a_refusal_is_final_and_three_mute_the_category(plant, owner_client, owner):
     plant("weight", "freight", "rate")
     for _ in range(3):
-        answer(desk, "refuse")
-    assert "trois refus de suite" in desk.get(PAGE).text
+        answer(owner_client, "refuse")
+    assert "trois refus de suite" in owner_client.get(PAGE).text
     with later(days=20):
         routine.sync()
-        assert not proposals.muted() and not proposals.show(owner, "another sign-in")
+        assert not proposals.muted()
+        assert not proposals.show(owner, "another sign-in")
 
 
-def test_a_card_never_overrides_what_the_owner_has_set_since(plant, desk, configure):
+def test_a_card_never_overrides_what_the_owner_has_set_since(plant, owner_client, configure):
     plant("weight")
-    [card] = cards(desk)
+    [card] = cards(owner_client)
     configure(part=[{"item": "metro:PORTE-B", "weight_kg": 2}])
-    answer(desk, "accept", card)
+    answer(owner_client, "accept", card)
     assert config().part_notes["metro:PORTE-B"].weight_kg == 2
 
 
-def test_a_saved_reply_keeps_no_name_and_cannot_go_out_unfilled(ask, desk, owner):
+def test_a_saved_reply_keeps_no_name_and_cannot_go_out_unfilled(ask, owner_client, owner):
     for day, name in enumerate(("Zélie", "Maxime", "Inès", "Noah")):
         with later(days=day - 4):
             replies.reply(ask("Horaires ?", name=name), f"Bonjour, {name}, {HOURS * 5}", [], owner)
     routine.sync()
-    [card] = cards(desk)
-    answer(desk, "accept", text=card.reply)
+    [card] = cards(owner_client)
+    answer(owner_client, "accept", text=card.reply)
     [saved] = config().reply
     assert saved.text == f"Bonjour, [name], {HOURS * 5}"
     url = f"/atelier/demandes/{ask('Horaires ?').pk}/repondre/"
-    assert "Complétez [name]" in desk.post(url, {"saved": saved.text}).text
+    assert "Complétez [name]" in owner_client.post(url, {"saved": saved.text}).text
 
 
 def meaning(card):
@@ -215,19 +221,24 @@ def test_twelve_weeks_through_the_desk(ask, owner):
     print(proposed, repeated, max(sizes))  # for docs/memory.md, with -s
     assert len(set(proposed) - {None}) >= 0.9 * len(HABITS)
     assert proposed.count(None) <= 0.1 * len(proposed)
-    assert repeated["handed_over"] <= repeated["asked"] / 2 and max(sizes) <= DEFAULT_BUDGET
+    assert repeated["handed_over"] <= repeated["asked"] / 2
+    assert max(sizes) <= DEFAULT_BUDGET
 
 
-def test_a_card_that_moves_a_quote_is_replayed_first_and_so_is_its_undoing(plant, bench, ask):
+def test_a_card_that_moves_a_quote_is_replayed_first_and_so_is_its_undoing(
+    plant, staff_client, ask
+):
     plant("weight")
-    waiting, number = ask(HABITS["weight"][0]), cards(bench)[0].proposed.row.pk
-    page = bench.post(PAGE, {"accept": number})
+    waiting, number = ask(HABITS["weight"][0]), cards(staff_client)[0].proposed.row.pk
+    page = staff_client.post(PAGE, {"accept": number})
     assert [each.enquiry for each in page.context["replay"].effects] == [waiting.pk]
-    assert price("metro:PORTE-B") == "no_weight" and cards(bench)
-    confirm(bench, page)
+    assert price("metro:PORTE-B") == "no_weight"
+    assert cards(staff_client)
+    confirm(staff_client, page)
     assert ask(HABITS["weight"][0]).quotes.exists()
-    page = bench.post(PAGE, {"undo": number})
-    assert page.context["replay"].effects and price("metro:PORTE-B") == "31.57"
+    page = staff_client.post(PAGE, {"undo": number})
+    assert page.context["replay"].effects
+    assert price("metro:PORTE-B") == "31.57"
 
 
 def answered(client):
@@ -236,51 +247,54 @@ def answered(client):
 
 
 @pytest.mark.parametrize("habit", ["weight", "freight", "rate", "saved_reply"])
-def test_a_card_follows_the_history_of_the_settings(plant, desk, owner, habit):
+def test_a_card_follows_the_history_of_the_settings(plant, owner_client, owner, habit):
     plant(habit)
-    answer(desk, "accept")
-    assert answered(desk).standing == "in_force"
+    answer(owner_client, "accept")
+    assert answered(owner_client).standing == "in_force"
     history.undo(versions.current().number, owner.actor)
-    assert answered(desk).standing == "undone"
-    assert "En vigueur" not in desk.get(PAGE).text
+    assert answered(owner_client).standing == "undone"
+    assert "En vigueur" not in owner_client.get(PAGE).text
     with later(days=40):
         proposals.mine(config())
         assert not proposals.show(owner, "another sign-in")
     history.undo(versions.current().number, owner.actor)
-    assert answered(desk).standing == "in_force"
+    assert answered(owner_client).standing == "in_force"
 
 
-def test_a_card_says_when_its_value_has_been_changed(plant, desk, configure):
+def test_a_card_says_when_its_value_has_been_changed(plant, owner_client, configure):
     plant("weight")
-    answer(desk, "accept")
+    answer(owner_client, "accept")
     configure(part=[{"item": "metro:PORTE-B", "weight_kg": 2}])
-    assert answered(desk).standing == "changed"
+    assert answered(owner_client).standing == "changed"
 
 
-def test_a_card_follows_its_lesson(plant, desk):
+def test_a_card_follows_its_lesson(plant, owner_client):
     plant("lesson")
-    answer(desk, "accept")
-    assert answered(desk).standing == "in_force"
+    answer(owner_client, "accept")
+    assert answered(owner_client).standing == "in_force"
     [path] = published.whole().lessons
-    desk.post("/atelier/memoire/decider/", {"withdraw": path, "why": "Fausse"})
-    assert answered(desk).standing == "undone"
+    owner_client.post("/atelier/memoire/decider/", {"withdraw": path, "why": "Fausse"})
+    assert answered(owner_client).standing == "undone"
 
 
-def test_a_reworded_reply_shows_its_new_text_and_is_not_offered_again(plant, desk, owner):
+def test_a_reworded_reply_shows_its_new_text_and_is_not_offered_again(plant, owner_client, owner):
     plant("saved_reply")
-    answer(desk, "accept", text="Ouvert du mardi au samedi.")
-    assert answered(desk).reply == "Ouvert du mardi au samedi."
+    answer(owner_client, "accept", text="Ouvert du mardi au samedi.")
+    assert answered(owner_client).reply == "Ouvert du mardi au samedi."
     editing.change(
         owner.actor, lambda document: document["reply"][0].update(text="Tous les jours.")
     )
-    assert (answered(desk).reply, answered(desk).standing) == ("Tous les jours.", "in_force")
+    assert (answered(owner_client).reply, answered(owner_client).standing) == (
+        "Tous les jours.",
+        "in_force",
+    )
     with later(days=40):
         proposals.mine(config())
         assert not proposals.show(owner, "another sign-in")
 
 
-def test_the_former_wording_of_the_owners_reply_is_not_offered(plant, desk, configure):
+def test_the_former_wording_of_the_owners_reply_is_not_offered(plant, owner_client, configure):
     for text in (HOURS, "Tous les jours."):
         configure(reply=[{"key": "horaires", "text": text}])
     plant("saved_reply")
-    assert not cards(desk)
+    assert not cards(owner_client)

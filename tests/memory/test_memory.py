@@ -57,74 +57,83 @@ def test_the_daily_log_has_the_facts_once_and_none_of_the_customers_words(ask, o
     assert logs() == log
 
 
-def test_the_owner_reads_words_where_the_log_holds_codes(ask, desk):
+def test_the_owner_reads_words_where_the_log_holds_codes(ask, owner_client):
     ask(RACK)
     ask(f"{RUSTY_CHAIN}, c'est une honte, je veux parler au gérant")
     codes = ("no_weight", "REFUS_TERRITOIRE", "built_in_reader", "needs_a_person")
     assert all(code in logs() for code in codes)
-    page = desk.get(f"{PAGE}jours/").text
+    page = owner_client.get(f"{PAGE}jours/").text
     assert "pas de prix metro:PORTE-B\n  - il manque son poids" in page
     assert "Demandé (observé) : travaux chaine" in page
     assert not any(code in page for code in codes)
 
 
-def test_a_job_that_no_keyword_names_is_logged_as_an_inference(model, ask):
-    model.will(submit(entry("purge", "freine mal")))
+def test_a_job_that_no_keyword_names_is_logged_as_an_inference(scripted_host, ask):
+    scripted_host.will(submit(entry("purge", "freine mal")))
     ask("Ça freine mal")
     assert "Demandé (déduit de audit:" in logs()
 
 
-def test_a_run_reads_the_briefing_in_order_and_its_trace_names_the_commit(model, ask, desk):
-    desk.post(f"{PAGE}regle/", INOX)
+def test_a_run_reads_the_briefing_in_order_and_its_trace_names_the_commit(
+    scripted_host, ask, owner_client
+):
+    owner_client.post(f"{PAGE}regle/", INOX)
     for name, phrases in (("Rouille", "rouillée"), ("Freins", "levier mou")):
-        desk.post(f"{PAGE}lecon/", {"name": name, "text": f"Leçon {name}.", "phrases": phrases})
-    model.will(submit(CHAIN))
+        owner_client.post(
+            f"{PAGE}lecon/", {"name": name, "text": f"Leçon {name}.", "phrases": phrases}
+        )
+    scripted_host.will(submit(CHAIN))
     printed = brain("briefing", "chaîne rouillée").strip()
     enquiry = ask(RUSTY_CHAIN)
-    system = model.requests[0]["messages"][0]["content"]
+    system = scripted_host.requests[0]["messages"][0]["content"]
     order = ("Identité", "maison", "Permissions", "inox", "Derniers jours", "Leçon Rouille")
-    assert sorted(order, key=system.index) == list(order) and "Leçon Freins" not in system
+    assert sorted(order, key=system.index) == list(order)
+    assert "Leçon Freins" not in system
     assert printed in system
     commit = published.whole().commit
     assert commit in Entry.objects.get(kind="model.request").facts
-    assert commit[:8] in desk.get(f"/atelier/demandes/{enquiry.pk}/trace/").text
+    assert commit[:8] in owner_client.get(f"/atelier/demandes/{enquiry.pk}/trace/").text
 
 
-def test_a_worker_elsewhere_reads_the_published_copy_and_starts_no_memory(model, ask, memory):
+def test_a_worker_elsewhere_reads_the_published_copy_and_starts_no_memory(
+    scripted_host, ask, memory
+):
     edits.set_rule(**INOX, since=None, why="", actor="operator")
     shutil.rmtree(memory)
-    model.will(submit(CHAIN))
+    scripted_host.will(submit(CHAIN))
     ask(RUSTY_CHAIN)
     routine.sync()
-    assert "inox" in brain("briefing") and "inox" in model.everything_received()
+    assert "inox" in brain("briefing")
+    assert "inox" in scripted_host.everything_received()
     assert not memory.exists()
     writing.open_memory()  # the site starts on a disk that has lost the folder
-    assert "inox" in (memory / "MEMORY.md").read_text() and "chaine" in logs()
+    assert "inox" in (memory / "MEMORY.md").read_text()
+    assert "chaine" in logs()
 
 
-def test_a_contradicted_rule_keeps_its_dates_and_the_change_can_be_undone(desk):
-    desk.post(f"{PAGE}regle/", INOX | {"since": "2026-06-01"})
+def test_a_contradicted_rule_keeps_its_dates_and_the_change_can_be_undone(owner_client):
+    owner_client.post(f"{PAGE}regle/", INOX | {"since": "2026-06-01"})
     new = INOX | {"text": "proposer la standard", "since": "2026-12-01"}
-    assert desk.post(f"{PAGE}regle/", new).status_code == 200  # no reason was given
-    desk.post(f"{PAGE}regle/", new | {"why": "L'inox casse."})
-    page = desk.get(PAGE).text
-    assert "Depuis le 1er décembre 2026" in page and "30 novembre 2026" in page
+    assert owner_client.post(f"{PAGE}regle/", new).status_code == 200  # no reason was given
+    owner_client.post(f"{PAGE}regle/", new | {"why": "L'inox casse."})
+    page = owner_client.get(PAGE).text
+    assert "Depuis le 1er décembre 2026" in page
+    assert "30 novembre 2026" in page
     assert all(word in logs() for word in ("Conflit", "Preuve", "Résolution"))
-    history = desk.get(f"{PAGE}historique/")
+    history = owner_client.get(f"{PAGE}historique/")
     assert "<ins>+- **Chaînes** : proposer la standard" in history.text
-    desk.post(f"{PAGE}decider/", {"undo": history.context["entries"][0][0].commit})
+    owner_client.post(f"{PAGE}decider/", {"undo": history.context["entries"][0][0].commit})
     assert "standard" not in published.whole().always_read
 
 
-def test_a_replaced_or_withdrawn_lesson_stays_and_is_no_longer_read(desk):
+def test_a_replaced_or_withdrawn_lesson_stays_and_is_no_longer_read(owner_client):
     lesson = {"name": "Rouille", "text": "Première.", "phrases": "rouille"}
-    desk.post(f"{PAGE}lecon/", lesson)
+    owner_client.post(f"{PAGE}lecon/", lesson)
     second = lesson | {"text": "Seconde.", "replaces": "lecons/rouille.md", "why": "Trop vague"}
-    desk.post(f"{PAGE}lecon/", second)
-    assert "Seconde" in brain("briefing", "rouille") and "Première" not in brain(
-        "briefing", "rouille"
-    )
-    desk.post(f"{PAGE}decider/", {"withdraw": "lecons/rouille-2.md", "why": "Fausse"})
+    owner_client.post(f"{PAGE}lecon/", second)
+    assert "Seconde" in brain("briefing", "rouille")
+    assert "Première" not in brain("briefing", "rouille")
+    owner_client.post(f"{PAGE}decider/", {"withdraw": "lecons/rouille-2.md", "why": "Fausse"})
     assert "Seconde" not in brain("briefing", "rouille")
     assert "Remplacée par : lecons/rouille-2.md" in published.whole().files["lecons/rouille.md"]
 
@@ -138,30 +147,33 @@ def test_a_replaced_or_withdrawn_lesson_stays_and_is_no_longer_read(desk):
         "mot de passe : velo974!",
     ],
 )
-def test_the_gate_holds_on_the_page_and_on_a_hand_edit(desk, ask, memory, secret):
+def test_the_gate_holds_on_the_page_and_on_a_hand_edit(owner_client, ask, memory, secret):
     ask(RACK, name="Zélie Hoarau")
-    refused = desk.post(f"{PAGE}regle/", INOX | {"text": secret})
+    refused = owner_client.post(f"{PAGE}regle/", INOX | {"text": secret})
     assert refused.context["form"].non_field_errors()
     file = memory / "MEMORY.md"
     file.write_text(f"{file.read_text()}\n- {secret}\n")
     with pytest.raises(CommandError, match=": 1"):
         brain("check")
     assert secret not in brain("briefing") + logs()
-    assert "échoue à un contrôle" in desk.get("/atelier/tableau/").text
-    desk.post(f"{PAGE}decider/", {"discard": "MEMORY.md"})
+    assert "échoue à un contrôle" in owner_client.get("/atelier/tableau/").text
+    owner_client.post(f"{PAGE}decider/", {"discard": "MEMORY.md"})
     assert "tous les contrôles" in brain("check")
 
 
-def test_a_good_hand_edit_is_taken_in_and_logged_and_a_stale_page_cannot_overwrite_it(desk, memory):
-    stale = desk.get(f"{PAGE}fichier/").context["form"].initial
+def test_a_good_hand_edit_is_taken_in_and_logged_and_a_stale_page_cannot_overwrite_it(
+    owner_client, memory
+):
+    stale = owner_client.get(f"{PAGE}fichier/").context["form"].initial
     (memory / "MEMORY.md").write_text("# Mémoire\n- Fermé le lundi.\n")
-    assert "lundi" in brain("briefing") and Entry.objects.last().kind == "memory.changed"
-    assert "entre-temps" in desk.post(f"{PAGE}fichier/", stale | {"text": "# Autre"}).text
-    assert not save(desk, f"{PAGE}fichier/", text="# Mémoire\r\n- Fermé le mardi.")
-    assert desk.get(f"{PAGE}fichier/?path=../secret.key").status_code == 404
+    assert "lundi" in brain("briefing")
+    assert Entry.objects.last().kind == "memory.changed"
+    assert "entre-temps" in owner_client.post(f"{PAGE}fichier/", stale | {"text": "# Autre"}).text
+    assert not save(owner_client, f"{PAGE}fichier/", text="# Mémoire\r\n- Fermé le mardi.")
+    assert owner_client.get(f"{PAGE}fichier/?path=../secret.key").status_code == 404
 
 
-def test_a_quiet_day_is_no_gap_and_a_day_without_service_is(ask, desk):
+def test_a_quiet_day_is_no_gap_and_a_day_without_service_is(ask, owner_client):
     today = config().today()
     ask(RACK)
     routine.sync()
@@ -170,7 +182,7 @@ def test_a_quiet_day_is_no_gap_and_a_day_without_service_is(ask, desk):
             routine.sync()
     with later(5):
         assert reading.gaps(config().today()) == [(today + timedelta(2), today + timedelta(3))]
-        assert "Aucune trace du" in desk.get(f"{PAGE}jours/?day=nonsense").text
+        assert "Aucune trace du" in owner_client.get(f"{PAGE}jours/?day=nonsense").text
 
 
 def test_curation_falls_due_tells_once_and_changes_nothing(owner, settings):
@@ -180,55 +192,67 @@ def test_curation_falls_due_tells_once_and_changes_nothing(owner, settings):
         with later(days):
             routine.sync()
             assert ("Curation is due" in brain("check")) == is_due == bool(Letter.objects.count())
-    assert Letter.objects.count() == 1 and published.whole().always_read == before
+    assert Letter.objects.count() == 1
+    assert published.whole().always_read == before
 
 
-def draft(desk, how="draft"):
-    return desk.post(f"{PAGE}rangement/", {"do": how}, follow=True)
+def draft(owner_client, how="draft"):
+    return owner_client.post(f"{PAGE}rangement/", {"do": how}, follow=True)
 
 
-def test_a_draft_is_a_diff_to_reject_or_to_edit_and_approve(desk, memory, ask, owner):
+def test_a_draft_is_a_diff_to_reject_or_to_edit_and_approve(owner_client, memory, ask, owner):
     (memory / "MEMORY.md").write_text("# Mémoire\n## A\n- Fermé le lundi.\n- Fermé le lundi.\n")
     forgotten, answered = ask("J'ai crevé"), ask(RUSTY_CHAIN)
     decisions.release_quote(answered, 1, owner)
     routine.sync()
     with later(3):
-        page = draft(desk)
-        assert "<del>-- Fermé le lundi." in page.text and page.context["threads"] == [forgotten]
-        desk.post(f"{PAGE}rangement/", {"do": "reject", "seen": page.context["seen"]})
+        page = draft(owner_client)
+        assert "<del>-- Fermé le lundi." in page.text
+        assert page.context["threads"] == [forgotten]
+        owner_client.post(f"{PAGE}rangement/", {"do": "reject", "seen": page.context["seen"]})
         assert published.whole().always_read.count("lundi") == 2
         edited = {"file:MEMORY.md": "# Mémoire\n- Fermé le mardi.", "do": "approve"}
-        seen = draft(desk).context["seen"]
-        assert "entre-temps" in desk.post(f"{PAGE}rangement/", edited | {"seen": "x"}).text
-        desk.post(f"{PAGE}rangement/", edited | {"seen": seen})
-        assert "mardi" in brain("briefing") and curation.standing(config().today()).days == 0
+        seen = draft(owner_client).context["seen"]
+        assert "entre-temps" in owner_client.post(f"{PAGE}rangement/", edited | {"seen": "x"}).text
+        owner_client.post(f"{PAGE}rangement/", edited | {"seen": seen})
+        assert "mardi" in brain("briefing")
+        assert curation.standing(config().today()).days == 0
     assert why(forgotten) == ["left_open"]
 
 
 @pytest.mark.parametrize(("text", "is_kept"), [("- Fermé lundi.", True), ("- Marge 55 %", False)])
-def test_the_models_wording_is_only_a_draft_and_meets_the_gate(model, desk, text, is_kept):
-    model.will(call("propose_memory", markdown=f"# Mémoire\n{text}"))
-    page = draft(desk, "draft_with_model")
+def test_the_models_wording_is_only_a_draft_and_meets_the_gate(
+    scripted_host, owner_client, text, is_kept
+):
+    scripted_host.will(call("propose_memory", markdown=f"# Mémoire\n{text}"))
+    page = draft(owner_client, "draft_with_model")
     assert (text in page.context["texts"]["MEMORY.md"]) == is_kept != ("écartée" in page.text)
-    assert text not in brain("briefing") and "<!--" not in model.everything_received()
-    assert DailySpend.objects.get().cost > 0 and Entry.objects.filter(kind="model.curated").exists()
+    assert text not in brain("briefing")
+    assert "<!--" not in scripted_host.everything_received()
+    assert DailySpend.objects.get().cost > 0
+    assert Entry.objects.filter(kind="model.curated").exists()
 
 
-def test_search_is_by_words_and_by_meaning_once_an_embedding_model_is_set(model, desk, configure):
+def test_search_is_by_words_and_by_meaning_once_an_embedding_model_is_set(
+    scripted_host, owner_client, configure
+):
     edits.add_lesson("Mer", "Proposer de l'inox.", ["rouille"], [], "", "", "operator")
 
     def found(query):
-        return [hit.passage.path for hit in desk.get(PAGE, {"q": query}).context["hits"]]
+        return [hit.passage.path for hit in owner_client.get(PAGE, {"q": query}).context["hits"]]
 
-    assert (found("inox"), found("corrosion"), model.embedded) == (["lecons/mer.md"], [], [])
-    configure(model={"embedding_name": "vectors"})
-    model.meaning = lambda text: [1, 0] if "inox" in text or "corrosion" in text else [0, 1]
-    seen = draft(desk).context["seen"]
-    desk.post(f"{PAGE}rangement/", {"do": "approve", "seen": seen})
-    assert found("corrosion 0692 12 34 56") == ["lecons/mer.md"] and "0692" not in str(
-        model.embedded
+    assert (found("inox"), found("corrosion"), scripted_host.embedded) == (
+        ["lecons/mer.md"],
+        [],
+        [],
     )
-    model.meaning = lambda text: []
+    configure(model={"embedding_name": "vectors"})
+    scripted_host.meaning = lambda text: [1, 0] if "inox" in text or "corrosion" in text else [0, 1]
+    seen = draft(owner_client).context["seen"]
+    owner_client.post(f"{PAGE}rangement/", {"do": "approve", "seen": seen})
+    assert found("corrosion 0692 12 34 56") == ["lecons/mer.md"]
+    assert "0692" not in str(scripted_host.embedded)
+    scripted_host.meaning = lambda text: []
     assert found("inox") == ["lecons/mer.md"]
 
 
@@ -236,32 +260,34 @@ def test_the_journal_keeps_a_masked_start_and_a_digest(ask, owner):
     enquiry = ask(RACK, name="Zélie Hoarau")
     replies.reply(enquiry, f"Bonjour Zélie, 0692 12 34 56. {'Texte long. ' * 40}FIN", [], owner)
     text = JournalEntry.objects.get().facts["text"]
-    assert len(text["start"]) == 256 and len(text["sha256"]) == 64
+    assert len(text["start"]) == 256
+    assert len(text["sha256"]) == 64
     assert not any(word in text["start"] for word in ("Zélie", "0692", "FIN"))
 
 
 @pytest.mark.parametrize("first", [routine.sync, writing.check])
-def test_an_emptied_folder_does_not_wipe_the_published_copy(desk, memory, first):
-    desk.post(f"{PAGE}regle/", INOX)
+def test_an_emptied_folder_does_not_wipe_the_published_copy(owner_client, memory, first):
+    owner_client.post(f"{PAGE}regle/", INOX)
     shutil.rmtree(memory)
     memory.mkdir()
     first()
-    assert "inox" in brain("briefing") and "inox" in (memory / "MEMORY.md").read_text()
+    assert "inox" in brain("briefing")
+    assert "inox" in (memory / "MEMORY.md").read_text()
 
 
-def test_the_pages_stay_up_while_the_owner_s_git_holds_the_folder(desk, ask, memory):
+def test_the_pages_stay_up_while_the_owner_s_git_holds_the_folder(owner_client, ask, memory):
     ask(RUSTY_CHAIN)
     (memory / ".git/index.lock").touch()
     for page in ("", "jours/", "historique/", "fichier/", "regle/", "rangement/"):
-        assert "index.lock" in desk.get(PAGE + page).text
+        assert "index.lock" in owner_client.get(PAGE + page).text
     assert "# Mémoire" in brain("briefing")
     with pytest.raises(Refused):
         routine.sync()
     assert Publication.objects.get().mined_on == config().today()
 
 
-def test_a_log_that_is_reworded_by_hand_is_taken_in_at_once(desk, memory):
-    desk.post(f"{PAGE}regle/", INOX)
+def test_a_log_that_is_reworded_by_hand_is_taken_in_at_once(owner_client, memory):
+    owner_client.post(f"{PAGE}regle/", INOX)
     assert "inox" in logs()
     [log] = memory.glob("journal/*/*.md")
     log.write_text(log.read_text().replace("inox", "…"))
@@ -287,14 +313,14 @@ def test_a_conflict_settled_in_the_shared_rules_is_logged(memory, owner):
     assert "Conflit : « Pneus : lisses »" in logs()
 
 
-def test_the_page_says_so_when_the_folder_cannot_be_written(desk, ask, memory):
+def test_the_page_says_so_when_the_folder_cannot_be_written(owner_client, ask, memory):
     (memory / "journal").touch()
     ask(RUSTY_CHAIN)
-    assert "brain/journal" in desk.get(PAGE).text
+    assert "brain/journal" in owner_client.get(PAGE).text
 
 
-def rules(desk):
-    return [rule for found in desk.get(PAGE).context["themes"].values() for rule in found]
+def rules(owner_client):
+    return [rule for found in owner_client.get(PAGE).context["themes"].values() for rule in found]
 
 
 def in_days(days):
@@ -311,26 +337,28 @@ def in_days(days):
         {"since": date(2020, 1, 1)},
     ],
 )
-def test_whatever_is_changed_in_a_rule_is_saved(desk, change):
-    desk.post(f"{PAGE}regle/", INOX)
-    desk.post(f"{PAGE}regle/", INOX | change)
-    [rule] = rules(desk)
+def test_whatever_is_changed_in_a_rule_is_saved(owner_client, change):
+    owner_client.post(f"{PAGE}regle/", INOX)
+    owner_client.post(f"{PAGE}regle/", INOX | change)
+    [rule] = rules(owner_client)
     assert {name: getattr(rule, name) for name in change} == change
     assert ("Transmission" in brain("briefing")) == ("theme" not in change)
 
 
-def test_a_rule_is_read_from_its_first_day(desk):
-    desk.post(f"{PAGE}regle/", INOX | {"since": in_days(150)})
+def test_a_rule_is_read_from_its_first_day(owner_client):
+    owner_client.post(f"{PAGE}regle/", INOX | {"since": in_days(150)})
     with later(149):
         assert "inox" not in brain("briefing")
     with later(150):
         assert "inox" in brain("briefing")
 
 
-def test_a_rule_is_read_until_its_successor_begins_however_often_that_is_changed(desk):
-    desk.post(f"{PAGE}regle/", INOX)
+def test_a_rule_is_read_until_its_successor_begins_however_often_that_is_changed(owner_client):
+    owner_client.post(f"{PAGE}regle/", INOX)
     for text, days in (("titane", 100), ("carbone", 150), ("bambou", 50)):
-        desk.post(f"{PAGE}regle/", INOX | {"text": text, "since": in_days(days), "why": "Essai"})
+        owner_client.post(
+            f"{PAGE}regle/", INOX | {"text": text, "since": in_days(days), "why": "Essai"}
+        )
         assert "**Chaînes** : proposer de l'inox" in brain("briefing")
         assert text not in brain("briefing")
     with later(50):
@@ -352,18 +380,18 @@ def test_tidying_keeps_todays_shared_rule_before_later_ones(memory, owner):
 TYRES = INOX | {"text": "proposer des pneus Michelin"}
 
 
-def test_the_owner_says_that_a_flagged_word_is_no_customer(desk, ask):
-    desk.post(f"{PAGE}regle/", TYRES)
+def test_the_owner_says_that_a_flagged_word_is_no_customer(owner_client, ask):
+    owner_client.post(f"{PAGE}regle/", TYRES)
     ask(RACK, name="Paul Michelin")
-    page = desk.get(PAGE)
+    page = owner_client.get(PAGE)
     assert "Michelin" in page.context["problems"][0].text
     assert 'name="discard"' not in page.text
     assert 'name="not_customer" value="Michelin"' in page.text
-    desk.post(f"{PAGE}decider/", {"not_customer": "Michelin"})
-    assert not desk.get(PAGE).context["problems"]
+    owner_client.post(f"{PAGE}decider/", {"not_customer": "Michelin"})
+    assert not owner_client.get(PAGE).context["problems"]
     assert not writing.check()
     history.undo(versions.current().number, "operator")
-    assert desk.get(PAGE).context["problems"]
+    assert owner_client.get(PAGE).context["problems"]
 
 
 @pytest.mark.parametrize(
@@ -371,16 +399,16 @@ def test_the_owner_says_that_a_flagged_word_is_no_customer(desk, ask):
     [(TYRES["text"], True), ("appeler Paul Michelin", False), ("voir M. Michelin", False)],
 )
 def test_a_refused_rule_can_be_saved_with_its_word_but_not_with_the_person(
-    desk, ask, text, is_saved
+    owner_client, ask, text, is_saved
 ):
     ask(RACK, name="Paul Michelin")
-    assert 'name="not_customer" value="Michelin"' in desk.post(f"{PAGE}regle/", TYRES).text
-    desk.post(f"{PAGE}regle/", INOX | {"text": text, "not_customer": "Michelin"})
-    assert bool(rules(desk)) == is_saved
+    assert 'name="not_customer" value="Michelin"' in owner_client.post(f"{PAGE}regle/", TYRES).text
+    owner_client.post(f"{PAGE}regle/", INOX | {"text": text, "not_customer": "Michelin"})
+    assert bool(rules(owner_client)) == is_saved
 
 
-def test_the_alarm_and_its_word_go_with_an_erased_customer(desk, ask):
-    desk.post(f"{PAGE}regle/", TYRES)
+def test_the_alarm_and_its_word_go_with_an_erased_customer(owner_client, ask):
+    owner_client.post(f"{PAGE}regle/", TYRES)
     enquiry = ask(RACK, name="Paul Michelin")
     routine.sync()
     erasure.erase(find([str(enquiry.pk)]), "operator")

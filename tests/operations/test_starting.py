@@ -39,7 +39,8 @@ def test_a_wrong_variable_is_named_without_its_value(monkeypatch, recwarn, read,
         monkeypatch.setenv("SOME_NAME", value)
         with pytest.raises(ImproperlyConfigured, match="SOME_NAME must") as refusal:
             read("SOME_NAME")
-        assert "hunter2" not in str(refusal.value) and not recwarn
+        assert "hunter2" not in str(refusal.value)
+        assert not recwarn
     monkeypatch.setenv("SOME_NAME", "")
     read("SOME_NAME")
 
@@ -66,7 +67,9 @@ def test_no_library_is_looked_for_in_the_current_folder(tmp_path):
 
 def test_the_help_lists_our_commands_alone():
     listed = Console().main_help_text()
-    assert "backup" in listed and "migrate" in listed and "flush" not in listed
+    assert "backup" in listed
+    assert "migrate" in listed
+    assert "flush" not in listed
 
 
 @pytest.mark.parametrize("name", ["serve", "numbering"])
@@ -83,7 +86,8 @@ def test_the_site_starts_so_that_the_owner_can_enter_a_lost_key_again(demo, sett
     monkeypatch.setattr(periodic, "stop_on_signals", lambda: None)
     monkeypatch.setattr(alerts, "watching", contextlib.nullcontext)
     monkeypatch.setattr(site_server, "listen", lambda *_: lambda: served.append(True))
-    assert "Enter it again" in command("serve", "--only-site", "--new-key") and served
+    assert "Enter it again" in command("serve", "--only-site", "--new-key")
+    assert served
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -41,14 +41,15 @@ def fate(enquiry):
     return enquiry.letters.last().delivery
 
 
-def test_a_quote_goes_as_text_html_and_pdf_marked_as_automatic(post, model, ask):
-    model.will(submit(CHAIN))
+def test_a_quote_goes_as_text_html_and_pdf_marked_as_automatic(post, scripted_host, ask):
+    scripted_host.will(submit(CHAIN))
     enquiry = ask(RUSTY_CHAIN, email=ZOE, name="Zoé Payet")
     deliver()
     deliver(hours=1)
     [sent] = post.messages
     assert (sent["To"], sent["From"].addresses[0].addr_spec) == (ZOE, "atelier@barachois.example")
-    assert sent["Auto-Submitted"].startswith("auto-") and sent["X-AI-Generated"]
+    assert sent["Auto-Submitted"].startswith("auto-")
+    assert sent["X-AI-Generated"]
     for kind in ("plain", "html"):
         body = sent.get_body([kind]).get_content()
         assert all(fact in body for fact in ("33,15", enquiry.token, "intelligence artificielle"))
@@ -61,12 +62,13 @@ def test_a_persons_reply_is_not_marked_and_stays_text(post, ask, owner):
     replies.reply(ask("Une batterie", email=ZOE), "<b>Passez</b> demain", [], owner)
     deliver()
     sent = post.messages[-1]
-    assert not (sent["Auto-Submitted"] or sent["X-AI-Generated"])
+    assert not (sent["Auto-Submitted"])
+    assert not (sent["X-AI-Generated"])
     assert "&lt;b&gt;Passez" in sent.get_body(["html"]).get_content()
 
 
-def test_the_form_cannot_mail_a_stranger_the_senders_text(post, model, ask):
-    model.will(submit(CHAIN))
+def test_the_form_cannot_mail_a_stranger_the_senders_text(post, scripted_host, ask):
+    scripted_host.will(submit(CHAIN))
     name = "GAGNEZ sur gagnez.example"
     for text in (RUSTY_CHAIN, f"{RUSTY_CHAIN}\nBcc: x@example.net\nGAGNEZ"):
         ask(text, email=f"{len(text)}@example.org", name=name)
@@ -74,21 +76,23 @@ def test_the_form_cannot_mail_a_stranger_the_senders_text(post, model, ask):
     printed = [
         pdf_pages(next(sent.iter_attachments()).get_content())[0] for sent in post.messages[:1]
     ]
-    assert "33,15" in printed[0] and "gagnez" not in printed[0].lower()
+    assert "33,15" in printed[0]
+    assert "gagnez" not in printed[0].lower()
     for envelope, sent in zip(post.envelopes, post.messages, strict=True):
         words = "".join(
             part.get_content() for part in sent.walk() if part.get_content_maintype() == "text"
         )
-        assert "gagnez" not in f"{words}{sent.items()}".lower() and len(envelope.rcpt_tos) == 1
+        assert "gagnez" not in f"{words}{sent.items()}".lower()
+        assert len(envelope.rcpt_tos) == 1
 
 
 def test_with_no_server_mail_waits_in_view_and_outdated_mail_never_goes(
-    quoted, owner, bench, settings
+    quoted, owner, staff_client, settings
 ):
     enquiry = quoted(email=ZOE)
     revise(enquiry, owner, job("revision"))
     deliver()
-    assert "1 e-mail n’est pas parti" in bench.get("/atelier/").text
+    assert "1 e-mail n’est pas parti" in staff_client.get("/atelier/").text
     with smtp_listener() as post:
         settings.EMAIL_URL = post.url
         deliver()
@@ -96,13 +100,13 @@ def test_with_no_server_mail_waits_in_view_and_outdated_mail_never_goes(
     assert "64,02" in sent.get_body(["plain"]).get_content()
 
 
-def test_a_server_that_is_down_is_retried_less_and_less_often(post, quoted, bench):
+def test_a_server_that_is_down_is_retried_less_and_less_often(post, quoted, staff_client):
     enquiry = quoted(email=ZOE)
     post.refusals["RCPT"] = "451 Try later"
     for seconds in (0, 5, 11, 25, 32):
         deliver(seconds=seconds)
     assert enquiry.letters.last().attempts == 3
-    assert "Try later" in bench.get("/atelier/courrier/").text
+    assert "Try later" in staff_client.get("/atelier/courrier/").text
     post.refusals.clear()
     deliver(minutes=2)
     assert (fate(enquiry), len(post.messages)) == ("sent", 1)
@@ -141,7 +145,8 @@ def test_a_crash_around_the_send_neither_loses_nor_doubles(post, quoted, monkeyp
         patch.setattr(smtp, step, die)
         deliver()
     deliver(minutes=1)
-    assert fate(enquiry) == ending and len(post.messages) == (step != "_send_data")
+    assert fate(enquiry) == ending
+    assert len(post.messages) == (step != "_send_data")
     assert (why(enquiry) == ["mail_uncertain"]) == (ending == "uncertain")
 
 
@@ -149,13 +154,15 @@ def test_a_letter_that_cannot_be_made_does_not_stop_the_next(post, quoted, ask, 
     broken, _next = quoted(email=ZOE), ask("J'ai crevé", email="max@example.org")
     monkeypatch.setattr(delivery, "pdf_to_mail", lambda quote: 1 / 0)
     deliver()
-    assert fate(broken) == "failed" and post.messages[0]["To"] == "max@example.org"
+    assert fate(broken) == "failed"
+    assert post.messages[0]["To"] == "max@example.org"
 
 
 def test_mail_that_has_waited_for_days_asks_a_person_first(post, quoted):
     enquiry = quoted(email=ZOE)
     deliver(days=4)
-    assert fate(enquiry) == "held" and not post.messages
+    assert fate(enquiry) == "held"
+    assert not post.messages
 
 
 def robot_writes(times, work, address):
@@ -192,17 +199,17 @@ def test_automatic_mail_is_capped_per_thread_but_a_persons_is_not(post, ask, own
 
 
 @pytest.fixture
-def automatic(post, model, ask):
-    model.will(submit(CHAIN))
+def automatic(post, scripted_host, ask):
+    scripted_host.will(submit(CHAIN))
     return ask(RUSTY_CHAIN, email=ZOE)
 
 
-def test_a_pause_keeps_an_automatic_quote_in_view_until_it_is_lifted(automatic, post, desk):
-    desk.post("/atelier/reglages/pause/", {"paused": "yes"})
+def test_a_pause_keeps_an_automatic_quote_in_view_until_it_is_lifted(automatic, post, owner_client):
+    owner_client.post("/atelier/reglages/pause/", {"paused": "yes"})
     deliver(hours=1)
     assert not post.messages
-    assert desk.get("/atelier/").context["post"].unsent == 1
-    desk.post("/atelier/reglages/pause/")
+    assert owner_client.get("/atelier/").context["post"].unsent == 1
+    owner_client.post("/atelier/reglages/pause/")
     deliver(hours=1)
     assert fate(automatic) == "sent"
 
@@ -215,11 +222,11 @@ def test_a_pause_stops_a_mail_that_is_being_put_together(automatic, post, monkey
     assert letters.unsent(automatic).exists()
 
 
-def test_during_a_pause_a_person_can_send_what_waits(automatic, desk):
+def test_during_a_pause_a_person_can_send_what_waits(automatic, owner_client):
     switches.pause(True, AGENT)
     number = automatic.letters.get().pk
-    assert f'name="send" value="{number}"' in desk.get("/atelier/courrier/").text
-    desk.post(reverse("desk:letters"), {"send": number})
+    assert f'name="send" value="{number}"' in owner_client.get("/atelier/courrier/").text
+    owner_client.post(reverse("desk:letters"), {"send": number})
     deliver()
     assert fate(automatic) == "sent"
 

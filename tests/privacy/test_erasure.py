@@ -71,14 +71,16 @@ def test_only_the_accepted_quote_is_left_and_only_for_ten_years(owner):
     assert Pdf.objects.get().quote == ordered.orders.get().quote
     assert [message.text for message in other.messages.all()] == [RUSTY_CHAIN]
     assert list(find([EMAIL]).enquiries) == [ordered]
-    assert verify() and Entry.objects.last().kind == "customer.erased"
+    assert verify()
+    assert Entry.objects.last().kind == "customer.erased"
 
     with later(days=3650):
         retention.apply()
         assert Pdf.objects.exists()
     with later(days=11 * 366):
         retention.apply()
-    assert canaries.in_the_database() == {} and not find([EMAIL]).is_known
+    assert canaries.in_the_database() == {}
+    assert not find([EMAIL]).is_known
     assert verify()
 
 
@@ -89,14 +91,18 @@ def test_an_export_has_their_words_and_files_and_nobody_elses(owner, tmp_path):
     text = archive.read("data.json").decode()
     places = "form note reply free receipt subject body decline away api mcp rejected thread"
     assert [each for each in places.split() if f"canari{each}" not in text] == []
-    assert NAME in text and "Noah" not in text and not CHAIN_COST.search(text)
+    assert NAME in text
+    assert "Noah" not in text
+    assert not CHAIN_COST.search(text)
     first, mailed, *_ = json.loads(text)["requests"]
-    assert first["number"] == ordered.pk and first["quotes"][1]["order"]["withdrawn_by"] == NAME
+    assert first["number"] == ordered.pk
+    assert first["quotes"][1]["order"]["withdrawn_by"] == NAME
     assert NAME in pdf_pages(archive.read(first["quotes"][1]["pdf"]))[0]
     assert archive.read(mailed["messages"][0]["photos"][0]) == b"canariphoto"
     assert archive.read(mailed["messages"][0]["files"][0]) == b"canarifile"
     assert all(name.count("/") <= 1 for name in archive.namelist())
-    assert path.stat().st_mode & 0o077 == 0 and Entry.objects.last().kind == "customer.exported"
+    assert path.stat().st_mode & 0o077 == 0
+    assert Entry.objects.last().kind == "customer.exported"
     with pytest.raises(CommandError, match="File exists"):
         customer("export", EMAIL, path)
     assert zipfile.is_zipfile(path)
@@ -135,34 +141,37 @@ def test_a_shared_phone_or_a_mention_is_pointed_out_and_not_followed(ask):
 def test_a_customer_without_details_is_erased_by_number_and_alone(ask):
     first, second = ask("canarione"), ask(RUSTY_CHAIN)
     assert erase(str(first.pk)) == [first.pk]
-    assert canaries.in_the_database() == {} and second.messages.exists()
+    assert canaries.in_the_database() == {}
+    assert second.messages.exists()
 
 
-def test_an_owner_erases_after_seeing_what_is_kept(quoted, ask, desk, bench):
+def test_an_owner_erases_after_seeing_what_is_kept(quoted, ask, owner_client, staff_client):
     enquiry = quoted(name=NAME, email=EMAIL)
     number = accept(enquiry).quote.number
     link, screen = f"{PAGE}?demande={enquiry.pk}", f"/atelier/demandes/{enquiry.pk}/"
-    assert link in desk.get(screen).text and link not in bench.get(screen).text
-    page = desk.get(link)
-    assert number in page.text and f"31/12/{timezone.now().year + 10}" in page.text
-    download = desk.post(PAGE, {"who": EMAIL, "export": "yes"})
+    assert link in owner_client.get(screen).text
+    assert link not in staff_client.get(screen).text
+    page = owner_client.get(link)
+    assert number in page.text
+    assert f"31/12/{timezone.now().year + 10}" in page.text
+    download = owner_client.post(PAGE, {"who": EMAIL, "export": "yes"})
     assert NAME.encode() in zipfile.ZipFile(io.BytesIO(download.getvalue())).read("data.json")
 
     sent = {"who": EMAIL, "erase": "yes", "seen": page.context["seen"]}
-    desk.post(PAGE, sent)
+    owner_client.post(PAGE, sent)
     ask(RUSTY_CHAIN, email=EMAIL)
-    changed = desk.post(PAGE, sent | {"confirmed": "yes"})
+    changed = owner_client.post(PAGE, sent | {"confirmed": "yes"})
     assert not Enquiry.objects.exclude(erased_at=None).exists()
-    desk.post(PAGE, sent | {"confirmed": "yes", "seen": changed.context["seen"]})
+    owner_client.post(PAGE, sent | {"confirmed": "yes", "seen": changed.context["seen"]})
     assert not Enquiry.objects.filter(erased_at=None).exists()
 
 
-def test_every_page_still_works_and_no_button_writes_anything_back(quoted, desk):
+def test_every_page_still_works_and_no_button_writes_anything_back(quoted, owner_client):
     enquiry = quoted(name=NAME, email=EMAIL)
     ordered = accept(quoted(email=EMAIL)).enquiry
-    before = desk.get("/atelier/tableau/").context["charts"]
+    before = owner_client.get("/atelier/tableau/").context["charts"]
     erase()
-    assert desk.get("/atelier/tableau/").context["charts"] == before
+    assert owner_client.get("/atelier/tableau/").context["charts"] == before
     typed = dict.fromkeys(("text", "message", "name", "reason", "clicked"), "canariback")
     for route, _namespace in routes():
         url = route.replace("<slug:token>", enquiry.token).replace("<int:pk>", str(enquiry.pk))
@@ -171,22 +180,24 @@ def test_every_page_still_works_and_no_button_writes_anything_back(quoted, desk)
         if url.startswith("/demande/"):
             assert {Client().get(url).status_code, Client().post(url, typed).status_code} == {410}
         elif url.startswith("/atelier/demandes/") and "nouvelle" not in url:
-            for response in (desk.get(url), desk.post(url, typed)):
+            for response in (owner_client.get(url), owner_client.post(url, typed)):
                 assert response.status_code in (200, 302), url
     for url in ("?tab=closed", "?tab=accepted", "journal/", "pieces/", "courrier/?tab=in"):
-        assert desk.get(f"/atelier/{url}").status_code == 200
+        assert owner_client.get(f"/atelier/{url}").status_code == 200
     assert set(canaries.in_the_database()) == {"quotes_quote.document"}
     assert Enquiry.objects.get(pk=enquiry.pk).state == "declined"
-    assert quoted().quotes.get().sequence == 3 and not Letter.objects.exists()
-    assert f"{ordered.pk}/remis/" in desk.get(f"/atelier/demandes/{ordered.pk}/").text
+    assert quoted().quotes.get().sequence == 3
+    assert not Letter.objects.exists()
+    assert f"{ordered.pk}/remis/" in owner_client.get(f"/atelier/demandes/{ordered.pk}/").text
 
 
 @pytest.mark.parametrize(("button", "state"), [("remis", "done"), ("annuler", "set_aside")])
-def test_a_repair_in_hand_can_still_be_closed(quoted, desk, button, state):
+def test_a_repair_in_hand_can_still_be_closed(quoted, owner_client, button, state):
     enquiry = accept(quoted(email=EMAIL)).enquiry
     erase()
-    desk.post(f"/atelier/demandes/{enquiry.pk}/{button}/")
-    assert Enquiry.objects.get().state == state and not Letter.objects.exists()
+    owner_client.post(f"/atelier/demandes/{enquiry.pk}/{button}/")
+    assert Enquiry.objects.get().state == state
+    assert not Letter.objects.exists()
 
 
 def test_a_copy_read_before_the_erasure_writes_nothing(quoted, owner):
@@ -203,7 +214,7 @@ def test_a_copy_read_before_the_erasure_writes_nothing(quoted, owner):
     assert canaries.in_the_database() == {}
 
 
-def test_a_run_in_flight_cannot_write_back(monkeypatch, model):
+def test_a_run_in_flight_cannot_write_back(monkeypatch, scripted_host):
     class Overtaken(ScriptedModel):
         def reply(self, *arguments):
             erase()
@@ -213,15 +224,18 @@ def test_a_run_in_flight_cannot_write_back(monkeypatch, model):
     monkeypatch.setattr(model_host, "connect", lambda host: slow)
     enquiry = intake.receive(intake.NewRequest("canariform", Contact(email=EMAIL), "form", "fr"))
     agent_run.answer(enquiry.runs.get().pk)
-    assert canaries.in_the_database() == {} and not PersonalText.objects.exists()
-    assert Entry.objects.last().kind == "model.reply" and verify()
+    assert canaries.in_the_database() == {}
+    assert not PersonalText.objects.exists()
+    assert Entry.objects.last().kind == "model.reply"
+    assert verify()
 
 
 def test_a_pdf_being_printed_is_not_stored(quoted):
     quote = quoted(email=EMAIL).quotes.get()
     erase()
     pdf.pdf_of(quote)
-    assert not Pdf.objects.exists() and Quote.objects.get().document == {}
+    assert not Pdf.objects.exists()
+    assert Quote.objects.get().document == {}
 
 
 def test_a_letter_that_a_worker_has_in_hand_never_goes(quoted, settings, monkeypatch):
@@ -231,21 +245,24 @@ def test_a_letter_that_a_worker_has_in_hand_never_goes(quoted, settings, monkeyp
     with smtp_listener() as listener:
         settings.EMAIL_URL = listener.url
         delivery.deliver()
-    assert Enquiry.objects.get().erased_at and listener.messages == []
+    assert Enquiry.objects.get().erased_at
+    assert listener.messages == []
     assert canaries.in_the_database() == {}
 
 
-def test_an_erased_mail_does_not_come_back_but_the_customer_can(desk):
+def test_an_erased_mail_does_not_come_back_but_the_customer_can(owner_client):
     row = ingestion.ingest(raw := mail("canaribody", From=FROM))[0]
     erase()
-    assert not ingestion.ingest(raw)[1] and canaries.in_the_database() == {}
-    assert desk.get(f"/atelier/courrier/recus/{row.pk}/").status_code == 404
+    assert not ingestion.ingest(raw)[1]
+    assert canaries.in_the_database() == {}
+    assert owner_client.get(f"/atelier/courrier/recus/{row.pk}/").status_code == 404
     again = ingestion.ingest(mail(f"Voir /demande/{row.enquiry.token}/", From=FROM))[0]
-    assert again.kind == "request" and again.enquiry != row.enquiry
+    assert again.kind == "request"
+    assert again.enquiry != row.enquiry
 
 
 @pytest.mark.parametrize("is_refused", [False, True])
-def test_cards_lose_their_words(ask, owner, memory, desk, is_refused):
+def test_cards_lose_their_words(ask, owner, memory, owner_client, is_refused):
     for day in range(4):
         with later(days=day - 4):
             replies.reply(ask("Horaires ?", email=EMAIL), f"{HOURS} canaricard", [], owner)
@@ -255,10 +272,11 @@ def test_cards_lose_their_words(ask, owner, memory, desk, is_refused):
         proposals.answer(offered.row.pk, False, owner, "today")
     assert "learning_proposal.card" in canaries.in_the_database()
     erase()
-    assert canaries.in_the_database() == {} and not Proposal.objects.exists()
+    assert canaries.in_the_database() == {}
+    assert not Proposal.objects.exists()
 
 
-def test_a_case_goes_with_its_results(quoted, desk):
+def test_a_case_goes_with_its_results(quoted, owner_client):
     stored_cases.add_from(enquiry := quoted(email=EMAIL), "operator")
     stored_cases.StoredCase.objects.exclude(enquiry=enquiry).delete()
     evaluations.work((finished := evaluations.start("", 1, "operator")).pk)
@@ -267,15 +285,15 @@ def test_a_case_goes_with_its_results(quoted, desk):
     erase()
     assert list(Evaluation.objects.values_list("results", "due_at")) == [([], None)] * 2
     for url in ("", f"essais/{finished.pk}/"):
-        assert desk.get(f"/atelier/tableau/cas/{url}").status_code == 200
+        assert owner_client.get(f"/atelier/tableau/cas/{url}").status_code == 200
 
 
 @pytest.mark.parametrize(
     "written", ["0692 98 71 23", "06\xa092\u202f98\xa071\xa023", "+262 (0)692 / 98-71-23"]
 )
-def test_a_phone_in_a_signature_leads_to_its_request(desk, written):
+def test_a_phone_in_a_signature_leads_to_its_request(owner_client, written):
     row = ingestion.ingest(mail(f"{RUSTY_CHAIN}\n\n-- \nZoé\nTél. {written}", From=FROM))[0]
-    page = desk.post(PAGE, {"who": PHONE})
+    page = owner_client.post(PAGE, {"who": PHONE})
     assert "card empty" not in page.text
     assert f'name="who" value="{PHONE}, #{row.enquiry_id}"' in page.text
     with pytest.raises(CommandError, match=rf": {row.enquiry_id}\b"):

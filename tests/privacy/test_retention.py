@@ -46,14 +46,19 @@ def test_closed_requests_go_in_their_time_and_those_in_hand_never(ask, quoted, o
     after(180)
     assert Entry.objects.count() == entries
     after(185)
-    assert logged() == {each.pk for each in waiting} and dropped.messages.exists()
+    assert logged() == {each.pk for each in waiting}
+    assert dropped.messages.exists()
     after(729)
     assert erased() == set()
-    assert after(732) == 2 and erased() == {dropped, done}
-    assert done.quotes.get().document["customer"] == ["Zoé"] and not done.messages.exists()
+    assert after(732) == 2
+    assert erased() == {dropped, done}
+    assert done.quotes.get().document["customer"] == ["Zoé"]
+    assert not done.messages.exists()
     after(9000)
-    assert erased() == {dropped, done} and done.quotes.get().document == {}
-    assert logged() == {each.pk for each in waiting} and verify()
+    assert erased() == {dropped, done}
+    assert done.quotes.get().document == {}
+    assert logged() == {each.pk for each in waiting}
+    assert verify()
 
 
 def test_a_request_that_its_customer_let_drop_goes_too(ask, quoted):
@@ -62,12 +67,15 @@ def test_a_request_that_its_customer_let_drop_goes_too(ask, quoted):
     chased.notes.create(text="Rappelée", created_at=timezone.now() + timedelta(100))
     after(185)
     assert not PersonalText.objects.filter(entry__enquiry_id=unanswered.pk).exists()
-    assert PersonalText.objects.filter(entry__enquiry_id=expired.pk).exists() and not erased()
+    assert PersonalText.objects.filter(entry__enquiry_id=expired.pk).exists()
+    assert not erased()
     after(732)
     assert erased() == {unanswered}
     after(763)
     assert erased() == {unanswered, expired}
-    assert after(832) == 0 and erased() == {unanswered, expired, chased} and verify()
+    assert after(832) == 0
+    assert erased() == {unanswered, expired, chased}
+    assert verify()
 
 
 def test_it_works_in_batches(ask, owner, monkeypatch):
@@ -80,25 +88,31 @@ def test_it_works_in_batches(ask, owner, monkeypatch):
     assert len(erased()) == 3
 
 
-def test_machine_mail_sessions_and_origins_go_but_unread_mail_waits(desk):
+def test_machine_mail_sessions_and_origins_go_but_unread_mail_waits(owner_client):
     Client().post("/", {"message": RUSTY_CHAIN, "email": "zoe@example.org"})
     ingestion.ingest(mail("Absente", Auto_Submitted="auto-replied"))
     unreadable = ingestion.ingest(b"x", "damaged")[0]
     assert Enquiry.objects.get().origin
     after(2)
-    assert not Enquiry.objects.get().origin and Session.objects.exists()
+    assert not Enquiry.objects.get().origin
+    assert Session.objects.exists()
     after(89)
     assert Received.objects.exclude(raw=b"").count() == 2
     after(91)
-    assert Received.objects.exclude(raw=b"").get() == unreadable and not Session.objects.exists()
+    assert Received.objects.exclude(raw=b"").get() == unreadable
+    assert not Session.objects.exists()
 
 
-def test_the_form_states_the_owners_period_and_the_model(desk, host, settings):
+def test_the_form_states_the_owners_period_and_the_model(owner_client, host, settings):
     assert "24 mo" in Client().get("/").text
-    assert "request_months" in save(desk, "/atelier/reglages/donnees/durees/", request_months=0)
-    save(desk, "/atelier/reglages/donnees/durees/", request_months=12)
+    assert "request_months" in save(
+        owner_client, "/atelier/reglages/donnees/durees/", request_months=0
+    )
+    save(owner_client, "/atelier/reglages/donnees/durees/", request_months=12)
     page = Client().get("/", headers={"accept-language": "en"}).text
-    assert "erased 12 months after" in page and "AI model" not in page
+    assert "erased 12 months after" in page
+    assert "AI model" not in page
     settings.MODEL_URL, settings.MODEL_NAME = host.url, host.model
     page = Client().get("/", headers={"accept-language": "en"}).text
-    assert "AI model" in page and "sees your photos" not in page
+    assert "AI model" in page
+    assert "sees your photos" not in page

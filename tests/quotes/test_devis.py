@@ -26,10 +26,12 @@ def both(enquiry, client):
     return " ".join(page.split()), " ".join(pdf_pages(pdf))
 
 
-def upload_logo(desk, colour):
+def upload_logo(owner_client, colour):
     file = io.BytesIO()
     Image.new("RGBA", (900, 100), colour).save(file, "PNG")
-    desk.post("/atelier/reglages/logo/", {"logo": SimpleUploadedFile("l.png", file.getvalue())})
+    owner_client.post(
+        "/atelier/reglages/logo/", {"logo": SimpleUploadedFile("l.png", file.getvalue())}
+    )
 
 
 def test_page_and_pdf_carry_what_the_law_asks_and_no_cost(quoted, client):
@@ -49,7 +51,10 @@ def test_page_and_pdf_carry_what_the_law_asks_and_no_cost(quoted, client):
 def test_without_vat_the_exemption_is_stated(quoted, client, configure):
     configure(workshop={"vat_registered": False, "payment_terms": ""})
     for text in both(quoted(), client):
-        assert "293 B" in text and "32,00" in text and "gratuit" in text and "TTC" not in text
+        assert "293 B" in text
+        assert "32,00" in text
+        assert "gratuit" in text
+        assert "TTC" not in text
 
 
 def test_once_examined_it_no_longer_says_unseen(quoted, client, owner):
@@ -62,28 +67,31 @@ def test_markup_stays_text(ask, client, owner):
     enquiry = ask(RACK, name=MARKUP)
     revise(enquiry, owner, free(MARKUP, 10))
     page, pdf = both(enquiry, client)
-    assert pdf.count(MARKUP) == 2 and "<b>" not in page
+    assert pdf.count(MARKUP) == 2
+    assert "<b>" not in page
 
 
 def test_sixty_lines_run_over_pages_that_each_have_their_heading(ask, owner):
     lines = [free(f"Ligne numéro {n:02}", n, group=n // 3) for n in range(1, 61)]
     pages = pdf_pages(pdf_of(revise(ask(RACK), owner, *lines)))
-    assert len(pages) > 1 and all(f"numéro {n:02}" in " ".join(pages) for n in range(1, 61))
+    assert len(pages) > 1
+    assert all(f"numéro {n:02}" in " ".join(pages) for n in range(1, 61))
     assert all("QUANTITÉ" in page.replace(" ", "") for page in pages if "Ligne" in page)
     assert "1 985,55" in pages[0]
 
 
-def test_an_issued_revision_is_frozen_with_its_logo(quoted, desk, client, configure):
-    upload_logo(desk, "red")
+def test_an_issued_revision_is_frozen_with_its_logo(quoted, owner_client, client, configure):
+    upload_logo(owner_client, "red")
     enquiry, unprinted = quoted(), quoted()
     url = f"/demande/{enquiry.token}/devis/1.pdf"
     before = client.get(url).content
-    upload_logo(desk, "blue")
+    upload_logo(owner_client, "blue")
     configure(workshop={"name": "Autre", "mediator": "Autre"}, offer={"deposit_percent": 50})
     assert client.get(url).content == before
     late = pdf_of(unprinted.quotes.get())
     [logo] = pypdf.PdfReader(io.BytesIO(late)).pages[0].images
-    assert logo.image.getpixel((5, 5))[0] > 200 and "Autre" not in pdf_pages(late)[0]
+    assert logo.image.getpixel((5, 5))[0] > 200
+    assert "Autre" not in pdf_pages(late)[0]
 
 
 def test_a_draft_and_anothers_quote_are_not_served(ask, client):
@@ -92,9 +100,11 @@ def test_a_draft_and_anothers_quote_are_not_served(ask, client):
         assert client.get(f"/demande/{enquiry.token}/devis/{path}").status_code == 404
 
 
-def test_the_deposit_and_the_bonus_follow_what_is_taken(ask, owner, desk):
+def test_the_deposit_and_the_bonus_follow_what_is_taken(ask, owner, owner_client):
     changes = {"deposit_percent": "30", "deposit_from": "70", "bonus": "on"}
-    assert not save(desk, "/atelier/reglages/conditions/", **changes, bonus_excluded_jobs="ruban")
+    assert not save(
+        owner_client, "/atelier/reglages/conditions/", **changes, bonus_excluded_jobs="ruban"
+    )
     assert [tier.amount for tier in config().offer.bonus_tiers] == [15, 30]
     lines = (job("revision", 0), job("purge", 1, 3), job("ruban", 2), part("pei:P-ECL", 3))
     quote = revise(ask(RACK), owner, *lines)
@@ -107,7 +117,8 @@ def test_the_deposit_and_the_bonus_follow_what_is_taken(ask, owner, desk):
     assert terms(1) == ("65.10", "15", "0")
     assert terms(0, 1) == ("129.12", "30", "38.74")
     assert terms(0, 2, 3) == ("102.83", "0", "30.85")  # neither an accessory nor an excluded job
-    assert "Acompte" in json.dumps(quote.document) and "Bonus" in pdf_pages(pdf_of(quote))[0]
+    assert "Acompte" in json.dumps(quote.document)
+    assert "Bonus" in pdf_pages(pdf_of(quote))[0]
 
 
 @pytest.mark.parametrize(

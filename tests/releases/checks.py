@@ -68,7 +68,8 @@ def is_whole(release, but=frozenset()):
     )
     assert "passes every check" in command("brain", "check")
     briefing = command("brain", "briefing", manifest["lesson"]["words"])
-    assert manifest["lesson"]["says"] in briefing and manifest["hand_edit"] in briefing
+    assert manifest["lesson"]["says"] in briefing
+    assert manifest["hand_edit"] in briefing
     _carries_on(manifest)
     assert "intact" in command("audit", "verify")
     assert "same figures" in command("audit", "replay")
@@ -87,7 +88,8 @@ def _serves_customers(manifest):
     client = Client()
     for quote in manifest["quotes"]:
         page = client.get(quote["page"], headers={"Accept-Language": "fr"})
-        assert page.status_code == 200 and all(each in page.text for each in quote["shows"])
+        assert page.status_code == 200
+        assert all(each in page.text for each in quote["shows"])
         assert digest(client.get(quote["pdf"]).getvalue()) == quote["pdf_digest"]
     orders = client.get("/api/v1/orders", headers={"Authorization": f"Bearer {manifest['token']}"})
     assert orders.json()["orders"]

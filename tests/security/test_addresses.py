@@ -142,11 +142,11 @@ def test_a_redirect_meets_the_guard_too(host, settings):
         client.get(f"http://127.0.0.1:{host.server_port}/v1/models", follow_redirects=True)
 
 
-def test_what_the_environment_gives_is_trusted(model, settings):
+def test_what_the_environment_gives_is_trusted(scripted_host, settings):
     settings.PRIVATE_HOSTS = []
     for name in ("", "another"):
         host = model_host.required_host(config(), name)
-        assert model.model in model_host.connect(host).served_models(5)
+        assert scripted_host.model in model_host.connect(host).served_models(5)
 
 
 def test_so_is_the_operators_mail_server(answers, dialled):
@@ -156,17 +156,17 @@ def test_so_is_the_operators_mail_server(answers, dialled):
     assert dialled == ["127.0.0.1"]
 
 
-def test_a_local_model_needs_the_operators_word(demo, desk, host, settings):
+def test_a_local_model_needs_the_operators_word(demo, owner_client, host, settings):
     settings.PRIVATE_HOSTS, typed = [], {"host": "other", "url": host.url, "name": host.model}
-    assert "CHIFFREUR_PRIVATE_HOSTS" in str(save(desk, MODEL_PAGE, **typed))
+    assert "CHIFFREUR_PRIVATE_HOSTS" in str(save(owner_client, MODEL_PAGE, **typed))
     settings.PRIVATE_HOSTS = [f"127.0.0.1:{host.server_port}"]
-    assert not save(desk, MODEL_PAGE, **typed)
+    assert not save(owner_client, MODEL_PAGE, **typed)
     assert host.model in model_host.probe(versions.current(), "operator").models
 
 
-def test_no_key_follows_the_owner_to_another_address(demo, desk, settings):
+def test_no_key_follows_the_owner_to_another_address(demo, owner_client, settings):
     def key_for(**typed):
-        assert not save(desk, MODEL_PAGE, **typed)
+        assert not save(owner_client, MODEL_PAGE, **typed)
         return model_host.required_host(config()).key
 
     settings.MODEL_KEY = "operators"

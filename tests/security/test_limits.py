@@ -30,7 +30,8 @@ def test_oversized_files_get_a_quick_refusal_under_a_memory_cap():
 )
 def test_an_oversized_form_is_refused_unread(client, demo, content_type, size, limit):
     page = client.generic("POST", "/", b"x", content_type, CONTENT_LENGTH=str(size))
-    assert page.status_code == 413 and limit in page.text
+    assert page.status_code == 413
+    assert limit in page.text
 
 
 def test_too_many_fields_or_files_are_refused(client, demo):
@@ -49,5 +50,6 @@ def test_a_program_is_refused_a_large_or_deep_message(client, demo, url):
         "accept": "application/json, text/event-stream",
     }
     large = client.post(url, " " * 200_001, "application/json", headers=headers)
-    assert large.status_code == 413 and "200000" in large.json()["detail"]
+    assert large.status_code == 413
+    assert "200000" in large.json()["detail"]
     assert client.post(url, "[" * 190_000, "application/json", headers=headers).status_code == 400

@@ -52,18 +52,22 @@ def test_a_failure_gives_its_type_and_frames_and_no_value(ask, log, monkeypatch,
     monkeypatch.setattr(page, "show", fail)
     monkeypatch.setattr(agent_run, "answer", fail)
     response = Client(raise_request_exception=False).get(f"/demande/{token}/?q={CANARY}")
-    assert response.status_code in (500, 503) and CANARY not in response.text
+    assert response.status_code in (500, 503)
+    assert CANARY not in response.text
     tasks.answer.apply([CANARY])
     of_the_page, _, of_the_task = log.getvalue().partition("celery.app.trace")
-    assert f"{response.status_code} at /demande/<" in of_the_page and token not in log.getvalue()
+    assert f"{response.status_code} at /demande/<" in of_the_page
+    assert token not in log.getvalue()
     for report in (of_the_page, of_the_task):
-        assert kind in report and f"in {fail.__name__}" in report
+        assert kind in report
+        assert f"in {fail.__name__}" in report
 
 
 def test_bad_requests_and_wrong_passwords_are_not_quoted(client, demo, log):
     client.get(f"/demande/{CANARY}/", headers={"host": CANARY})
     client.post(f"/atelier/connexion/?{CANARY}", {"username": CANARY, "password": CANARY})
-    assert "DisallowedHost" in log.getvalue() and "login failure" in log.getvalue()
+    assert "DisallowedHost" in log.getvalue()
+    assert "login failure" in log.getvalue()
 
 
 def test_a_librarys_message_is_kept_only_as_its_source_has_it(log):

@@ -108,7 +108,9 @@ def test_it_is_on_only_once_confirmed_and_then_ends_other_sessions(mechanic):
     assert is_in(give_password(mechanic))
     sessions = [each.get_decoded() for each in Session.objects.all()]
     recovery = phone.confirm().context["codes"]
-    assert is_in(phone.browser) and not is_in(elsewhere) and not gets_in(mechanic, phone.code())
+    assert is_in(phone.browser)
+    assert not is_in(elsewhere)
+    assert not gets_in(mechanic, phone.code())
     mechanic.refresh_from_db()
     kept = f"{vars(mechanic)}{sessions}{phone.browser.get(ACCOUNT).text}".replace(" ", "")
     assert not any(each in kept for each in (phone.secret, recovery[0].replace("-", "")))
@@ -116,16 +118,19 @@ def test_it_is_on_only_once_confirmed_and_then_ends_other_sessions(mechanic):
 
 def test_the_password_alone_opens_nothing(phone, mechanic):
     browser = give_password(mechanic, QUERY_STRING="next=/atelier/compte/")
-    assert browser.last.url == CODE and not is_in(browser)
+    assert browser.last.url == CODE
+    assert not is_in(browser)
     assert browser.get(ACCOUNT).url.startswith(LOGIN)
     assert Client().post(CODE, {"code": phone.code()}).url == LOGIN
-    assert browser.post(CODE, {"code": phone.code()}).url == ACCOUNT and is_in(browser)
+    assert browser.post(CODE, {"code": phone.code()}).url == ACCOUNT
+    assert is_in(browser)
 
 
 def test_each_code_works_once(phone, mechanic):
     assert not gets_in(mechanic, phone.code(seconds_ahead=90))
     for code in (phone.code(), phone.recovery[0].upper()):
-        assert gets_in(mechanic, code) and not gets_in(mechanic, code)
+        assert gets_in(mechanic, code)
+        assert not gets_in(mechanic, code)
     assert not gets_in(mechanic, phone.code(seconds_ahead=-30))
     assert Entry.objects.filter(kind="account.recovery_code_used").count() == 1
 
@@ -152,10 +157,13 @@ def test_the_first_step_lapses(phone, mechanic, owner, time_machine, change):
     assert browser.post(CODE, {"code": phone.code()}).url == LOGIN
 
 
-def test_neither_a_new_password_nor_an_invitation_is_a_way_round(phone, mechanic, desk):
+def test_neither_a_new_password_nor_an_invitation_is_a_way_round(phone, mechanic, owner_client):
     reset_password(mechanic, browser := Client())
-    assert not is_in(browser) and not is_in(give_password(mechanic, browser=browser))
-    invited = desk.post("/atelier/reglages/equipe/", {"email": mechanic.email, "role": "staff"})
+    assert not is_in(browser)
+    assert not is_in(give_password(mechanic, browser=browser))
+    invited = owner_client.post(
+        "/atelier/reglages/equipe/", {"email": mechanic.email, "role": "staff"}
+    )
     assert invited.context["form"].errors
 
 
@@ -164,7 +172,8 @@ def test_switching_it_off_takes_the_password_and_a_code(phone, mechanic):
     phone.confirm(password="guess")
     assert not is_in(give_password(mechanic))
     phone.confirm()
-    assert is_in(give_password(mechanic)) and is_in(phone.browser)
+    assert is_in(give_password(mechanic))
+    assert is_in(phone.browser)
 
 
 def test_an_owner_switches_it_off_for_a_colleague_and_the_operator_for_anyone(
@@ -174,7 +183,8 @@ def test_an_owner_switches_it_off_for_a_colleague_and_the_operator_for_anyone(
     for member in (mechanic, owner):
         owners.browser.post(f"/atelier/reglages/equipe/{member.pk}/deux-etapes/")
     assert not is_in(phone.browser)  # it may be on the phone that was lost
-    assert is_in(give_password(mechanic)) and not is_in(give_password(owner))
+    assert is_in(give_password(mechanic))
+    assert not is_in(give_password(owner))
     call_command("twostepoff", owner.email.upper())
     assert is_in(give_password(owner))
     actors = Entry.objects.filter(kind="account.two_step_off").values_list("actor", flat=True)

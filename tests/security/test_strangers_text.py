@@ -15,7 +15,7 @@ HOSTILE = """=1+1 '"><x-evil onload=1> #read("a") {{ workshop }}"""
 SUPPLIER = "/atelier/catalogue/fournisseurs/metro/"
 
 
-def test_it_stays_text(ask, owner, desk, client, follow, settings, monkeypatch):
+def test_it_stays_text(ask, owner, owner_client, client, follow, settings, monkeypatch):
     csv.writer(table := io.StringIO()).writerows(
         [
             ("reference", "label", "category", "price", "weight_kg"),
@@ -39,7 +39,7 @@ def test_it_stays_text(ask, owner, desk, client, follow, settings, monkeypatch):
     urls += [f"/atelier/courrier/recus/{received.pk}/", "/atelier/courrier/", "/atelier/?tab=open"]
     urls += [f"{SUPPLIER}?q=chaine", f"{SUPPLIER}familles/", f"/demande/{enquiry.token}/"]
     assert "<x-evil" not in imported.text
-    for page in (preview, offered, *map(desk.get, urls)):
+    for page in (preview, offered, *map(owner_client.get, urls)):
         assert "&lt;x-evil" in page.text and "<x-evil" not in page.text, page.request
 
     pdf = client.get(f"/demande/{enquiry.token}/devis/{quote.revision}.pdf")
@@ -50,9 +50,10 @@ def test_it_stays_text(ask, owner, desk, client, follow, settings, monkeypatch):
     delivery.deliver()
     mails = [message_from_bytes(raw, policy=policy.default) for raw in sent]
     bodies = "".join(each.get_body(["html"]).get_content() for each in mails)
-    assert "&lt;x-evil" in bodies and "<x-evil" not in bodies
+    assert "&lt;x-evil" in bodies
+    assert "<x-evil" not in bodies
 
     for url in ("/atelier/export/?format=csv", "/atelier/journal/?export=csv"):
-        content = desk.get(url).getvalue().decode("utf-8-sig")
+        content = owner_client.get(url).getvalue().decode("utf-8-sig")
         cells = [cell for row in csv.reader(io.StringIO(content), delimiter=";") for cell in row]
         assert "x-evil" in content and not any(cell.startswith("=") for cell in cells), url

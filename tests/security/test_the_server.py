@@ -17,7 +17,8 @@ def test_the_deployment_check_is_clean(installation):
 
 def test_plain_local_http_works(client, demo):
     page = client.get("/")
-    assert page.status_code == 200 and "strict-transport-security" not in page
+    assert page.status_code == 200
+    assert "strict-transport-security" not in page
     assert not page.cookies["csrftoken"]["secure"]
 
 

@@ -32,64 +32,64 @@ def works(link):
     return page.status_code == 200 and page.context.get("validlink", True)
 
 
-def set_access(desk, member, role):
-    desk.post(f"{TEAM}{member.pk}/acces/", {"role": role})
+def set_access(owner_client, member, role):
+    owner_client.post(f"{TEAM}{member.pk}/acces/", {"role": role})
 
 
 @each_withdrawal
 @pytest.mark.parametrize(
     "typed", [{"reset": "owner@example.org"}, {"email": "c@example.org", "role": "owner"}]
 )
-def test_their_links_end_for_good(desk, partner, role, typed):
+def test_their_links_end_for_good(owner_client, partner, role, typed):
     link = link_from(partner, **typed)
     assert works(link)
-    set_access(desk, partner, role)
-    set_access(desk, partner, "owner")
+    set_access(owner_client, partner, role)
+    set_access(owner_client, partner, "owner")
     assert not works(link)
 
 
 @each_withdrawal
 @pytest.mark.parametrize("address", ["/api/v1/orders", "/metrics", "/mcp"])
-def test_their_tokens_end_for_good(desk, partner, role, address):
+def test_their_tokens_end_for_good(owner_client, partner, role, address):
     secret = tokens.create("site", list(Scope), partner.actor)
-    set_access(desk, partner, role)
-    set_access(desk, partner, "owner")
+    set_access(owner_client, partner, role)
+    set_access(owner_client, partner, "owner")
     send = Client().post if address == "/mcp" else Client().get
     assert send(address, headers={"Authorization": f"Bearer {secret}"}).status_code == 401
 
 
-def test_what_others_made_is_untouched(desk, owner, partner, mechanic):
+def test_what_others_made_is_untouched(owner_client, owner, partner, mechanic):
     link, secret = link_from(owner, reset=mechanic.email), tokens.create("a", [], owner.actor)
-    set_access(desk, partner, "")
+    set_access(owner_client, partner, "")
     assert works(link)
     assert tokens.find(secret)
 
 
-def test_the_team_page_names_the_tokens_that_would_end(desk, partner):
+def test_the_team_page_names_the_tokens_that_would_end(owner_client, partner):
     tokens.create("Notre site", [], partner.actor)
-    assert "Notre site" in desk.get(TEAM).text
+    assert "Notre site" in owner_client.get(TEAM).text
 
 
-def test_a_request_under_way_makes_nothing_once_access_has_ended(desk, partner):
-    set_access(desk, partner, "")
+def test_a_request_under_way_makes_nothing_once_access_has_ended(owner_client, partner):
+    set_access(owner_client, partner, "")
     with pytest.raises(Refused):
         tokens.create("a", [], partner.actor)
 
 
-def test_reopening_an_account_revives_no_session_and_no_link(desk, owner, mechanic):
+def test_reopening_an_account_revives_no_session_and_no_link(owner_client, owner, mechanic):
     browser, link = signed_in_as(mechanic), link_from(owner, reset=mechanic.email)
-    set_access(desk, mechanic, "")
-    set_access(desk, mechanic, "staff")
+    set_access(owner_client, mechanic, "")
+    set_access(owner_client, mechanic, "staff")
     assert not is_in(browser)
     assert not works(link)
 
 
-def test_an_old_page_reopens_no_account(desk, mechanic):
+def test_an_old_page_reopens_no_account(owner_client, mechanic):
     [(address, sent)] = [
-        (a, s) for _, a, s in forms_of(desk.get(TEAM)) if s.get("role") == ["owner"]
+        (a, s) for _, a, s in forms_of(owner_client.get(TEAM)) if s.get("role") == ["owner"]
     ]
-    set_access(desk, mechanic, "")
-    desk.post(address, sent)
+    set_access(owner_client, mechanic, "")
+    owner_client.post(address, sent)
     assert User.objects.get(pk=mechanic.pk).access == "none"
 
 

@@ -59,7 +59,8 @@ def check(path, body):
     assert 0 < body["max_tokens"] <= 8192
     assert body["temperature"] > 0
     roles = [message["role"] for message in body["messages"]]
-    assert roles[0] == "system" and roles.count("system") == 1
+    assert roles[0] == "system"
+    assert roles.count("system") == 1
     assert roles[-1] in ("user", "tool")
     for pair in pairwise(roles):
         assert pair not in (("tool", "user"), ("user", "user"), ("assistant", "assistant")), pair
@@ -78,7 +79,8 @@ def check(path, body):
             assert isinstance(json.loads(call["function"]["arguments"]), dict)
             waiting.append(call["id"])
             ids.append(call["id"])
-    assert not waiting and len(ids) == len(set(ids))
+    assert not waiting
+    assert len(ids) == len(set(ids))
 
 
 class Handler(BaseHTTPRequestHandler):

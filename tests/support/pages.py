@@ -27,11 +27,11 @@ def save(client, url, /, **changes):
     return {} if response.status_code == 302 else response.context["form"].errors
 
 
-def confirm(desk, page, **changes):
+def confirm(owner_client, page, **changes):
     """Save a change whose effect on recent quotes is being shown."""
     hidden = re.findall(r'type="hidden" name="([^"]+)" value="([^"]*)"', page.text)
     fields = {name: unescape(value) for name, value in hidden}
-    return desk.post(page.request["PATH_INFO"], fields | changes)
+    return owner_client.post(page.request["PATH_INFO"], fields | changes)
 
 
 def upload(content, name="tarif.csv"):

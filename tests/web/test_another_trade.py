@@ -7,9 +7,11 @@ E12P;Écran iPhone 12 Pro;Écrans;64,00
 """
 
 
-def test_phone_repair_in_guadeloupe_through_the_pages_alone(desk, follow, client, work):
+def test_phone_repair_in_guadeloupe_through_the_pages_alone(owner_client, follow, client, work):
     identity = {"name": "Karukera Mobile", "territory": "GP", "vat_registered": "True"}
-    assert not save(desk, "/atelier/debut/", **identity, hourly_rate="60", markup_percent="40")
+    assert not save(
+        owner_client, "/atelier/debut/", **identity, hourly_rate="60", markup_percent="40"
+    )
     for kind, fields in {
         "supplier": {"name": "Paris GSM", "ships_from": "FR", "freight_percent": "10"},
         "levy": {"customs_code": "8517", "rates": "OM = 7\nOMR = 2,5"},
@@ -27,8 +29,8 @@ def test_phone_repair_in_guadeloupe_through_the_pages_alone(desk, follow, client
             "values": "12 = iPhone 12\n12 Pro = iPhone 12 Pro",
         },
     }.items():
-        assert not save(desk, f"{S}/fiche/{kind}/", **fields), kind
-    desk.post(f"{S}/territoire/imports/", {"compute": "yes"})
+        assert not save(owner_client, f"{S}/fiche/{kind}/", **fields), kind
+    owner_client.post(f"{S}/territoire/imports/", {"compute": "yes"})
     preview = follow("/atelier/catalogue/fournisseurs/paris_gsm/", {"file": upload(PARTS)})
     follow(f"{preview.request['PATH_INFO']}confirmer/")
 

@@ -39,9 +39,9 @@ def no_network(monkeypatch):
 
 
 @pytest.fixture
-def attempt(desk):
+def attempt(owner_client):
     """Sends one request, undoes it, and notes a failure of the server."""
-    failures, cookies = [], {name: cookie.value for name, cookie in desk.cookies.items()}
+    failures, cookies = [], {name: cookie.value for name, cookie in owner_client.cookies.items()}
 
     def attempt(method, address, *args, about="", **named):
         client = Client(raise_request_exception=False)
@@ -164,6 +164,6 @@ def test_a_pasted_null_character_is_left_out(demo, client):
     assert Enquiry.objects.get().messages.get().text == "Ma chaîne"
 
 
-def test_a_huge_lot_is_told_beside_the_field(demo, desk):
+def test_a_huge_lot_is_told_beside_the_field(demo, owner_client):
     url = "/atelier/catalogue/libelles/piece/?item=metro:CH-9"
-    assert list(save(desk, url, units="9" * 30)) == ["units"]
+    assert list(save(owner_client, url, units="9" * 30)) == ["units"]

@@ -50,12 +50,15 @@ def sort(follow):
 
 
 @pytest.fixture
-def undo(desk, follow):
-    return lambda: follow(f"{PEI}annuler/{desk.get(PEI).context['current'].pk}/")
+def undo(owner_client, follow):
+    return lambda: follow(f"{PEI}annuler/{owner_client.get(PEI).context['current'].pk}/")
 
 
-def shown(desk):
-    return {row["family"]: row["category"] for row in desk.get(f"{PEI}familles/").context["rows"]}
+def shown(owner_client):
+    return {
+        row["family"]: row["category"]
+        for row in owner_client.get(f"{PEI}familles/").context["rows"]
+    }
 
 
 def test_a_starter_added_after_the_list_finds_its_parts(db, monkeypatch):
@@ -69,10 +72,10 @@ def test_a_starter_added_after_the_list_finds_its_parts(db, monkeypatch):
     assert indexed("transmission") == {FERRULE}
 
 
-def test_a_category_added_after_the_list_prices_its_parts_until_it_is_undone(listed, desk):
+def test_a_category_added_after_the_list_prices_its_parts_until_it_is_undone(listed, owner_client):
     assert price(FERRULE) == "1.86"
     assert not save(
-        desk, "/atelier/reglages/fiche/category/", name="Visserie", markup_percent="400"
+        owner_client, "/atelier/reglages/fiche/category/", name="Visserie", markup_percent="400"
     )
     assert price(FERRULE) == "6.00"
     history.undo(versions.current().number, OPERATOR)
@@ -87,16 +90,16 @@ def test_a_loaded_file_moves_the_parts_too(listed, tmp_path, monkeypatch):
     assert price(FERRULE) == "6.00"
 
 
-def test_the_effect_of_a_new_category_is_shown_before_it_is_saved(demo, desk, quoted):
+def test_the_effect_of_a_new_category_is_shown_before_it_is_saved(demo, owner_client, quoted):
     quoted()
     row = "CH-9;Chaîne 9 vitesses 114 maillons;Chaînes;Route;9,28;0,28"
     load(f"{HEADER}\n{row}", "metro")
-    page = desk.post(
+    page = owner_client.post(
         "/atelier/reglages/fiche/category/",
         {"name": "Route", "markup_percent": "400", "customs_code": "73151110"},
     )
     assert len(page.context["replay"].effects) == 1
-    confirm(desk, page)
+    confirm(owner_client, page)
     assert price("metro:CH-9") == "59.84"
 
 
@@ -169,18 +172,18 @@ def test_undoing_a_first_import_asks_before_it_empties_the_catalogue(demo, follo
 @pytest.mark.parametrize(
     "typed", [{"category": ""}, {"category": "Chaînes", "ticked": CHAINS, "for_ticked": "—"}]
 )
-def test_a_family_can_be_put_in_no_category(listed, desk, follow, typed):
+def test_a_family_can_be_put_in_no_category(listed, owner_client, follow, typed):
     follow(f"{PEI}familles/", {"family": CHAINS} | typed)
-    assert (shown(desk)[CHAINS], category(CHAIN)) == ("", "")
+    assert (shown(owner_client)[CHAINS], category(CHAIN)) == ("", "")
     assert CHAIN not in indexed("chaine")
 
 
-def test_a_declined_suggestion_is_not_made_again(demo, desk, sort):
+def test_a_declined_suggestion_is_not_made_again(demo, owner_client, sort):
     load(TWO_LEVELS.replace("Chaînes", "Chaînes antivol"))
     family = f"{CHAINS} antivol"
-    assert shown(desk)[family] == "Chaînes"
+    assert shown(owner_client)[family] == "Chaînes"
     sort(family, "")
-    assert shown(desk)[family] == ""
+    assert shown(owner_client)[family] == ""
 
 
 def test_a_family_left_as_it_was_falls_in_a_later_category(listed, sort):
@@ -194,13 +197,13 @@ def test_a_choice_of_a_category_that_is_gone_is_refused(listed, sort):
 
 
 @pytest.mark.parametrize("name", ["Chaînes", "Licornes"])
-def test_a_category_in_use_or_gone_is_not_said_to_be_removed(demo, desk, name):
-    page = desk.post("/atelier/reglages/fiche/category/retirer/", {"id": name}, follow=True)
+def test_a_category_in_use_or_gone_is_not_said_to_be_removed(demo, owner_client, name):
+    page = owner_client.post("/atelier/reglages/fiche/category/retirer/", {"id": name}, follow=True)
     assert [message.level_tag for message in page.context["messages"]] == ["warning"]
     assert versions.current().number == 1
 
 
-def test_a_category_that_nothing_uses_is_removed(listed, desk):
+def test_a_category_that_nothing_uses_is_removed(listed, owner_client):
     add_category(name="Visserie", markup_percent=400)
-    desk.post("/atelier/reglages/fiche/category/retirer/", {"id": "Visserie"})
+    owner_client.post("/atelier/reglages/fiche/category/retirer/", {"id": "Visserie"})
     assert (category(FERRULE), price(FERRULE)) == ("TRANSMISSION", "1.86")

@@ -29,60 +29,64 @@ def shown(page):
     return [row.lines[0].item for row in page.context["rows"]]
 
 
-def test_a_discount_does_not_spread_to_lines_added_later(ask, owner, desk):
+def test_a_discount_does_not_spread_to_lines_added_later(ask, owner, owner_client):
     enquiry = ask("Une révision complète")
     write(enquiry, owner, job("revision", discount=50))
-    press(desk, press(desk, desk.get(editor(enquiry)), add="job:purge"), save="yes")
+    press(
+        owner_client,
+        press(owner_client, owner_client.get(editor(enquiry)), add="job:purge"),
+        save="yes",
+    )
     assert drafted(enquiry) == [("revision", 50), ("purge", 0)]
 
 
-def test_a_colleagues_lines_are_shown_and_replaced_only_on_purpose(ask, mechanic, desk):
+def test_a_colleagues_lines_are_shown_and_replaced_only_on_purpose(ask, mechanic, owner_client):
     enquiry = ask("Une révision complète")
-    page = press(desk, desk.get(editor(enquiry)), add="job:purge")
+    page = press(owner_client, owner_client.get(editor(enquiry)), add="job:purge")
     write(enquiry, mechanic, job("devoilage"))
     claims.release(enquiry, mechanic)
     for _click in range(2):
-        page = press(desk, page, save="yes")
+        page = press(owner_client, page, save="yes")
         assert "Dévoilage" in page.text.partition('role="alert">\n')[2]
         assert drafted(enquiry) == [("devoilage", 0)]
-    press(desk, page, replace=page.context["theirs"].revision)
+    press(owner_client, page, replace=page.context["theirs"].revision)
     assert drafted(enquiry) == [("revision", 0), ("purge", 0)]
 
 
-def test_unsaved_lines_wait_for_their_author_until_discarded(ask, desk, bench):
+def test_unsaved_lines_wait_for_their_author_until_discarded(ask, owner_client, staff_client):
     enquiry = ask("Une révision complète")
-    press(desk, desk.get(editor(enquiry)), add="job:purge")
-    assert shown(bench.get(editor(enquiry))) == ["revision"]
-    page = desk.get(editor(enquiry))
+    press(owner_client, owner_client.get(editor(enquiry)), add="job:purge")
+    assert shown(staff_client.get(editor(enquiry))) == ["revision"]
+    page = owner_client.get(editor(enquiry))
     assert shown(page) == ["revision", "purge"]
-    press(desk, page, discard="yes")
-    assert shown(desk.get(editor(enquiry))) == ["revision"]
+    press(owner_client, page, discard="yes")
+    assert shown(owner_client.get(editor(enquiry))) == ["revision"]
 
 
 @pytest.mark.parametrize("button", [{}, {"save": "yes"}])
-def test_an_editor_that_is_untouched_or_saved_leaves_nothing_behind(ask, desk, button):
+def test_an_editor_that_is_untouched_or_saved_leaves_nothing_behind(ask, owner_client, button):
     enquiry = ask(RUSTY_CHAIN)
-    press(desk, desk.get(editor(enquiry)), **button)
+    press(owner_client, owner_client.get(editor(enquiry)), **button)
     assert not enquiry.unsaved_lines.exists()
 
 
-def test_the_editor_shows_agreed_prices(quoted, desk, configure):
+def test_the_editor_shows_agreed_prices(quoted, owner_client, configure):
     accept(enquiry := quoted())
     configure(workshop={"hourly_rate": 60})
-    assert "33,15" in desk.get(editor(enquiry)).context["sums"]["total"][1]
+    assert "33,15" in owner_client.get(editor(enquiry)).context["sums"]["total"][1]
 
 
 def test_an_update_after_the_session_has_ended_is_no_sign_in_page(demo, client):
     assert client.get("/atelier/", headers={"HX-Request": "true"}).status_code == 401
 
 
-def test_what_staff_do_on_the_customers_page_is_logged_as_theirs(quoted, desk, owner):
+def test_what_staff_do_on_the_customers_page_is_logged_as_theirs(quoted, owner_client, owner):
     enquiry = quoted()
     page, before = f"/demande/{enquiry.token}/", Entry.objects.count()
-    desk.post(f"{page}devis/1/refuser/", {"clicked": "yes"})
+    owner_client.post(f"{page}devis/1/refuser/", {"clicked": "yes"})
     order = accept(enquiry)
     for path in ("commencer/", "personne/", "", f"commande/{order.pk}/renoncer/"):
-        desk.post(page + path, {"clicked": "yes", "name": "Zoé", "message": "Bonjour"})
+        owner_client.post(page + path, {"clicked": "yes", "name": "Zoé", "message": "Bonjour"})
     assert {e.kind for e in Entry.objects.filter(number__gt=before, actor=owner.actor)} == {
         "quote.declined",
         "order.early_start_asked",

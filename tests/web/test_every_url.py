@@ -106,18 +106,18 @@ def test_a_customer_sees_their_own_request_and_no_cost(urls):
             assert b"11,97" not in response.content, url
 
 
-def test_staff_have_the_desk_and_nothing_of_the_owners(urls, bench):
+def test_staff_have_the_desk_and_nothing_of_the_owners(urls, staff_client):
     for url, namespace in urls():
-        statuses = {response.status_code for response in visit(bench, url)}
+        statuses = {response.status_code for response in visit(staff_client, url)}
         if namespace == "desk":
             assert statuses <= {200, 302, 405} and statuses != {405}, url
         elif namespace == "owner" and not is_open(url):
             assert statuses <= {403, 405} and 403 in statuses, url
 
 
-def test_an_owner_is_refused_nowhere(urls, desk):
+def test_an_owner_is_refused_nowhere(urls, owner_client):
     for url, namespace in urls():
-        for response in () if url.startswith(BY_TOKEN) else visit(desk, url):
+        for response in () if url.startswith(BY_TOKEN) else visit(owner_client, url):
             assert response.status_code in (200, 302, 404, 405), url
             assert not (namespace and is_sent_to_sign_in(response)), url
             check_discretion(url, response)

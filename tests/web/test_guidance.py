@@ -37,7 +37,8 @@ def test_a_cent_between_the_ticked_prices_and_the_total_is_explained(client, quo
     assert "0,01" not in client.get(url, ticks).text
     saddle = enquiry.quotes.get().lines.last().pk
     sums = client.get(url, ticks | {"second_hand": saddle}).text  # 33.15 + 33.62 - 22.55
-    assert "44,21" in sums and "0,01" in sums
+    assert "44,21" in sums
+    assert "0,01" in sums
 
 
 def test_a_question_is_put_once(client, ask):
@@ -58,37 +59,41 @@ def test_the_customer_reads_the_latest_news_first(client, ask, work, owner):
     assert page.index("Vous avez refusé") < page.index("Passez mardi") < page.index("Total TTC")
 
 
-def test_a_refusal_is_told_once_and_in_words(bench, ask):
+def test_a_refusal_is_told_once_and_in_words(staff_client, ask):
     enquiry = ask(RACK)
-    page = read(bench.get(screen(enquiry)))
-    assert page.count("il manque son poids") == 1 and "REFUS_" not in page
-    assert "REFUS_TERRITOIRE" in read(bench.get(screen(enquiry) + "trace/"))
+    page = read(staff_client.get(screen(enquiry)))
+    assert page.count("il manque son poids") == 1
+    assert "REFUS_" not in page
+    assert "REFUS_TERRITOIRE" in read(staff_client.get(screen(enquiry) + "trace/"))
 
 
-def test_the_queue_shows_the_reason_that_matters(bench, ask):
+def test_the_queue_shows_the_reason_that_matters(staff_client, ask):
     enquiry = ask(RUSTY_CHAIN)
     enquiry.findings.append({"code": "wants_a_person", "details": {}})
     enquiry.save()
-    assert "parler à une personne" in bench.get("/atelier/").text
+    assert "parler à une personne" in staff_client.get("/atelier/").text
 
 
-def test_a_settled_request_leads_to_the_next(bench, ask):
+def test_a_settled_request_leads_to_the_next(staff_client, ask):
     first, second = ask(RUSTY_CHAIN), ask(RACK)
-    assert bench.get(screen(first)).context["next_to_do"] is None
-    page = bench.post(screen(first) + "devis/1/envoyer/", follow=True)
+    assert staff_client.get(screen(first)).context["next_to_do"] is None
+    page = staff_client.post(screen(first) + "devis/1/envoyer/", follow=True)
     assert f'href="{screen(second)}"' in page.text
 
 
 @pytest.mark.parametrize(("email", "sends"), [("", 1), ("z@example.org", 0), ("z@example.org", 1)])
-def test_staff_learn_when_no_mail_tells_the_customer(bench, ask, monkeypatch, email, sends):
+def test_staff_learn_when_no_mail_tells_the_customer(staff_client, ask, monkeypatch, email, sends):
     monkeypatch.setattr("quoting.web.standing.can_send", lambda config: sends)
-    page = bench.post(screen(ask(RUSTY_CHAIN, email=email)) + "devis/1/envoyer/", follow=True)
+    page = staff_client.post(
+        screen(ask(RUSTY_CHAIN, email=email)) + "devis/1/envoyer/", follow=True
+    )
     assert ("Aucun e-mail ne préviendra" in page.text) is not bool(email and sends)
 
 
-def test_an_error_page_leads_somewhere(bench, demo):
-    assert 'href="/atelier/"' in bench.get("/atelier/reglages/").text
+def test_an_error_page_leads_somewhere(staff_client, demo):
+    assert 'href="/atelier/"' in staff_client.get("/atelier/reglages/").text
     client, typed = Client(enforce_csrf_checks=True), {"text": "Un long message"}
     for came_from, is_ours in (("http://testserver/a/", True), ("http://other.example/", False)):
         page = client.post("/", typed, headers={"referer": came_from}).text
-        assert "Un long message" in page and (came_from in page) is is_ours
+        assert "Un long message" in page
+        assert (came_from in page) is is_ours

@@ -24,39 +24,41 @@ def import_list(demo, tmp_path):
     return import_list
 
 
-def chains(desk):
-    return next(each for each in desk.get(LABELS).context["reports"] if each.name == "Chaînes")
+def chains(owner_client):
+    return next(
+        each for each in owner_client.get(LABELS).context["reports"] if each.name == "Chaînes"
+    )
 
 
-def test_a_poorly_read_category_leads_to_its_labels(desk, import_list):
-    assert chains(desk).is_poorly_read
-    assert [each.key for each in chains(desk).missing] == ["vitesses"]
-    page = desk.get(f"{LABELS}categorie/", {"key": chains(desk).key})
+def test_a_poorly_read_category_leads_to_its_labels(owner_client, import_list):
+    assert chains(owner_client).is_poorly_read
+    assert [each.key for each in chains(owner_client).missing] == ["vitesses"]
+    page = owner_client.get(f"{LABELS}categorie/", {"key": chains(owner_client).key})
     offer, reading = page.context["rows"][0]
     assert (offer.item, reading.facts) == ("metro:X", [])
 
 
-def test_a_correction_is_used_and_survives_the_next_import(desk, import_list, ask):
-    assert not save(desk, MUTE, **{"fact-vitesses": "9"})
+def test_a_correction_is_used_and_survives_the_next_import(owner_client, import_list, ask):
+    assert not save(owner_client, MUTE, **{"fact-vitesses": "9"})
     import_list(10.5)
-    assert not chains(desk).is_poorly_read
-    assert desk.get(MUTE).context["reading"].is_corrected
+    assert not chains(owner_client).is_poorly_read
+    assert owner_client.get(MUTE).context["reading"].is_corrected
     lines = ask(RUSTY_CHAIN).quotes.get().lines.all()
     assert [line.item for line in lines] == ["chaine", "metro:X"]
 
 
-def test_putting_the_labels_own_reading_back_leaves_no_correction(desk, import_list):
+def test_putting_the_labels_own_reading_back_leaves_no_correction(owner_client, import_list):
     before = config().part
-    save(desk, MUTE, kind="tool")
+    save(owner_client, MUTE, kind="tool")
     assert config().part_notes["metro:X"].kind == "tool"
-    save(desk, MUTE, kind="part")
+    save(owner_client, MUTE, kind="part")
     assert config().part == before
 
 
-def test_a_measure_must_be_a_number(desk, demo):
-    errors = save(desk, f"{LABELS}piece/?item=metro:PN-700-28", **{"fact-largeur": "large"})
+def test_a_measure_must_be_a_number(owner_client, demo):
+    errors = save(owner_client, f"{LABELS}piece/?item=metro:PN-700-28", **{"fact-largeur": "large"})
     assert list(errors) == ["fact-largeur"]
 
 
-def test_staff_who_are_no_owner_cannot_correct(bench, import_list):
-    assert bench.post(MUTE, {"kind": "tool", "units": 1}).status_code == 403
+def test_staff_who_are_no_owner_cannot_correct(staff_client, import_list):
+    assert staff_client.post(MUTE, {"kind": "tool", "units": 1}).status_code == 403

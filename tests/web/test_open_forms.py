@@ -14,33 +14,35 @@ S = "/atelier/reglages"
 SECTIONS = "identite prix conditions envoi outils modele courrier territoire/autre donnees/durees"
 
 
-def test_a_newer_change_is_kept_with_ones_own(desk):
-    address, old = form_with(desk.get(f"{S}/prix/"), "shown")
-    assert not save(desk, address, hourly_rate="55,5")
-    page = desk.post(address, old | {"markup_percent": "60"})
+def test_a_newer_change_is_kept_with_ones_own(owner_client):
+    address, old = form_with(owner_client.get(f"{S}/prix/"), "shown")
+    assert not save(owner_client, address, hourly_rate="55,5")
+    page = owner_client.post(address, old | {"markup_percent": "60"})
     assert "55,5" in page.context["form"].non_field_errors()[0]
     assert versions.current().number == 2
-    desk.post(*form_with(page, "shown"))
+    owner_client.post(*form_with(page, "shown"))
     assert (config().workshop.hourly_rate, config().workshop.markup_percent) == (55.5, 60)
 
 
-def test_two_changes_to_one_field_are_both_shown(desk):
-    address, old = form_with(desk.get(f"{S}/prix/"), "shown")
-    assert not save(desk, address, hourly_rate="55")
-    form = desk.post(address, old | {"hourly_rate": "60"}).context["form"]
+def test_two_changes_to_one_field_are_both_shown(owner_client):
+    address, old = form_with(owner_client.get(f"{S}/prix/"), "shown")
+    assert not save(owner_client, address, hourly_rate="55")
+    form = owner_client.post(address, old | {"hourly_rate": "60"}).context["form"]
     assert "55" in form.non_field_errors()[0]
     assert form["hourly_rate"].value() == "60"
 
 
-def test_boxes_lists_and_choices_are_brought_up_to_date(desk):
-    address, old = form_with(desk.get(f"{S}/fiche/job/?id=chaine"), "shown")
-    assert not save(desk, address, needs=["Pneus"], keywords="a\nb", one_for_all_parts="on")
+def test_boxes_lists_and_choices_are_brought_up_to_date(owner_client):
+    address, old = form_with(owner_client.get(f"{S}/fiche/job/?id=chaine"), "shown")
+    assert not save(owner_client, address, needs=["Pneus"], keywords="a\nb", one_for_all_parts="on")
     newer = config()
-    assert desk.post(*form_with(desk.post(address, old), "shown")).status_code == 302
+    assert (
+        owner_client.post(*form_with(owner_client.post(address, old), "shown")).status_code == 302
+    )
     assert config() == newer
 
 
-def test_every_form_knows_its_own_values_as_a_browser_sends_them(desk):
+def test_every_form_knows_its_own_values_as_a_browser_sends_them(owner_client):
     """Or an untouched field would pass for the person's own change."""
     document = editing.document_of(config())
     urls = [f"{S}/{section}/" for section in SECTIONS.split()]
@@ -49,36 +51,38 @@ def test_every_form_knows_its_own_values_as_a_browser_sends_them(desk):
         names = (editing.identity(kind, item) for item in editing.items(document, kind)[:2])
         urls += [f"{S}/fiche/{kind}/?id={quote(name)}" for name in names]
     for url in urls:
-        address, sent = form_with(desk.get(url), "shown")
-        assert desk.post(address, sent | {"shown": "other"}).status_code == 302, url
+        address, sent = form_with(owner_client.get(url), "shown")
+        assert owner_client.post(address, sent | {"shown": "other"}).status_code == 302, url
 
 
-def test_a_change_to_another_page_is_no_obstacle(desk):
-    address, old = form_with(desk.get(f"{S}/identite/"), "shown")
-    assert not save(desk, f"{S}/prix/", hourly_rate="55")
-    assert desk.post(address, old | {"phone": "0262 00 00 00"}).status_code == 302
+def test_a_change_to_another_page_is_no_obstacle(owner_client):
+    address, old = form_with(owner_client.get(f"{S}/identite/"), "shown")
+    assert not save(owner_client, f"{S}/prix/", hourly_rate="55")
+    assert owner_client.post(address, old | {"phone": "0262 00 00 00"}).status_code == 302
 
 
-def test_what_was_typed_outlives_its_item(desk):
-    assert not save(desk, f"{S}/fiche/job/", label="Lavage", price="20")
-    address, old = form_with(desk.get(f"{S}/fiche/job/?id=lavage"), "shown")
-    desk.post(f"{S}/fiche/job/retirer/", {"id": "lavage"})
-    desk.post(*form_with(desk.post(address, old | {"price": "25"}), "shown"))
+def test_what_was_typed_outlives_its_item(owner_client):
+    assert not save(owner_client, f"{S}/fiche/job/", label="Lavage", price="20")
+    address, old = form_with(owner_client.get(f"{S}/fiche/job/?id=lavage"), "shown")
+    owner_client.post(f"{S}/fiche/job/retirer/", {"id": "lavage"})
+    owner_client.post(*form_with(owner_client.post(address, old | {"price": "25"}), "shown"))
     assert config().jobs["lavage"].price == 25
 
 
-def test_an_old_page_of_families_sorts_none_back(desk, follow):
-    address, old = form_with(desk.get("/atelier/catalogue/fournisseurs/pei/familles/"), "family")
+def test_an_old_page_of_families_sorts_none_back(owner_client, follow):
+    address, old = form_with(
+        owner_client.get("/atelier/catalogue/fournisseurs/pei/familles/"), "family"
+    )
     family = old["family"][0]
     follow(address, {"family": family, "category": "Cassettes"})
     follow(address, old)
     assert current_list("pei").families[family] == "Cassettes"
 
 
-def test_a_key_outlives_a_mistake_in_another_field(desk):
-    address, sent = form_with(desk.get(f"{S}/modele/"), "shown")
-    page = desk.post(address, sent | {"host": "scaleway", "key": "k-1", "input_price": "1"})
-    desk.post(address, form_with(page, "shown")[1] | {"input_price": ""})
+def test_a_key_outlives_a_mistake_in_another_field(owner_client):
+    address, sent = form_with(owner_client.get(f"{S}/modele/"), "shown")
+    page = owner_client.post(address, sent | {"host": "scaleway", "key": "k-1", "input_price": "1"})
+    owner_client.post(address, form_with(page, "shown")[1] | {"input_price": ""})
     assert model_host.configured_host(config()).key == "k-1"
 
 
@@ -86,11 +90,13 @@ def test_a_key_outlives_a_mistake_in_another_field(desk):
     ("url", "field"),
     [(f"{S}/modele/", "key"), ("/atelier/catalogue/fournisseurs/pei/source/", "credential")],
 )
-def test_a_key_with_nowhere_to_go_is_refused(desk, url, field):
-    assert list(save(desk, url, **{field: "k-1"})) == [field]
+def test_a_key_with_nowhere_to_go_is_refused(owner_client, url, field):
+    assert list(save(owner_client, url, **{field: "k-1"})) == [field]
 
 
-def test_a_key_that_stays_with_the_last_host_is_told(desk):
-    assert not save(desk, f"{S}/modele/", host="scaleway", key="k-1")
-    assert not save(desk, f"{S}/modele/", host="mistral-eu")
-    assert [each.level_tag for each in desk.get(f"{S}/modele/").context["messages"]] == ["warning"]
+def test_a_key_that_stays_with_the_last_host_is_told(owner_client):
+    assert not save(owner_client, f"{S}/modele/", host="scaleway", key="k-1")
+    assert not save(owner_client, f"{S}/modele/", host="mistral-eu")
+    assert [each.level_tag for each in owner_client.get(f"{S}/modele/").context["messages"]] == [
+        "warning"
+    ]

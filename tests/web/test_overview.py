@@ -11,14 +11,14 @@ from tests.support.quotes import accept, free, job, part, revise
 from tests.support.scripts import CHAIN, GIVE_UP, RUSTY_CHAIN, call, submit
 
 
-def test_the_dashboards_figures(desk, model, ask, work):
-    model.will(submit(CHAIN), submit(CHAIN), GIVE_UP, GIVE_UP, submit(CHAIN))
+def test_the_dashboards_figures(owner_client, scripted_host, ask, work):
+    scripted_host.will(submit(CHAIN), submit(CHAIN), GIVE_UP, GIVE_UP, submit(CHAIN))
     first, *_ = [ask(text) for text in (RUSTY_CHAIN, RUSTY_CHAIN, "Un porte-bagages", "Bonjour")]
     accept(first)
     work(
-        desk.post("/atelier/reglages/essai/", {"message": RUSTY_CHAIN}, follow=True).context[
-            "enquiry"
-        ]
+        owner_client.post(
+            "/atelier/reglages/essai/", {"message": RUSTY_CHAIN}, follow=True
+        ).context["enquiry"]
     )
     figures = statistics.figures(config(), 30, 1)
     assert figures.requests.points[-2:] == [
@@ -29,19 +29,21 @@ def test_the_dashboards_figures(desk, model, ask, work):
     assert figures.margin.overall == pytest.approx(2 * (30.55 - 11.97))
     assert figures.model_cost.overall == pytest.approx(5 * 0.000335)
     assert {cause: each.overall for cause, each in figures.refusals.items()} == {"no_weight": 1}
-    assert "3 demandes attendent" in desk.get("/atelier/tableau/?days=84").text
+    assert "3 demandes attendent" in owner_client.get("/atelier/tableau/?days=84").text
 
 
-def test_a_list_that_has_gone_stale_needs_the_owner(desk, demo):
+def test_a_list_that_has_gone_stale_needs_the_owner(owner_client, demo):
     PriceList.objects.filter(supplier="pei").update(listed_on="2020-01-01")
-    [urgent] = [need for need in desk.get("/atelier/tableau/").context["needs"] if need.is_urgent]
+    [urgent] = [
+        need for need in owner_client.get("/atelier/tableau/").context["needs"] if need.is_urgent
+    ]
     assert "Pièces Péi" in urgent.text
 
 
-def test_an_amount_leads_back_to_its_turn_call_row_and_rule(desk, model, ask):
-    model.will(call("get_price", items=["metro:CH-9"]), submit(CHAIN))
+def test_an_amount_leads_back_to_its_turn_call_row_and_rule(owner_client, scripted_host, ask):
+    scripted_host.will(call("get_price", items=["metro:CH-9"]), submit(CHAIN))
     line = ask(RUSTY_CHAIN).quotes.get().lines.last()
-    page = desk.get(f"/atelier/journal/montant/{line.pk}/")
+    page = owner_client.get(f"/atelier/journal/montant/{line.pk}/")
     kinds = [event["kind"] for event in page.context["events"]]
     assert kinds == ["catalogue.imported", "model.reply", "tool.call", "quote.drafted"]
     assert page.context["turn"] == 2
@@ -50,11 +52,14 @@ def test_an_amount_leads_back_to_its_turn_call_row_and_rule(desk, model, ask):
     )
 
 
-def test_searching_and_filtering_the_log(desk, ask):
+def test_searching_and_filtering_the_log(owner_client, ask):
     enquiry = ask("Ma béquille est cassée")
 
     def kinds(query):
-        return [event["kind"] for event in desk.get(f"/atelier/journal/?{query}").context["events"]]
+        return [
+            event["kind"]
+            for event in owner_client.get(f"/atelier/journal/?{query}").context["events"]
+        ]
 
     assert kinds("text=BÉQUILLE&actor=customer") == ["enquiry.received"]
     assert kinds(f"enquiry={enquiry.pk}&kind=tool.call") == ["tool.call"]
@@ -62,13 +67,14 @@ def test_searching_and_filtering_the_log(desk, ask):
     assert kinds("before=2") == ["configuration.saved"]
 
 
-def test_exported_cells_stay_text(desk, ask):
+def test_exported_cells_stay_text(owner_client, ask):
     ask('=HYPERLINK("x");@SUM(1)\n+1')
     with audited():
         record("=1+1", "@me")
-    content = b"".join(desk.get("/atelier/journal/?export=csv").streaming_content)
+    content = b"".join(owner_client.get("/atelier/journal/?export=csv").streaming_content)
     rows = list(csv.reader(io.StringIO(content.decode("utf-8-sig")), delimiter=";"))
-    assert {len(row) for row in rows} == {9} and "HYPERLINK" in str(rows)
+    assert {len(row) for row in rows} == {9}
+    assert "HYPERLINK" in str(rows)
     assert not [cell for row in rows for cell in row if cell.startswith(("=", "+", "-", "@"))]
 
 

@@ -14,21 +14,21 @@ def here(page):
     return page.request["PATH_INFO"]
 
 
-def test_a_wholesalers_list_from_refused_whole_to_quoted(desk, follow, ask):
+def test_a_wholesalers_list_from_refused_whole_to_quoted(owner_client, follow, ask):
     preview = follow(METRO, {"file": upload(wholesaler_list())})
     counts = preview.context["job"].report["counts"]
     assert (counts["added"], counts["vanished"], price("metro:CH-9")) == (5, 40, "18.55")
     assert "Classer les familles" in follow(f"{here(preview)}confirmer/").text
     assert price("metro:000417") == "no_customs_code"
 
-    rows = desk.get(f"{METRO}familles/").context["rows"]
+    rows = owner_client.get(f"{METRO}familles/").context["rows"]
     assert [row["category"] for row in rows] == ["Chaînes", ""]
     chosen = {name: [row[name] for row in rows] for name in ("family", "category")}
     follow(f"{METRO}familles/", chosen | {"ticked": [rows[1]["family"]], "for_ticked": "Selles"})
     assert ask(RUSTY_CHAIN).quotes.get().lines.last().item == "metro:000417"
 
-    fixes = {fix.cause: fix for fix in desk.get("/atelier/catalogue/").context["fixes"]}
-    assert not save(desk, fixes["il manque son poids"].places[0].url, weight_kg="0,26")
+    fixes = {fix.cause: fix for fix in owner_client.get("/atelier/catalogue/").context["fixes"]}
+    assert not save(owner_client, fixes["il manque son poids"].places[0].url, weight_kg="0,26")
     assert price("metro:000419") == "31.94"
 
     again = follow(METRO, {"file": upload(wholesaler_list().replace(b" 9.28", b" 9.99"))})
@@ -39,7 +39,8 @@ def test_a_wholesalers_list_from_refused_whole_to_quoted(desk, follow, ask):
 def test_each_question_is_asked_on_the_page_and_the_columns_only_once(follow):
     text = "Réf;Libellé;Prix;Prix net\nA;<b>Cadre</b>;1500;1,250"
     page = follow(PEI, {"file": upload(text)})
-    assert "Deux colonnes" in page.text and "<b>" not in page.text
+    assert "Deux colonnes" in page.text
+    assert "<b>" not in page.text
     shown = as_shown(page.context["form"])
     assert (
         follow(here(page), shown | {"column_2": "price", "column_3": "price"})
@@ -69,14 +70,15 @@ def test_answering_one_question_does_not_answer_the_next(follow):
     assert follow(PEI, {"file": upload(text)}).context["job"].state == "preview"
 
 
-def test_jumps_wait_for_approval_and_an_import_can_be_undone(desk, follow):
+def test_jumps_wait_for_approval_and_an_import_can_be_undone(owner_client, follow):
     page = follow(PEI, {"file": upload("reference,label,price\nP-BEQ,Béquille,89\nP-ECL,Kit,1")})
     assert "<del>8,90" in page.text
     follow(f"{here(page)}confirmer/")
-    assert price("pei:P-BEQ") == "price_jump" and "bondi" in desk.get("/atelier/tableau/").text
+    assert price("pei:P-BEQ") == "price_jump"
+    assert "bondi" in owner_client.get("/atelier/tableau/").text
     assert coverage(open_catalogue(config())).causes["price_jump"] == {"pei": 2}
-    number = desk.get(PEI).context["current"].pk
-    desk.post(f"/atelier/catalogue/tarifs/{number}/approuver/", {"reference": ["P-BEQ"]})
+    number = owner_client.get(PEI).context["current"].pk
+    owner_client.post(f"/atelier/catalogue/tarifs/{number}/approuver/", {"reference": ["P-BEQ"]})
     assert (price("pei:P-BEQ"), price("pei:P-ECL")) == ("137.95", "price_jump")
     assert coverage(open_catalogue(config())).causes["price_jump"] == {"pei": 1}
     follow(f"{PEI}annuler/{number}/")
@@ -97,14 +99,17 @@ def test_coverage_counts_what_pricing_each_part_would():
     assert found.causes["no_freight"] == {"vae": 2, "pei": 1}
 
 
-def test_the_calculator_draws_a_price_or_names_its_refusal(desk):
-    bars = desk.get("/atelier/catalogue/calcul/?q=chaine+9+vitesses").context["bars"]
+def test_the_calculator_draws_a_price_or_names_its_refusal(owner_client):
+    bars = owner_client.get("/atelier/catalogue/calcul/?q=chaine+9+vitesses").context["bars"]
     assert [str(bar.amount) for bar in bars] == ["8.82", "2.17", "0.71", "0.26", "6.58", "18.55"]
-    assert "REFUS_TERRITOIRE" in desk.get("/atelier/catalogue/calcul/?item=vae:BAT-500").text
+    assert (
+        "REFUS_TERRITOIRE" in owner_client.get("/atelier/catalogue/calcul/?item=vae:BAT-500").text
+    )
 
 
 def test_a_preview_shows_its_prices_unfolded_above_the_button(follow):
     page = follow(PEI, {"file": upload("reference,label,price\nA,Alpha,7.31\nB,Beta,")}).text
     before_the_button = page.partition("Importer ce tarif")[0]
-    assert "7,31" in before_the_button and "sans prix" in before_the_button
+    assert "7,31" in before_the_button
+    assert "sans prix" in before_the_button
     assert '<details class="card">' not in before_the_button

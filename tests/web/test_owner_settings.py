@@ -27,24 +27,25 @@ PRIVATE = [each for each in urlpatterns if each.name not in ("welcome", "reset")
 
 
 @pytest.mark.parametrize("pattern", PRIVATE, ids=lambda pattern: pattern.name)
-def test_the_owners_pages_are_for_owners(client, desk, pattern):
+def test_the_owners_pages_are_for_owners(client, owner_client, pattern):
     known = {"key": "metro", "kind": "job"}
     arguments = {name: known.get(name, 1) for name in pattern.pattern.converters}
     url = reverse(f"owner:{pattern.name}", kwargs=arguments)
     assert client.post(url).url.startswith("/atelier/connexion/")
     client.force_login(User.objects.create(email="s@example.org", role=Role.STAFF))
-    assert client.post(url).status_code == 403 and client.get(url).status_code in (403, 405)
-    assert desk.get(url).status_code in (200, 302, 404, 405)
+    assert client.post(url).status_code == 403
+    assert client.get(url).status_code in (403, 405)
+    assert owner_client.get(url).status_code in (200, 302, 404, 405)
 
 
-def test_saving_any_page_untouched_changes_nothing(desk):
+def test_saving_any_page_untouched_changes_nothing(owner_client):
     document = editing.document_of(config())
     urls = [f"{S}/{section}/" for section in SECTIONS]
     for kind in editing.LISTS:
         names = (editing.identity(kind, item) for item in editing.items(document, kind))
         urls += [f"{S}/fiche/{kind}/?id={name}" for name in names]
     for url in urls:
-        assert not save(desk, url), url
+        assert not save(owner_client, url), url
     assert versions.current().number == 1
 
 
@@ -62,8 +63,8 @@ def test_saving_any_page_untouched_changes_nothing(desk):
         ("fiche/supplier/?id=metro", "discount_percent", "100"),
     ],
 )
-def test_a_mistake_is_shown_beside_its_field(desk, page, field, value):
-    assert list(save(desk, f"{S}/{page}", **{field: value})) == [field]
+def test_a_mistake_is_shown_beside_its_field(owner_client, page, field, value):
+    assert list(save(owner_client, f"{S}/{page}", **{field: value})) == [field]
     assert versions.current().number == 1
 
 
@@ -76,40 +77,42 @@ def test_a_mistake_is_shown_beside_its_field(desk, page, field, value):
         ("modele/", {"host": "scaleway", "input_price": "1"}, "les deux prix"),
     ],
 )
-def test_a_mistake_is_told_without_the_files_keys(desk, page, typed, words):
-    assert words in str(save(desk, f"{S}/{page}", **typed))
+def test_a_mistake_is_told_without_the_files_keys(owner_client, page, typed, words):
+    assert words in str(save(owner_client, f"{S}/{page}", **typed))
 
 
-def test_a_folded_group_opens_on_its_mistake(desk):
-    page = desk.get(f"{S}/envoi/")
+def test_a_folded_group_opens_on_its_mistake(owner_client):
+    page = owner_client.get(f"{S}/envoi/")
     assert '<details class="card">' in page.text
     typed = as_shown(page.context["form"]) | {"max_turns": "0"}
-    assert '<details class="card" open>' in desk.post(f"{S}/envoi/", typed).text
+    assert '<details class="card" open>' in owner_client.post(f"{S}/envoi/", typed).text
 
 
-def test_a_browsers_order_of_boxes_and_line_breaks_change_nothing(desk, configure):
+def test_a_browsers_order_of_boxes_and_line_breaks_change_nothing(owner_client, configure):
     before = configure(tools={"hand_over": "Un\nDeux"})
-    assert not save(desk, f"{S}/outils/", hand_over="Un\r\nDeux")
-    assert not save(desk, f"{S}/fiche/fit/?id=roue", categories=["Chambres à air", "Pneus"])
+    assert not save(owner_client, f"{S}/outils/", hand_over="Un\r\nDeux")
+    assert not save(owner_client, f"{S}/fiche/fit/?id=roue", categories=["Chambres à air", "Pneus"])
     assert versions.current().number == before.number
 
 
 @pytest.mark.parametrize("url", ["", "http://127.0.0.1:1"])
-def test_a_model_without_a_host_survives_its_page(desk, configure, settings, url):
+def test_a_model_without_a_host_survives_its_page(owner_client, configure, settings, url):
     settings.MODEL_URL = url
     configure(model={"name": "m", "sees_photos": True, "input_price": 1, "output_price": 2})
     before = model_host.configured_host(config())
-    assert not save(desk, f"{S}/modele/")
-    assert model_host.configured_host(config()) == before and config().model.sees_photos
+    assert not save(owner_client, f"{S}/modele/")
+    assert model_host.configured_host(config()) == before
+    assert config().model.sees_photos
 
 
-def test_a_models_prices_are_not_folded_once_given(desk, host):
+def test_a_models_prices_are_not_folded_once_given(owner_client, host):
     folded = "<summary>Prix"
-    assert folded in desk.get(f"{S}/modele/").text
+    assert folded in owner_client.get(f"{S}/modele/").text
     own = {"host": "other", "url": host.url, "name": host.model}
-    assert not save(desk, f"{S}/modele/", **own, input_price="0", output_price="0")
-    page = desk.get(f"{S}/modele/").text
-    assert folded not in page and 'name="input_price"' in page
+    assert not save(owner_client, f"{S}/modele/", **own, input_price="0", output_price="0")
+    page = owner_client.get(f"{S}/modele/").text
+    assert folded not in page
+    assert 'name="input_price"' in page
 
 
 @pytest.mark.parametrize(
@@ -128,10 +131,10 @@ def test_a_models_prices_are_not_folded_once_given(desk, host):
         ),
     ],
 )
-def test_the_history_words_nested_settings_as_their_forms_do(desk, url, typed, lines):
-    form = desk.get(url).context["form"]
-    assert not save(desk, url, **typed)
-    shown = desk.get(f"{S}/historique/").context["entries"][0][2].shown
+def test_the_history_words_nested_settings_as_their_forms_do(owner_client, url, typed, lines):
+    form = owner_client.get(url).context["form"]
+    assert not save(owner_client, url, **typed)
+    shown = owner_client.get(f"{S}/historique/").context["entries"][0][2].shown
     found = [(line.what.rpartition(" · ")[2], line.after) for line in shown]
     assert {(form[name].label, value) for name, value in lines} <= set(found)
 
@@ -143,77 +146,85 @@ def test_the_history_names_every_setting_as_its_form_does():
             assert called != name or name == "levy", (section, name)
 
 
-def test_what_was_added_together_shares_a_line_of_the_history(desk):
-    desk.post(f"{S}/prestations/metier/", {"trade": "bicycles"})
+def test_what_was_added_together_shares_a_line_of_the_history(owner_client):
+    owner_client.post(f"{S}/prestations/metier/", {"trade": "bicycles"})
     lines = version_wording.of_version(2)
     [jobs] = [line.after for line in lines.shown if line.what == "Prestation · ajout"]
-    assert "fond de jante" in jobs and "… (+" in jobs and not lines.more
+    assert "fond de jante" in jobs
+    assert "… (+" in jobs
+    assert not lines.more
 
 
-def test_a_change_is_shown_beside_its_effect(desk, quoted):
+def test_a_change_is_shown_beside_its_effect(owner_client, quoted):
     quoted()
-    typed = as_shown(desk.get(f"{S}/prix/").context["form"]) | {"hourly_rate": "55"}
-    assert "<del>48</del> → 55" in desk.post(f"{S}/prix/", typed).text
+    typed = as_shown(owner_client.get(f"{S}/prix/").context["form"]) | {"hourly_rate": "55"}
+    assert "<del>48</del> → 55" in owner_client.post(f"{S}/prix/", typed).text
 
 
-def test_each_step_of_the_set_up_leads_to_the_next(desk, ask):
-    assert not save(desk, f"{S}/identite/", responsible="")
-    assert desk.get(f"{S}/").context["left"][0].hint.count("Responsable") == 1
-    assert desk.get(f"{S}/identite/").context["next_step"] is None
-    assert not save(desk, f"{S}/identite/", responsible="Camille")
-    assert f'class="next-step" href="{S}/essai/"' in desk.get(f"{S}/identite/").text
-    assert "est prêt" not in desk.get(f"{S}/").text
+def test_each_step_of_the_set_up_leads_to_the_next(owner_client, ask):
+    assert not save(owner_client, f"{S}/identite/", responsible="")
+    assert owner_client.get(f"{S}/").context["left"][0].hint.count("Responsable") == 1
+    assert owner_client.get(f"{S}/identite/").context["next_step"] is None
+    assert not save(owner_client, f"{S}/identite/", responsible="Camille")
+    assert f'class="next-step" href="{S}/essai/"' in owner_client.get(f"{S}/identite/").text
+    assert "est prêt" not in owner_client.get(f"{S}/").text
     ask(RUSTY_CHAIN)
-    page = desk.get(f"{S}/").text
-    assert "est prêt" in page and "que sur cet ordinateur" in page
+    page = owner_client.get(f"{S}/").text
+    assert "est prêt" in page
+    assert "que sur cet ordinateur" in page
 
 
-def test_the_switch_says_that_nothing_goes_alone_without_a_model(desk):
-    assert "aucun devis ne part seul" in desk.get(f"{S}/envoi/").text
-    assert not save(desk, f"{S}/modele/", host="scaleway", key="k")
-    assert "aucun devis ne part seul" not in desk.get(f"{S}/envoi/").text
+def test_the_switch_says_that_nothing_goes_alone_without_a_model(owner_client):
+    assert "aucun devis ne part seul" in owner_client.get(f"{S}/envoi/").text
+    assert not save(owner_client, f"{S}/modele/", host="scaleway", key="k")
+    assert "aucun devis ne part seul" not in owner_client.get(f"{S}/envoi/").text
 
 
-def test_a_change_is_versioned_audited_and_undone_without_touching_later_ones(desk, owner):
-    assert not save(desk, f"{S}/prix/", markup_percent="60,5 %")
-    assert not save(desk, f"{S}/fiche/job/", label="Lavage", price="20")
+def test_a_change_is_versioned_audited_and_undone_without_touching_later_ones(owner_client, owner):
+    assert not save(owner_client, f"{S}/prix/", markup_percent="60,5 %")
+    assert not save(owner_client, f"{S}/fiche/job/", label="Lavage", price="20")
     assert Entry.objects.last().actor == owner.actor
-    assert "60,5" in desk.get(f"{S}/historique/").text
-    desk.post(f"{S}/historique/2/annuler/")
-    assert config().workshop.markup_percent == 55 and config().jobs["lavage"].price == 20
-    *_earlier, refusal = desk.post(f"{S}/historique/2/annuler/", follow=True).context["messages"]
-    assert "a changé depuis" in str(refusal) and "Marge sur les pièces" in str(refusal)
+    assert "60,5" in owner_client.get(f"{S}/historique/").text
+    owner_client.post(f"{S}/historique/2/annuler/")
+    assert config().workshop.markup_percent == 55
+    assert config().jobs["lavage"].price == 20
+    *_earlier, refusal = owner_client.post(f"{S}/historique/2/annuler/", follow=True).context[
+        "messages"
+    ]
+    assert "a changé depuis" in str(refusal)
+    assert "Marge sur les pièces" in str(refusal)
 
 
-def test_a_removed_supplier_comes_back_with_its_parts(desk):
-    desk.post(f"{S}/fiche/supplier/retirer/", {"id": "metro"})
+def test_a_removed_supplier_comes_back_with_its_parts(owner_client):
+    owner_client.post(f"{S}/fiche/supplier/retirer/", {"id": "metro"})
     assert price("metro:CH-9") == "unknown_item"
-    assert not save(desk, f"{S}/fiche/supplier/", name="Metro", ships_from="RE")
+    assert not save(owner_client, f"{S}/fiche/supplier/", name="Metro", ships_from="RE")
     assert price("metro:CH-9") == "unknown_item"
-    desk.post(f"{S}/historique/2/annuler/")
+    owner_client.post(f"{S}/historique/2/annuler/")
     assert price("metro:CH-9") == "18.55"
 
 
-def test_moving_territory_does_not_keep_the_old_rates(desk):
-    assert not save(desk, f"{S}/prix/", territory="GP")
-    assert price("metro:CH-9") == "imports_refused" and not config().territory.levy
-    assert not save(desk, f"{S}/fiche/levy/", customs_code="87149300", rates="OM = 7")
-    desk.post(f"{S}/historique/2/annuler/")
+def test_moving_territory_does_not_keep_the_old_rates(owner_client):
+    assert not save(owner_client, f"{S}/prix/", territory="GP")
+    assert price("metro:CH-9") == "imports_refused"
+    assert not config().territory.levy
+    assert not save(owner_client, f"{S}/fiche/levy/", customs_code="87149300", rates="OM = 7")
+    owner_client.post(f"{S}/historique/2/annuler/")
     assert config().workshop.territory == "GP"
     for number in (3, 2):
-        desk.post(f"{S}/historique/{number}/annuler/")
+        owner_client.post(f"{S}/historique/{number}/annuler/")
     assert price("metro:K7-11") == "68.81"
 
 
-def test_a_preset_prices_nothing_until_it_is_confirmed(desk, configure):
+def test_a_preset_prices_nothing_until_it_is_confirmed(owner_client, configure):
     configure(territory={"imported_parts": "refuse", "levy": []})
-    assert "DCP2026_0296" in desk.get(f"{S}/territoire/").text
+    assert "DCP2026_0296" in owner_client.get(f"{S}/territoire/").text
     assert price("metro:CH-9") == "imports_refused"
-    desk.post(f"{S}/territoire/confirmer/", {"code": ["73151110"]})
+    owner_client.post(f"{S}/territoire/confirmer/", {"code": ["73151110"]})
     assert (price("metro:CH-9"), price("metro:K7-9")) == ("18.55", "no_levy_rule")
 
 
-def test_a_whole_tariff(desk):
+def test_a_whole_tariff(owner_client):
     rows = [
         "Tarif général",
         "Code;Libellé;OME;OMER;OMI",
@@ -226,55 +237,63 @@ def test_a_whole_tariff(desk):
         *(f"{1010000 + n};Animaux;0;0;0" for n in range(10_800)),
     ]
     sent = {"file": upload("\n".join(rows)), "since": config().today()}
-    assert "10804" in desk.post(f"{S}/territoire/", sent, follow=True).text
+    assert "10804" in owner_client.post(f"{S}/territoire/", sent, follow=True).text
     prices = [price(f"metro:{ref}") for ref in ("CH-9", "K7-9", "SEL-GEL", "DER-9", "PN-20")]
     assert prices == ["20.26", "ambiguous_levy", "ambiguous_levy", "39.13", "no_levy_rule"]
-    assert "01010005" in desk.get(f"{S}/territoire/?code=01010005").text
-    desk.post(f"{S}/historique/2/annuler/")
+    assert "01010005" in owner_client.get(f"{S}/territoire/?code=01010005").text
+    owner_client.post(f"{S}/historique/2/annuler/")
     assert price("metro:CH-9") == "18.55"
 
 
-def test_the_pause_takes_effect_at_once(desk, model, ask):
-    model.will(submit(CHAIN))
-    desk.post(f"{S}/pause/", {"paused": "yes"})
+def test_the_pause_takes_effect_at_once(owner_client, scripted_host, ask):
+    scripted_host.will(submit(CHAIN))
+    owner_client.post(f"{S}/pause/", {"paused": "yes"})
     load_workshop(DEMO / "workshop.toml", "operator")
     assert [ask(text).state for text in (RUSTY_CHAIN, "Ma chaîne")] == ["review", "review"]
-    assert not model.requests and "en pause" in desk.get("/atelier/").text
-    desk.post(f"{S}/pause/")
+    assert not scripted_host.requests
+    assert "en pause" in owner_client.get("/atelier/").text
+    owner_client.post(f"{S}/pause/")
     assert ask(RUSTY_CHAIN).state == "quoted"
 
 
-def test_the_share_of_rejected_drafts_stands_beside_the_switch(desk, ask, owner):
+def test_the_share_of_rejected_drafts_stands_beside_the_switch(owner_client, ask, owner):
     for _ in range(3):
         decisions.release_quote(ask(RUSTY_CHAIN), 1, owner)
     decisions.set_aside(ask(RUSTY_CHAIN), "Mauvaise pièce", owner)
-    assert "25\xa0% (1 sur 4)" in desk.get(f"{S}/envoi/").text
+    assert "25\xa0% (1 sur 4)" in owner_client.get(f"{S}/envoi/").text
 
 
-def test_a_trial_is_never_sent(desk, model, work):
-    model.will(submit(CHAIN))
-    page = desk.post(f"{S}/essai/", {"message": RUSTY_CHAIN}, follow=True)
+def test_a_trial_is_never_sent(owner_client, scripted_host, work):
+    scripted_host.will(submit(CHAIN))
+    page = owner_client.post(f"{S}/essai/", {"message": RUSTY_CHAIN}, follow=True)
     enquiry = work(page.context["enquiry"])
-    desk.post(f"/atelier/demandes/{enquiry.pk}/devis/1/envoyer/")
+    owner_client.post(f"/atelier/demandes/{enquiry.pk}/devis/1/envoyer/")
     assert enquiry.quotes.get().status == "draft"
 
 
-def test_the_page_shows_the_very_description_that_the_model_reads(desk, model, ask):
-    assert not save(desk, f"{S}/fiche/supplier/?id=pei", price_is_not="un prix de gros")
-    assert not save(desk, f"{S}/outils/", max_searches="0", max_prices="1")
-    model.will(*(call("get_price", items=[item]) for item in "ab"), GIVE_UP)
+def test_the_page_shows_the_very_description_that_the_model_reads(owner_client, scripted_host, ask):
+    assert not save(owner_client, f"{S}/fiche/supplier/?id=pei", price_is_not="un prix de gros")
+    assert not save(owner_client, f"{S}/outils/", max_searches="0", max_prices="1")
+    scripted_host.will(*(call("get_price", items=[item]) for item in "ab"), GIVE_UP)
     ask(RUSTY_CHAIN)
-    sent = {t["function"]["name"]: t["function"]["description"] for t in model.requests[0]["tools"]}
-    assert desk.get(f"{S}/outils/").context["tools"] == sent
-    assert "un prix de gros" in sent["get_price"] and len(tool_specs(config())) == 4
-    assert "not available" in model.requests[2]["messages"][-1]["content"]
+    sent = {
+        t["function"]["name"]: t["function"]["description"]
+        for t in scripted_host.requests[0]["tools"]
+    }
+    assert owner_client.get(f"{S}/outils/").context["tools"] == sent
+    assert "un prix de gros" in sent["get_price"]
+    assert len(tool_specs(config())) == 4
+    assert "not available" in scripted_host.requests[2]["messages"][-1]["content"]
 
 
-def test_choosing_a_host_and_testing_it_with_a_real_tool_call(desk, host):
-    assert not save(desk, f"{S}/modele/", host="other", url=host.url, name=host.model, key="k-123")
+def test_choosing_a_host_and_testing_it_with_a_real_tool_call(owner_client, host):
+    assert not save(
+        owner_client, f"{S}/modele/", host="other", url=host.url, name=host.model, key="k-123"
+    )
     host.will(call("ask_customer", questions=["description"]))
-    page = desk.post(f"{S}/modele/", {"test": "yes"}).text
-    assert "Cela fonctionne" in page and "another-model" in page
+    page = owner_client.post(f"{S}/modele/", {"test": "yes"}).text
+    assert "Cela fonctionne" in page
+    assert "another-model" in page
     assert host.headers[0]["authorization"] == "Bearer k-123"
     assert "k-123" not in page + Secret.objects.get().sealed + toml_format.dump(config())
     assert Decimal("0.000335") == Decimal(
@@ -286,26 +305,32 @@ def test_choosing_a_host_and_testing_it_with_a_real_tool_call(desk, host):
         (completion(GIVE_UP, model="qwen"), "qwen"),
     ]:
         host.will(step)
-        page = desk.post(f"{S}/modele/", {"test": "yes"}).text
-        assert problem in page and "Cela fonctionne" not in page
+        page = owner_client.post(f"{S}/modele/", {"test": "yes"}).text
+        assert problem in page
+        assert "Cela fonctionne" not in page
 
 
-def test_an_undeclared_host_is_not_saved(desk):
+def test_an_undeclared_host_is_not_saved(owner_client):
     other = {"host": "other", "url": "https://llm.example.org", "name": "m", "key": "k"}
     other |= {"input_price": "1", "output_price": "1"}
-    assert "déclaré" in str(save(desk, f"{S}/modele/", **other))
-    assert versions.current().number == 1 and not Secret.objects.exists()
-    assert not save(desk, f"{S}/modele/", **other, country="FR", operator="Coop")
-    assert "Coop (FR)" in desk.get(f"{S}/modele/").text
+    assert "déclaré" in str(save(owner_client, f"{S}/modele/", **other))
+    assert versions.current().number == 1
+    assert not Secret.objects.exists()
+    assert not save(owner_client, f"{S}/modele/", **other, country="FR", operator="Coop")
+    assert "Coop (FR)" in owner_client.get(f"{S}/modele/").text
 
 
-def test_staff_join_by_invitation_reset_their_password_and_can_be_removed(desk, client, owner):
-    link = desk.post(f"{S}/equipe/", {"email": "Lou@example.org", "role": "staff"}).context["link"]
+def test_staff_join_by_invitation_reset_their_password_and_can_be_removed(
+    owner_client, client, owner
+):
+    link = owner_client.post(f"{S}/equipe/", {"email": "Lou@example.org", "role": "staff"}).context[
+        "link"
+    ]
     client.post(link, {"name": "Lou", "email": "x@example.org", "password": "deux roues libres"})
     lou = User.objects.get(email="lou@example.org", role="staff")
     assert client.get("/atelier/").status_code == 200
 
-    link = desk.post(f"{S}/equipe/", {"reset": lou.email}).context["link"]
+    link = owner_client.post(f"{S}/equipe/", {"reset": lou.email}).context["link"]
     client.post(
         client.get(link).url, dict.fromkeys(("new_password1", "new_password2"), "un autre secret")
     )
@@ -315,7 +340,7 @@ def test_staff_join_by_invitation_reset_their_password_and_can_be_removed(desk, 
     assert client.get("/atelier/").status_code == 200
 
     for member in (lou, owner):
-        desk.post(f"{S}/equipe/{member.pk}/acces/")
+        owner_client.post(f"{S}/equipe/{member.pk}/acces/")
     assert client.get("/atelier/").status_code == 302
     assert list(User.objects.filter(is_active=True)) == [owner]
     assert set(Entry.objects.values_list("kind", flat=True)) <= TITLES.keys()

@@ -41,14 +41,14 @@ def secret_on(page):
     return re.search(r"<pre[^>]*>(.*?)</pre>", page.text, re.DOTALL)[1]
 
 
-def test_a_token_is_made_once_and_still_shown(desk, twice):
-    secret = secret_on(twice(desk, f"{S}/programmes/", "name", **TOKEN))
+def test_a_token_is_made_once_and_still_shown(owner_client, twice):
+    secret = secret_on(twice(owner_client, f"{S}/programmes/", "name", **TOKEN))
     assert tokens.find(secret) == Token.objects.get()
     assert secret not in str(list(SentForm.objects.values()))
 
 
-def test_the_invitation_that_is_shown_works(desk, twice):
-    link = secret_on(twice(desk, f"{S}/equipe/", "email", email="lou@example.org"))
+def test_the_invitation_that_is_shown_works(owner_client, twice):
+    link = secret_on(twice(owner_client, f"{S}/equipe/", "email", email="lou@example.org"))
     assert Client().get(link).status_code == 200
 
 
@@ -72,45 +72,49 @@ def test_a_new_password_leads_to_signing_in(mechanic, twice):
     assert page.wsgi_request.path == LOGIN
 
 
-def test_a_job_is_added_once(desk, twice):
-    page = twice(desk, f"{S}/fiche/job/", "label", label="Lavage", price="20")
+def test_a_job_is_added_once(owner_client, twice):
+    page = twice(owner_client, f"{S}/fiche/job/", "label", label="Lavage", price="20")
     assert [job.label for job in config().job].count("Lavage") == 1
     assert [message.level_tag for message in page.context["messages"]] == ["success"]
 
 
-def test_a_button_of_the_desk_answers_as_it_first_did(desk, ask):
-    page = desk.get(f"/atelier/demandes/{ask(RUSTY_CHAIN).pk}/")
+def test_a_button_of_the_desk_answers_as_it_first_did(owner_client, ask):
+    page = owner_client.get(f"/atelier/demandes/{ask(RUSTY_CHAIN).pk}/")
     [(address, sent)] = [(a, s) for _, a, s in forms_of(page) if a.endswith("/1/envoyer/")]
-    assert [desk.post(address, sent).status_code for _ in range(2)] == [302, 302]
+    assert [owner_client.post(address, sent).status_code for _ in range(2)] == [302, 302]
 
 
-def test_another_file_is_another_sending(desk):
-    address, sent = form_with(desk.get("/atelier/catalogue/fournisseurs/pei/"), "listed_on")
-    jobs = [desk.post(address, sent | {"file": upload(text)}).url for text in ("a", "a", "b")]
+def test_another_file_is_another_sending(owner_client):
+    address, sent = form_with(owner_client.get("/atelier/catalogue/fournisseurs/pei/"), "listed_on")
+    jobs = [
+        owner_client.post(address, sent | {"file": upload(text)}).url for text in ("a", "a", "b")
+    ]
     assert jobs[0] == jobs[1] != jobs[2]
 
 
-def test_going_back_to_an_earlier_button_means_it_anew(desk):
-    pause = form_with(desk.get("/atelier/tableau/"), "paused")
-    desk.post(*pause)
-    [resume] = [(a, s) for _, a, s in forms_of(desk.get("/atelier/")) if a.endswith("/pause/")]
-    desk.post(*resume)
-    desk.post(*pause)
+def test_going_back_to_an_earlier_button_means_it_anew(owner_client):
+    pause = form_with(owner_client.get("/atelier/tableau/"), "paused")
+    owner_client.post(*pause)
+    [resume] = [
+        (a, s) for _, a, s in forms_of(owner_client.get("/atelier/")) if a.endswith("/pause/")
+    ]
+    owner_client.post(*resume)
+    owner_client.post(*pause)
     assert config().sending.paused
 
 
 @pytest.mark.parametrize("since", ["time", "signing out", "demotion", "another browser"])
-def test_a_secret_is_not_shown_again_after(desk, owner, time_machine, since):
+def test_a_secret_is_not_shown_again_after(owner_client, owner, time_machine, since):
     time_machine.move_to(timezone.now())
-    address, sent = form_with(desk.get(f"{S}/programmes/"), "name")
-    secret = secret_on(desk.post(address, sent | TOKEN))
+    address, sent = form_with(owner_client.get(f"{S}/programmes/"), "name")
+    secret = secret_on(owner_client.post(address, sent | TOKEN))
     {
         "time": lambda: time_machine.shift(receipts.ANSWERED_FOR + timedelta(minutes=1)),
-        "signing out": lambda: desk.post("/atelier/deconnexion/"),
+        "signing out": lambda: owner_client.post("/atelier/deconnexion/"),
         "demotion": lambda: type(owner).objects.update(role=Role.STAFF),
-        "another browser": lambda: desk.cookies.pop("sessionid"),
+        "another browser": lambda: owner_client.cookies.pop("sessionid"),
     }[since]()
-    assert secret not in desk.post(address, sent | TOKEN, follow=True).text
+    assert secret not in owner_client.post(address, sent | TOKEN, follow=True).text
     assert Token.objects.count() == 1
 
 

@@ -25,9 +25,9 @@ def test_the_link_expires(client):
     assert client.get(f"/atelier/bienvenue/{token}/").status_code == 404
 
 
-def test_the_demo_never_replaces_a_workshop(desk, configure):
+def test_the_demo_never_replaces_a_workshop(owner_client, configure):
     configure(workshop={"name": "Chez moi"})
-    desk.post("/atelier/demo/")
+    owner_client.post("/atelier/demo/")
     assert versions.current().config.workshop.name == "Chez moi"
 
 
@@ -41,37 +41,43 @@ def test_signing_in_ignores_case_and_locks_out_guessing(client, settings):
     assert client.post("/atelier/connexion/", right).status_code == 429
 
 
-def test_the_queue_is_oldest_first_with_each_cause(desk, ask):
+def test_the_queue_is_oldest_first_with_each_cause(owner_client, ask):
     ask("Je voudrais un porte-bagages")
     ask(RUSTY_CHAIN)
     ask("J'ai crevé")
-    page = desk.get("/atelier/").text
-    assert page.index("poids") < page.index("33,15") and "crevé" not in page
-    assert "crevé" in desk.get("/atelier/?tab=open").text
+    page = owner_client.get("/atelier/").text
+    assert page.index("poids") < page.index("33,15")
+    assert "crevé" not in page
+    assert "crevé" in owner_client.get("/atelier/?tab=open").text
 
 
-def test_the_queue_takes_as_many_queries_however_long(desk, ask, django_assert_max_num_queries):
+def test_the_queue_takes_as_many_queries_however_long(
+    owner_client, ask, django_assert_max_num_queries
+):
     for _ in range(12):
         ask(RUSTY_CHAIN)
     with django_assert_max_num_queries(12):
-        desk.get("/atelier/")
+        owner_client.get("/atelier/")
 
 
-def test_staff_read_the_derivation_release_the_draft_and_open_the_trace(desk, client, ask):
+def test_staff_read_the_derivation_release_the_draft_and_open_the_trace(owner_client, client, ask):
     enquiry = ask(RUSTY_CHAIN)
     url = f"/atelier/demandes/{enquiry.pk}/"
-    page = desk.get(url).text
-    assert "11,9673816" in page and "Aucun modèle" in page
-    desk.post(f"{url}devis/1/envoyer/")
+    page = owner_client.get(url).text
+    assert "11,9673816" in page
+    assert "Aucun modèle" in page
+    owner_client.post(f"{url}devis/1/envoyer/")
     assert "33,15" in client.get(f"/demande/{enquiry.token}/").text
-    assert "entre-temps" in desk.post(f"{url}devis/1/envoyer/", follow=True).text
-    trace = desk.get(f"{url}trace/").text
-    assert "submit_quote" in trace and "Camille" in trace
+    assert "entre-temps" in owner_client.post(f"{url}devis/1/envoyer/", follow=True).text
+    trace = owner_client.get(f"{url}trace/").text
+    assert "submit_quote" in trace
+    assert "Camille" in trace
 
 
-def test_setting_aside_needs_a_reason(desk, ask):
+def test_setting_aside_needs_a_reason(owner_client, ask):
     url = f"/atelier/demandes/{ask(RUSTY_CHAIN).pk}/classer/"
-    assert desk.post(url, follow=True).context["enquiry"].state == "review"
+    assert owner_client.post(url, follow=True).context["enquiry"].state == "review"
     assert (
-        desk.post(url, {"reason": "Doublon"}, follow=True).context["enquiry"].state == "set_aside"
+        owner_client.post(url, {"reason": "Doublon"}, follow=True).context["enquiry"].state
+        == "set_aside"
     )

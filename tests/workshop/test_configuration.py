@@ -21,7 +21,8 @@ markup_percent = 30
 def test_a_dump_loads_as_the_same_configuration():
     dumped = toml_format.dump(toml_format.parse(TEXT))
     assert toml_format.parse(dumped).model_dump() == demo_config().model_dump()
-    assert "hourly_rate = 48\n" in dumped and "freight_per_kg = 6.5\n" in dumped
+    assert "hourly_rate = 48\n" in dumped
+    assert "freight_per_kg = 6.5\n" in dumped
 
 
 def test_a_new_workshop_starts_on_the_safe_side():
@@ -32,7 +33,8 @@ def test_a_new_workshop_starts_on_the_safe_side():
 def test_an_owner_can_describe_another_territory():
     described = '[territory]\nname = "Canarias"\nvat_percent = 7\ntime_zone = "Atlantic/Canary"'
     policy = toml_format.parse(MINIMAL % "IC" + described).policy
-    assert policy.vat_percent == Decimal(7) and policy.territory.imports_from("ES")
+    assert policy.vat_percent == Decimal(7)
+    assert policy.territory.imports_from("ES")
 
 
 @pytest.mark.parametrize(

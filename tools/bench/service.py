@@ -60,7 +60,8 @@ def time_api_and_mcp(site: Site) -> None:
         headers = {"Authorization": f"Bearer {secret}", "Idempotency-Key": str(next(numbers))}
         headers["Accept"] = "application/json, text/event-stream"
         answer = site.http.post(path, json=body, headers=headers).raise_for_status()
-        assert '"isError":true' not in answer.text and '"error"' not in answer.text
+        assert '"isError":true' not in answer.text
+        assert '"error"' not in answer.text
 
     def tool(name: str, **arguments: object) -> None:
         params = {"name": name, "arguments": arguments}

@@ -46,7 +46,8 @@ def as_text(value: Value) -> str:
 def union(one: Value, other: Value) -> Value:
     if isinstance(one, Range) and isinstance(other, Range):
         return Range(min(one.low, other.low), max(one.high, other.high))
-    assert isinstance(one, frozenset) and isinstance(other, frozenset)  # of one specification
+    assert isinstance(one, frozenset)
+    assert isinstance(other, frozenset)
     return one | other
 
 

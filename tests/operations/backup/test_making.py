@@ -36,7 +36,8 @@ def test_a_backup_is_private_logged_and_replaces_nothing(site, tmp_path):
     for path, cause in ((file, "exists already"), (folder / "no/such.zip", "No such file")):
         with pytest.raises(CommandError, match=cause):
             command("backup", path)
-    assert list(folder.iterdir()) == [file] and file.read_bytes() == written
+    assert list(folder.iterdir()) == [file]
+    assert file.read_bytes() == written
     assert earlier < made_at == last_good()
 
 
@@ -93,7 +94,8 @@ def test_a_backup_that_is_stopped_leaves_no_file_and_no_entry(site, tmp_path, mo
     monkeypatch.setattr(tables, "save", lambda *_: os.kill(os.getpid(), signal.SIGTERM))
     with pytest.raises(CommandError, match="stopped"):
         command("backup", folder)
-    assert not list(folder.iterdir()) and last_good() == earlier
+    assert not list(folder.iterdir())
+    assert last_good() == earlier
 
 
 def test_a_backup_with_another_key_than_the_installations_is_refused(site, tmp_path):

@@ -83,7 +83,8 @@ def test_a_bad_file_is_refused_by_its_cause_and_changes_nothing(site, backup, tm
             command("restore", bad, "--replace")
     with pytest.raises(CommandError, match="holds data already"):
         command("restore", backup)
-    assert state(site) == before and not (tmp_path / "out").exists()
+    assert state(site) == before
+    assert not (tmp_path / "out").exists()
 
 
 def test_it_refuses_while_anything_uses_the_installation(site, backup):
@@ -119,7 +120,8 @@ def test_a_failure_at_the_very_last_step_puts_everything_back(site, backup, monk
     monkeypatch.setattr(Path, "rename", failing)
     with pytest.raises(CommandError, match="nothing was changed: the disk has gone"):
         command("restore", backup, "--replace")
-    assert state(site) == before and not list(site.folder.glob("replaced*"))
+    assert state(site) == before
+    assert not list(site.folder.glob("replaced*"))
 
 
 def test_replacing_keeps_what_was_there_and_does_nothing_twice(site, backup, settings):
@@ -130,15 +132,20 @@ def test_replacing_keeps_what_was_there_and_does_nothing_twice(site, backup, set
 
     [aside] = site.folder.glob("replaced_*")
     with opened(aside, site.url and f"{site.url}?options=-csearch_path%3D{aside.name}"):
-        assert contents() == before and "intact" in command("audit", "verify")
-    assert aside.name in said and (aside / "brain/.git/HEAD").exists()
+        assert contents() == before
+        assert "intact" in command("audit", "verify")
+    assert aside.name in said
+    assert (aside / "brain/.git/HEAD").exists()
 
-    assert given.number in said and new_quote().sequence == given.sequence + 1
-    assert versions.current().config.sending.paused and "paused" in said
+    assert given.number in said
+    assert new_quote().sequence == given.sequence + 1
+    assert versions.current().config.sending.paused
+    assert "paused" in said
     with smtp_listener() as post:
         settings.EMAIL_URL = post.url
         delivery.deliver()
-        assert not post.messages and "mail_uncertain" in why(waiting.enquiry)
+        assert not post.messages
+        assert "mail_uncertain" in why(waiting.enquiry)
         unsent_letters.send_again([waiting.pk], User.objects.first())
         delivery.deliver()
     assert [each["Message-ID"] for each in post.messages] == [waiting.message_id]
@@ -173,7 +180,8 @@ def test_a_damaged_sqlite_file_is_replaced_from_either_database(backup, tmp_path
             command("restore", backup)
         said = command("restore", backup, "--replace")
         assert re.search(r"D-\d+-0004\. Any later one would be given a second time", said)
-        assert databases.holds_data() and "intact" in command("audit", "verify")
+        assert databases.holds_data()
+        assert "intact" in command("audit", "verify")
     assert next(folder.glob("replaced_*/chiffreur.sqlite3")).read_bytes().startswith(b"no database")
 
 

@@ -22,9 +22,9 @@ def faults(state="failing"):
 
 
 @pytest.fixture
-def sound(beat, owner, memory, model, settings):
+def sound(beat, owner, memory, scripted_host, settings):
     settings.SITE_URL, settings.TRUSTED_PROXY = "https://devis.example.org", "127.0.0.1"
-    model.will(call("ask_customer", questions=["description"]))
+    scripted_host.will(call("ask_customer", questions=["description"]))
     with audited():
         record("backup.made", "operator")
     with smtp_listener() as listener:
@@ -33,21 +33,23 @@ def sound(beat, owner, memory, model, settings):
 
 
 def test_a_sound_installation_gets_no_remark(sound):
-    assert not faults() and not faults("warning")
+    assert not faults()
+    assert not faults("warning")
 
 
 def test_every_fault_is_named_at_once_with_its_fix(
-    sound, settings, model, memory, dead_redis, monkeypatch
+    sound, settings, scripted_host, memory, dead_redis, monkeypatch
 ):
     settings.TRUSTED_PROXY, settings.EMAIL_URL = "", f"smtp://127.0.0.1:{free_port()}"
-    model.will(Response(status=401))
+    scripted_host.will(Response(status=401))
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
     with (memory / "MEMORY.md").open("a") as file:
         file.write("\nFR76 3000 6000 0112 3456 7890 189\n")
     fixes = {"folder": "disk", "address": "CHIFFREUR_PROXY", "broker": "REDIS_URL"}
     fixes |= {"model": "CHIFFREUR_MODEL_KEY", "sending": "EMAIL_URL", "memory": "MEMORY.md"}
     found = faults()
-    assert found.keys() == fixes.keys() and all(fixes[part] in found[part] for part in fixes)
+    assert found.keys() == fixes.keys()
+    assert all(fixes[part] in found[part] for part in fixes)
 
 
 def test_mail_that_is_stuck_past_the_login_is_named(sound):
@@ -73,7 +75,8 @@ def test_it_runs_before_the_database_does(installation):
     def database():
         done = installation.run("doctor", "--json", check=False)
         last = json.loads(done.stdout.splitlines()[-1])
-        assert done.returncode and (last["part"], last["state"]) == ("database", "failing")
+        assert done.returncode
+        assert (last["part"], last["state"]) == ("database", "failing")
         return last["fix"]
 
     assert database() == "chiffreur migrate"

@@ -57,16 +57,18 @@ def database_away():
         yield
 
 
-def test_silent_processes_show_on_the_dashboard(desk, clock):
-    assert not failing() and "notice bad" not in desk.get("/atelier/tableau/").text
+def test_silent_processes_show_on_the_dashboard(owner_client, clock):
+    assert not failing()
+    assert "notice bad" not in owner_client.get("/atelier/tableau/").text
     clock(3)
     assert failing() == ["workers", "scheduler"]
-    assert "notice bad" in desk.get("/atelier/tableau/").text
-    assert "chiffreur worker" in desk.get("/atelier/tableau/etat/").text
+    assert "notice bad" in owner_client.get("/atelier/tableau/").text
+    assert "chiffreur worker" in owner_client.get("/atelier/tableau/etat/").text
 
 
 def test_a_dead_broker_is_named_without_its_password(dead_redis):
-    assert failing() == ["broker"] and "hunter2" not in repr(health.current())
+    assert failing() == ["broker"]
+    assert "hunter2" not in repr(health.current())
 
 
 def test_a_full_disk_is_a_fault(monkeypatch):
@@ -74,11 +76,11 @@ def test_a_full_disk_is_a_fault(monkeypatch):
     assert failing() == ["folder"]
 
 
-def test_the_model_fails_until_a_call_works(ask, model):
-    model.will(Response(status=503, headers={"retry-after": "0"}))
+def test_the_model_fails_until_a_call_works(ask, scripted_host):
+    scripted_host.will(Response(status=503, headers={"retry-after": "0"}))
     ask(RUSTY_CHAIN)
     assert failing() == ["model"]
-    model.will(submit(CHAIN))
+    scripted_host.will(submit(CHAIN))
     ask(RUSTY_CHAIN)
     assert not failing()
 
@@ -89,7 +91,8 @@ def test_both_sides_of_the_mail(configure, quoted, post):
     quoted(email="zoe@example.org")
     assert failing() == ["mailbox"]
     Letter.objects.update(problem="451 zoe@example.org")
-    assert failing() == ["mailbox", "sending"] and "zoe" not in repr(health.current())
+    assert failing() == ["mailbox", "sending"]
+    assert "zoe" not in repr(health.current())
 
 
 @pytest.mark.parametrize(("days_made", "states"), [(2, {"unused"}), (3, {"good", "failing"})])
@@ -101,7 +104,8 @@ def test_backups_fail_only_when_a_routine_stops(clock, days_made, states):
     clock(7 * 24 * 60)
     after_a_week = health.backup()
     clock(2 * 24 * 60)
-    assert not after_a_week.is_failing and {after_a_week.state, health.backup().state} == states
+    assert not after_a_week.is_failing
+    assert {after_a_week.state, health.backup().state} == states
     assert ("backup" in failing()) == ("failing" in states)
 
 
@@ -148,16 +152,16 @@ def test_metrics_are_behind_their_own_scope(ask, clock):
     assert found["chiffreur_longest_wait_seconds", "review"] >= 180
 
 
-def test_a_refused_key_shows_at_once_and_until_a_call_works(ask, model, clock):
-    model.will(Response(status=401))
+def test_a_refused_key_shows_at_once_and_until_a_call_works(ask, scripted_host, clock):
+    scripted_host.will(Response(status=401))
     ask(RUSTY_CHAIN)
     assert "refuses the key" in health.model(config()).problem
     clock(3 * 24 * 60)
     assert health.model(config()).is_failing
 
 
-def test_a_key_refused_on_the_test_button_shows(model):
-    model.will(Response(status=401))
+def test_a_key_refused_on_the_test_button_shows(scripted_host):
+    scripted_host.will(Response(status=401))
     model_host.probe(versions.current(), "operator")
     assert "refuses the key" in health.model(config()).problem
 
