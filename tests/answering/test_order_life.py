@@ -115,4 +115,5 @@ def test_agreed_prices_never_move_and_finished_work_stays_in_the_export(quoted, 
             self.agreed = lines
 
     run_state_machine_as_test(Order, settings=settings(max_examples=25, stateful_step_count=12))
-    assert min(seen.values()) > 3 and len(seen) == 3, seen
+    assert min(seen.values()) > 3, seen
+    assert len(seen) == 3, seen

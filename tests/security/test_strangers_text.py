@@ -40,7 +40,8 @@ def test_it_stays_text(ask, owner, owner_client, client, follow, settings, monke
     urls += [f"{SUPPLIER}?q=chaine", f"{SUPPLIER}familles/", f"/demande/{enquiry.token}/"]
     assert "<x-evil" not in imported.text
     for page in (preview, offered, *map(owner_client.get, urls)):
-        assert "&lt;x-evil" in page.text and "<x-evil" not in page.text, page.request
+        assert "&lt;x-evil" in page.text, page.request
+        assert "<x-evil" not in page.text, page.request
 
     pdf = client.get(f"/demande/{enquiry.token}/devis/{quote.revision}.pdf")
     assert " ".join(pdf_pages(pdf.content)).count('#read("a")') >= 2
@@ -56,4 +57,5 @@ def test_it_stays_text(ask, owner, owner_client, client, follow, settings, monke
     for url in ("/atelier/export/?format=csv", "/atelier/journal/?export=csv"):
         content = owner_client.get(url).getvalue().decode("utf-8-sig")
         cells = [cell for row in csv.reader(io.StringIO(content), delimiter=";") for cell in row]
-        assert "x-evil" in content and not any(cell.startswith("=") for cell in cells), url
+        assert "x-evil" in content, url
+        assert not any(cell.startswith("=") for cell in cells), url

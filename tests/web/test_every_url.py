@@ -110,9 +110,11 @@ def test_staff_have_the_desk_and_nothing_of_the_owners(urls, staff_client):
     for url, namespace in urls():
         statuses = {response.status_code for response in visit(staff_client, url)}
         if namespace == "desk":
-            assert statuses <= {200, 302, 405} and statuses != {405}, url
+            assert statuses <= {200, 302, 405}, url
+            assert statuses != {405}, url
         elif namespace == "owner" and not is_open(url):
-            assert statuses <= {403, 405} and 403 in statuses, url
+            assert statuses <= {403, 405}, url
+            assert 403 in statuses, url
 
 
 def test_an_owner_is_refused_nowhere(urls, owner_client):

@@ -12,6 +12,7 @@ from quoting.evaluation import cases, running, score_wording, scores
 from quoting.evaluation.scores import Result
 from quoting.memory import writing
 from quoting.runs import model_host, preparation
+from quoting.setup.demo import DEMO
 from quoting.workshop import versions
 from quoting.workshop.errors import Refused
 from quoting.workshop.files import read_text
@@ -21,7 +22,9 @@ class Command(ChiffreurCommand):
     help = "Run cases through the agent and score them. No enquiry is made, and nothing is sent."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("cases", type=Path, help="JSON Lines, one case a line")
+        source = parser.add_mutually_exclusive_group(required=True)
+        source.add_argument("cases", nargs="?", type=Path, help="JSON Lines, one case a line")
+        source.add_argument("--demo", action="store_true", help="the demo workshop's cases")
         parser.add_argument("--repeat", type=int, default=1, metavar="K")
         which = parser.add_mutually_exclusive_group()
         which.add_argument("--reader", action="store_true", help="use the built-in reader")
@@ -31,7 +34,8 @@ class Command(ChiffreurCommand):
 
     def run(self, **options: Any) -> None:
         version = versions.current()
-        found = cases.parse(read_text(options["cases"], cases.MAX_MEGABYTES))
+        path = DEMO / "cases.jsonl" if options["demo"] else options["cases"]
+        found = cases.parse(read_text(path, cases.MAX_MEGABYTES))
         attempts = running.attempts_of(found, options["repeat"])
         earlier = list(_earlier(options["against"])) if options["against"] else None
         host = None if options["reader"] else model_host.configured_host(version.config)
