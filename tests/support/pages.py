@@ -34,6 +34,16 @@ def confirm(owner_client, page, **changes):
     return owner_client.post(page.request["PATH_INFO"], fields | changes)
 
 
+def found(page, xpath):
+    """The text of each matching element, however the template is laid out."""
+    elements = lxml.html.fromstring(page.text).xpath(xpath)
+    return [" ".join(each.text_content().split()) for each in elements]
+
+
+def alarms(page):
+    return found(page, "//*[contains(@class, 'notice bad')][not(@hidden)]")
+
+
 def upload(content, name="tarif.csv"):
     return SimpleUploadedFile(name, content if isinstance(content, bytes) else content.encode())
 

@@ -6,6 +6,7 @@ from django.test import Client
 from PIL import Image
 
 from quoting.enquiries.models import Enquiry, Photo
+from tests.support.pages import found
 from tests.support.scripts import RUSTY_CHAIN
 
 pytestmark = pytest.mark.usefixtures("demo")
@@ -31,7 +32,7 @@ def test_a_request_leads_to_a_page_that_polls_until_something_changes(client, wo
     page = client.post("/", TYPED | {"phone": "0692 12 34 56"}, follow=True)
     enquiry = Enquiry.objects.get()
     assert enquiry.customer.phone == "+262692123456"
-    assert '<noscript><meta http-equiv="refresh"' in page.text
+    assert found(page, "//noscript/meta[@http-equiv='refresh']")
     poll = f"{page.request['PATH_INFO']}?seen={enquiry.changes}"
     assert client.get(poll, headers={"hx-request": "true"}).status_code == 204
     work(enquiry)

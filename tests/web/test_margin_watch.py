@@ -10,7 +10,7 @@ from quoting.quotes.models import Quote
 from quoting.workshop import editing, history, versions
 from quoting.workshop.errors import Refused
 from tests.catalogue.test_misleading_files import workbook
-from tests.support.pages import config, confirm, price, save, upload
+from tests.support.pages import alarms, config, confirm, price, save, upload
 from tests.support.scripts import RUSTY_CHAIN
 
 pytestmark = pytest.mark.usefixtures("demo")
@@ -135,7 +135,7 @@ def test_a_settled_delivery_looks_settled(owner_client, sell, choice):
     page = deliver(owner_client, goods="100", freight="300", levies="26", weight_kg="2")
     assert "notice bad" in page.text
     decide(owner_client, page, **choice)
-    assert "notice bad" not in owner_client.get(page.request["PATH_INFO"]).text
+    assert not alarms(owner_client.get(page.request["PATH_INFO"]))
     assert "badge bad" not in owner_client.get(MARGINS).text
 
 

@@ -17,7 +17,7 @@ from quoting.workshop import editing, toml_format, versions
 from quoting.workshop.history import Difference
 from quoting.workshop.models import Role, Secret, User
 from tests.support.host import Response, completion
-from tests.support.pages import as_shown, config, price, save, upload
+from tests.support.pages import as_shown, config, found, price, save, upload
 from tests.support.scripts import CHAIN, GIVE_UP, RUSTY_CHAIN, call, submit
 
 pytestmark = pytest.mark.usefixtures("demo")
@@ -158,7 +158,7 @@ def test_what_was_added_together_shares_a_line_of_the_history(owner_client):
 def test_a_change_is_shown_beside_its_effect(owner_client, quoted):
     quoted()
     typed = as_shown(owner_client.get(f"{S}/prix/").context["form"]) | {"hourly_rate": "55"}
-    assert "<del>48</del> → 55" in owner_client.post(f"{S}/prix/", typed).text
+    assert "48 → 55" in " ".join(found(owner_client.post(f"{S}/prix/", typed), "//*[del='48']"))
 
 
 def test_each_step_of_the_set_up_leads_to_the_next(owner_client, ask):

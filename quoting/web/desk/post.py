@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from quoting.desk import mail_status, unsent_letters
 from quoting.inbox import ingestion
 from quoting.inbox.models import Received
-from quoting.outbox.models import Delivery
+from quoting.outbox.models import Delivery, Letter
 from quoting.web.site import numbers_in, signed_in, with_workshop
 from quoting.workshop.errors import Refused
 from quoting.workshop.versions import Version
@@ -24,9 +24,9 @@ def page(request: HttpRequest, version: Version) -> HttpResponse:
     rows = mail_status.set_aside() if tab == "in" else unsent_letters.unsent().order_by("-pk")
     shown = Paginator(rows, PAGE).get_page(request.GET.get("page"))
     context = {"tab": tab, "page": shown, "post": mail_status.of(version.config)}
-    if tab == "out":
-        sendable = (Delivery.HELD, Delivery.WAITING)
-        context["sendable"] = " ".join(str(each.pk) for each in shown if each.delivery in sendable)
+    letters = [each for each in shown if isinstance(each, Letter)]
+    sendable = (Delivery.HELD, Delivery.WAITING)
+    context["sendable"] = " ".join(str(each.pk) for each in letters if each.delivery in sendable)
     return render(request, "desk/post.html", context)
 
 

@@ -24,7 +24,7 @@ from quoting.setup import mail_account
 from quoting.workshop import tokens, versions
 from tests.support.host import Response
 from tests.support.mail_servers import smtp_listener
-from tests.support.pages import config
+from tests.support.pages import alarms, config
 from tests.support.scripts import CHAIN, RUSTY_CHAIN, submit
 from tests.support.servers import free_port
 
@@ -59,7 +59,7 @@ def database_away():
 
 def test_silent_processes_show_on_the_dashboard(owner_client, clock):
     assert not failing()
-    assert "notice bad" not in owner_client.get("/atelier/tableau/").text
+    assert not alarms(owner_client.get("/atelier/tableau/"))
     clock(3)
     assert failing() == ["workers", "scheduler"]
     assert "notice bad" in owner_client.get("/atelier/tableau/").text
