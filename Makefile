@@ -6,13 +6,16 @@ CATALOGUE := quoting/locale/fr/LC_MESSAGES/django
 # The tests start many processes, and each would compile every module again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint messages bench drill screenshots pins
+.PHONY: run test quick lint messages bench drill screenshots pins
 
 run: .venv/requirements.installed
 	$(BIN)/python manage.py serve --port $(PORT) $(ARGS)
 
 test: .venv/requirements-dev.installed
 	$(BIN)/pytest --numprocesses=auto --dist=worksteal $(ARGS)
+
+quick: .venv/requirements-dev.installed
+	$(BIN)/pytest --numprocesses=auto --dist=worksteal --quick $(ARGS)
 
 lint: .venv/requirements-dev.installed
 	$(BIN)/ruff check .

@@ -31,12 +31,19 @@ hypothesis_settings.load_profile("seeded")
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail any test that would be skipped")
     parser.addoption("--stored", action="store_true", help="only the tests that use a database")
+    parser.addoption("--quick", action="store_true", help="leave out the slow tests")
 
 
 def pytest_collection_modifyitems(config, items):
-    """The others cannot differ from one database to another."""
+    if config.getoption("--quick"):
+        slow = {"installation", "browser", "own_databases"}
+        items[:] = [
+            item
+            for item in items
+            if slow.isdisjoint(item.fixturenames) and not item.get_closest_marker("slow")
+        ]
     storing = {"db", "transactional_db", "postgresql_port"}
-    if config.getoption("--stored"):
+    if config.getoption("--stored"):  # the others cannot differ from one database to another
         items[:] = [
             item
             for item in items

@@ -52,7 +52,7 @@ def current_lists(config: Configuration) -> dict[str, ListSource]:
     rows = PriceList.objects.filter(is_current=True).values_list(
         "supplier", "pk", "name", "digest", "listed_on", "imported_at", "revised_at"
     )
-    return {supplier: ListSource(*source) for supplier, *source in rows if supplier in selling}
+    return {row[0]: ListSource(*row[1:]) for row in rows if row[0] in selling}
 
 
 class DatabaseShelf:

@@ -15,7 +15,7 @@ from quoting.enquiries.reasons import codes, restored
 from quoting.memory import journal
 from quoting.quotes import revisions
 from quoting.quotes.estimate import Unpriceable
-from quoting.quotes.margin import margin
+from quoting.quotes.margin import hidden_losses, margin
 from quoting.quotes.models import Quote, Status
 from quoting.runs import routing
 from quoting.workshop import versions
@@ -62,6 +62,8 @@ def release_quote(
             revisions.redraft(quote, today, version, user.actor)
             routing.to_staff(enquiry)
             return Release.REPRICED
+        if not user.is_owner:
+            losses += hidden_losses(quote)
         if losses:
             _allow_a_loss(quote, losses, loss_reason, user)
         kind = "draft.approved" if quote.author == AGENT else "draft.released"

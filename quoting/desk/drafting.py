@@ -17,9 +17,10 @@ from quoting.enquiries.reasons import Reason, about_the_request, raised, restore
 from quoting.pricing.derivation import as_json
 from quoting.pricing.terms import Supplied
 from quoting.quotes import agreed, corrections, orders, revisions
-from quoting.quotes.choices import MAX_LINES, Choice, Typed, choices_of
+from quoting.quotes.choices import MAX_LINES, Choice, choices_of
 from quoting.quotes.estimate import Unpriceable
-from quoting.quotes.models import Line, Quote, Standing, Status
+from quoting.quotes.models import Quote, Standing, Status
+from quoting.quotes.selection import Taken, select
 from quoting.runs import routing
 from quoting.workshop import versions
 from quoting.workshop.configuration import Configuration
@@ -35,13 +36,13 @@ class Edit:
     choices: Sequence[Choice]
     examined: bool = False
     landed_costs: Mapping[str, Decimal] = field(default_factory=dict)  # by item, for this once
-    based_on: int | None = None  # the latest revision when the editor was opened; 0 for none
+    based_on: int | None = None  # the `lines_version` when the editor was opened
 
 
 def starting_point(enquiry: Enquiry, config: Configuration) -> Edit:
     """The latest lines, as the customer took them if they have; or what the agent had found."""
     costs = {i: s.landed_cost for i, s in enquiry.supplied_facts.items() if s.landed_cost}
-    quote, latest = _base(enquiry), latest_revision(enquiry)
+    quote, latest = _base(enquiry), lines_version(enquiry)
     if quote is None:
         return Edit(_found_by_the_agent(enquiry, config), False, costs, latest)
     choices = choices_of(quote)
@@ -52,8 +53,17 @@ def starting_point(enquiry: Enquiry, config: Configuration) -> Edit:
     return Edit(choices, quote.examined, costs, latest)
 
 
-def latest_revision(enquiry: Enquiry) -> int:
-    return enquiry.quotes.count()
+def lines_version(enquiry: Enquiry) -> int:
+    """Grows with each new revision, and with each yes, which may take only some lines."""
+    return enquiry.quotes.count() + enquiry.orders.count()
+
+
+def latest_lines(enquiry: Enquiry) -> Sequence[Taken]:
+    """Those that the editor would start from."""
+    quote = _base(enquiry)
+    if order := getattr(quote, "order", None):
+        return orders.selection_of(order, orders.lines_of(order)).taken
+    return select(quote, quote.all_lines).taken if quote else ()
 
 
 def catalogue_with(edit: Edit, enquiry: Enquiry, config: Configuration, user: User) -> Catalogue:
@@ -70,12 +80,13 @@ def save(enquiry: Enquiry, edit: Edit, user: User) -> Quote:
         raise Refused(_("The quote holds no job and no part."))
     if len(edit.choices) > MAX_LINES:
         raise Refused(_("A quote has at most %d lines.") % MAX_LINES)
-    if edit.based_on not in (None, latest_revision(enquiry)):
-        raise Refused(_("Other lines have been saved since you opened this page."))
+    if edit.based_on not in (None, lines_version(enquiry)):
+        raise Refused(_("The lines have changed since you opened this page."))
     version = versions.current()
     catalogue = catalogue_with(edit, enquiry, version.config, user)
-    choices = with_known_costs(edit.choices, enquiry, user)
-    priced = agreed.price_revision(choices, agreed.agreed_lines(enquiry), catalogue, edit.examined)
+    priced = agreed.price_revision(
+        edit.choices, agreed.agreed_lines(enquiry), catalogue, edit.examined
+    )
     if isinstance(priced, Unpriceable):
         raise Refused(str(priced.reasons()[0]))
     if priced.totals.gross > MAX_TOTAL:
@@ -107,29 +118,6 @@ def save(enquiry: Enquiry, edit: Edit, user: User) -> Quote:
         return quote
 
 
-def with_known_costs(choices: Sequence[Choice], enquiry: Enquiry, user: User) -> list[Choice]:
-    """A free line keeps the cost that it was given, even if renamed. Only an owner can lower it.
-
-    Anything else would be a way round the rule on selling under cost.
-    """
-    lines = Line.objects.filter(quote__enquiry=enquiry, kind="free").exclude(landed_cost=None)
-    known = dict(lines.values_list("label", "landed_cost"))
-    labels = {choice.typed.label for choice in choices if choice.typed}
-    latest = list(Line.objects.filter(quote=enquiry.quotes.last(), kind="free"))
-    renamed = (line.landed_cost for line in latest if line.label not in labels)
-    old_labels = {line.label for line in latest}
-
-    def with_its_cost(typed: Typed) -> Typed:
-        cost = known.get(typed.label)
-        if cost is None and typed.cost is None and typed.label not in old_labels:
-            cost = next(renamed, None)
-        if cost is None or (typed.cost is not None and (user.is_owner or typed.cost >= cost)):
-            return typed
-        return replace(typed, cost=cost)
-
-    return [replace(each, typed=each.typed and with_its_cost(each.typed)) for each in choices]
-
-
 def group_for(category: str, choices: Sequence[Choice], config: Configuration) -> int | None:
     """The last job on the quote that calls for a part of this category."""
     for choice in reversed(choices):
@@ -142,6 +130,8 @@ def group_for(category: str, choices: Sequence[Choice], config: Configuration) -
 def _base(enquiry: Enquiry) -> Quote | None:
     """With nothing live, even a withdrawn draft is a better start than an empty page."""
     live = revisions.pending(enquiry) or revisions.current(enquiry)
+    if live and live.declined_at and (order := orders.in_force(enquiry)):
+        return order.quote
     return live or enquiry.quotes.last()
 
 

@@ -123,6 +123,10 @@ class Reason(WordedCode):
     DAILY_BUDGET = auto(), _("The day's model budget was spent when this was prepared.")
     HOST_FAILED = auto(), _("The model host failed: %(cause)s.")
     JOB_GONE = auto(), _("The job “%(job)s” can no longer be priced.")
+    VAT_CHANGED = (
+        auto(),
+        _("Your VAT settings have changed since this order. Enter a new request for more work."),
+    )
 
     # What happens after the agent's work, or in its place.
     WANTS_A_PERSON = auto(), _("The customer asks for a person.")

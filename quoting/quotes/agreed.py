@@ -7,9 +7,8 @@ today's prices. Finished work stays on the order.
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
+from operator import attrgetter
 from typing import NamedTuple, cast
-
-from django.utils.translation import gettext as _
 
 from quoting.catalogue.catalogue import Catalogue
 from quoting.enquiries.models import Enquiry
@@ -19,7 +18,6 @@ from quoting.quotes.choices import Choice, Typed, price_choices
 from quoting.quotes.estimate import Estimate, Kind, Tax, Unpriceable
 from quoting.quotes.models import LineState, OrderLine, Quote
 from quoting.quotes.selection import Selection, Taken
-from quoting.workshop.errors import Refused
 
 
 class Supplement(NamedTuple):
@@ -50,22 +48,19 @@ def as_choice(agreed: OrderLine) -> Choice:
     if line.kind == "free":
         typed = Typed(line.label, line.unit_price, line.landed_cost, line.derivation["typed_by"])
     amounts = line.quantity, line.discount_percent
-    return Choice(line.group, cast(Kind, line.kind), agreed.sold.item, *amounts, typed, agreed)
+    return Choice(
+        line.group, cast(Kind, line.kind), agreed.sold.item, *amounts, typed, line.pk, agreed
+    )
 
 
 def with_agreed(choices: Sequence[Choice], agreed: Sequence[OrderLine]) -> list[list[Choice]]:
-    """For each choice, what is already agreed of it and what is new; then finished work left out.
-
-    It matches by content, so that no form has to be trusted with what was agreed.
-    """
+    """For each choice, what is agreed of it and what is new; then any finished work left out."""
     left, results = list(map(as_choice, agreed)), []
     unused_group = 1 + max((choice.group for choice in (*choices, *left)), default=0)
-    for choice in choices:
-        old = next((each for each in left if _identity(each) == _identity(choice)), None)
+    for choice, old in zip(choices, _take_matches(choices, left), strict=True):
         if old is None:
             results.append([choice])
             continue
-        left.remove(old)
         kept = replace(
             old,
             group=choice.group,
@@ -89,9 +84,7 @@ def price_revision(
         return priced
     earlier = agreed[0].line.quote
     if tax_of(earlier) != tax_of(priced.policy) and not all(each.agreed for each in whole):
-        raise Refused(
-            _("Your VAT settings have changed since this order. Enter a new request for more work.")
-        )
+        return Unpriceable([], [], has_vat_changed=True)
     return replace(priced, policy=tax_of(earlier), builds_on_id=earlier.pk)
 
 
@@ -117,6 +110,22 @@ def still_builds_on(quote: Quote, agreed: Sequence[OrderLine]) -> bool:
     return kept.keys() <= {each.line_id for each in agreed} and all(
         kept.get(each.line_id) == each.line.quantity for each in agreed if each.finished_at
     )
+
+
+def _take_matches(choices: Sequence[Choice], left: list[Choice]) -> list[Choice | None]:
+    """Removes from `left` the agreed line that each choice repeats, if any.
+
+    A match is always the same job or part, whatever a form claims. Where an order has two such
+    lines, the claimed one comes first, then one with the same figures.
+    """
+    matches: list[Choice | None] = [None] * len(choices)
+    for key in (attrgetter("agreed_id"), attrgetter("quantity", "discount_percent"), _identity):
+        for place, choice in enumerate(choices):
+            alike = (e for e in left if (_identity(e), key(e)) == (_identity(choice), key(choice)))
+            if matches[place] is None and (old := next(alike, None)):
+                matches[place] = old
+                left.remove(old)
+    return matches
 
 
 def _identity(choice: Choice) -> tuple[object, ...]:

@@ -31,7 +31,9 @@ class Choice:
     quantity: Decimal
     discount_percent: Decimal = Decimal(0)
     typed: Typed | None = None
-    agreed: OrderLine | None = None  # whose price it keeps; see agreed.py
+    # The ordered line that it claims to repeat, and the one that agreed.py finds that it does.
+    agreed_id: int | None = None
+    agreed: OrderLine | None = None
 
 
 def choices_of(quote: Quote) -> list[Choice]:
@@ -45,6 +47,7 @@ def choices_of(quote: Quote) -> list[Choice]:
             Typed(line.label, line.unit_price, line.landed_cost, line.derivation["typed_by"])
             if line.kind == "free"
             else None,
+            line.agreed_id,
         )
         for line in quote.lines.all()
     ]
@@ -115,4 +118,5 @@ def _as_agreed(choice: Choice, agreed: OrderLine) -> PricedLine:
         used=sold.used,
         lead_days=agreed.line.quote.lead_days if is_awaited else 0,
         agreed_id=agreed.line_id,
+        is_as_agreed=choice.discount_percent == agreed.line.discount_percent,
     )

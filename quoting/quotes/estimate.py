@@ -34,6 +34,7 @@ class PricedLine:
     discount_percent: Decimal = Decimal(0)
     alternative: "PricedLine | None" = None  # second-hand
     agreed_id: int | None = None  # the ordered line that it repeats
+    is_as_agreed: bool = False  # with no further discount
 
     @property
     def amount(self) -> Decimal:
@@ -69,8 +70,11 @@ class Estimate:
 class Unpriceable(NamedTuple):
     jobs: list[str]
     parts: list[Offer]
+    has_vat_changed: bool = False  # since the order that it adds to
 
     def reasons(self) -> list[RaisedReason]:
+        if self.has_vat_changed:
+            return [raised(Reason.VAT_CHANGED)]
         return [*refusals(self.parts), *(raised(Reason.JOB_GONE, job=job) for job in self.jobs)]
 
 

@@ -122,6 +122,10 @@ class Line(Priced):
     class Meta:
         ordering = ["pk"]
 
+    @property
+    def is_as_agreed(self) -> bool:
+        return self.agreed is not None and self.agreed.discount_percent == self.discount_percent
+
 
 class Alternative(Priced):
     """The second-hand part that the customer may take instead of a line's."""
@@ -170,6 +174,7 @@ class Order(Totalled):
     ready_at = models.DateTimeField(null=True)
     collected_on = models.DateField(null=True)
     withdrawn_at = models.DateTimeField(null=True)
+    withdrawn_gross = money(null=True)  # of the lines withdrawn from
     withdrawn_by = models.CharField(max_length=100, blank=True)  # the name on the statement
 
     class Meta:

@@ -105,9 +105,9 @@ def _store(order: Order, selection: Selection) -> Order:
         old = earlier.get(each.line.agreed_id or 0)
         wanted = each.line.quantity if each.line.kind == "part" else Decimal(0)
         line = OrderLine(order=order, line=each.line, second_hand=each.second_hand, to_order=wanted)
-        line.agreed_in, line.finished_at = (
-            (old.agreed_in, old.finished_at) if old else (order, None)
-        )
+        line.agreed_in = old.agreed_in if old else order
+        if old:
+            line.state, line.finished_at = old.state, old.finished_at
         lines.append(line)
     for line in sorted(lines, key=lambda each: not each.finished_at):  # those used theirs up
         covered = min(line.to_order, spare[line.sold.item])

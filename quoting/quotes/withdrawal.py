@@ -39,12 +39,17 @@ def waits_until(order: Order, config: Configuration) -> date | None:
     return max((day for day in days if day and config.today() <= day), default=None)
 
 
-def withdraw(order: Order, at: datetime, name: str, config: Configuration) -> None:
-    """From each yes whose period was open; if none was, from all that were given at a distance."""
-    agreements, day = _at_a_distance(order), _day_of(at, config)
+def lines_to_withdraw(order: Order, day: date, config: Configuration) -> list[OrderLine]:
+    """Those of each yes whose period is open; if none is, of all that were given at a distance."""
+    agreements = _at_a_distance(order)
     still_open = [each for each in agreements if _right(order, each, day, config).is_open]
-    lines = [line for each in still_open or agreements for line in each]
+    return [line for each in still_open or agreements for line in each]
+
+
+def withdraw(order: Order, at: datetime, name: str, config: Configuration) -> None:
+    lines = lines_to_withdraw(order, _day_of(at, config), config)
     order.withdrawn_at, order.withdrawn_by = at, name
+    order.withdrawn_gross = orders.selection_of(order, lines).totals.gross
     owed = [line.pk for line in lines if _is_owed(line, config)]
     orders.end(order, Standing.WITHDRAWN, lines, owed)
 

@@ -9,7 +9,7 @@ from quoting.enquiries.models import Enquiry
 from quoting.outbox.accounts import can_send
 from quoting.quotes import orders, revisions, withdrawal
 from quoting.quotes.document import document_of, summed
-from quoting.quotes.models import Standing
+from quoting.quotes.models import LineState, Standing
 from quoting.web.selection import SelectionForm
 from quoting.workshop.configuration import Configuration
 
@@ -34,7 +34,8 @@ def standing(
     if order := enquiry.orders.select_related("quote").last():
         selection = orders.selection_of(order)
         context |= {"last_order": order, "taken": selection.taken, "order_sums": summed(selection)}
-        context["withdrawn"] = order if order.withdrawn_at else None
+        if order.withdrawn_at or order.lines.filter(state=LineState.OWED).exists():
+            context["withdrawn"] = enquiry.orders.exclude(withdrawn_at=None).last()
         context["parts_to_return"] = orders.parts_to_return(order).exists()
         context["order" if order.standing == Standing.IN_FORCE else "ended"] = order
         context["withdrawal"] = withdrawal.right_to_withdraw(order, config)

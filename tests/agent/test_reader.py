@@ -78,6 +78,7 @@ def test_it_finds_the_part_among_many_that_look_alike():
     assert read("Chaîne 12 vitesses", catalogue=catalogue) == "1×chaine 1×metro:CH-12"
 
 
+@pytest.mark.slow
 def test_another_trade_needs_only_a_configuration():
     rows = [
         Row("E12", "Écran iPhone 12", "ECRANS", Decimal(50)),
@@ -90,6 +91,7 @@ def test_another_trade_needs_only_a_configuration():
 
 
 @pytest.mark.parametrize("model", ["iPhone 12 Pro Max", "iPhone 12s", "iPhone 12+", "iPhone 12 XL"])
+@pytest.mark.slow
 def test_a_name_that_runs_on_is_another_model(model):
     rows = [Row("E12", "Écran iPhone 12", "ECRANS", 50), Row("X", f"Écran {model}", "ECRANS", 9)]
     shop = catalogue_of(toml_format.parse(PHONES), local=rows)

@@ -40,7 +40,10 @@ def chain(evidence="chaîne", item="metro:CH-9", **quantities):
         ("Révision pour trois vélos", [entry("revision", "Révision", quantity=3)]),
         ("Je voudrais une sonnette", [entry(None, "une sonnette", "pei:P-SONN")]),
         ("Une selle d'occasion, posée", [entry("selle", "selle d'occasion", "pei:R-SELLE")]),
-        ("Un câble de dérailleur", [entry("cable_vitesses", "câble de dérailleur", "pei:P-CBL-D")]),
+        (
+            "Un câble de dérailleur à changer",
+            [entry("cable_vitesses", "câble de dérailleur", "pei:P-CBL-D")],
+        ),
         (
             "Câble de frein avant cassé et roue arrière voilée",
             [entry("cable_frein", "Câble de frein", "metro:CBL-F"), entry("devoilage", "voilée")],

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
+import pytest
 from django.db import transaction
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -29,6 +30,7 @@ ADDITIONS = [
 CONSENTS = st.sampled_from([Consent.ONLINE, Consent.COUNTER])
 
 
+@pytest.mark.slow
 def test_agreed_prices_never_move_and_finished_work_stays_in_the_export(quoted, owner, configure):
     number, seen = quoted().pk, Counter()
 

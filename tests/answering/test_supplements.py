@@ -1,5 +1,6 @@
 """What was agreed is never repriced, dropped or hidden."""
 
+from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
 
@@ -76,6 +77,36 @@ def test_more_of_an_agreed_line_is_a_supplement_at_todays_price(ordered, owner, 
     quote = revise(ordered, owner, job("chaine", quantity=2), part("metro:CH-9"))
     lines = [(line.item, line.group, str(line.amount)) for line in quote.lines.all()]
     assert lines == [("chaine", 0, "12.00"), ("metro:CH-9", 0, "18.55"), ("chaine", 1, "15.00")]
+
+
+def test_two_agreed_lines_of_one_job_each_keep_their_own_figures(quoted, owner):
+    enquiry = quoted()
+    revise(enquiry, owner, job("devoilage", discount=100), job("devoilage", 1, quantity=2))
+    accept(enquiry)
+    repairs.mark_ready(enquiry, owner)
+    offered, paid = drafting.starting_point(enquiry, config()).choices
+    quote = revise(enquiry, owner, replace(paid, quantity=Decimal(3)), offered)
+    lines = [(line.quantity, line.amount, bool(line.agreed_id)) for line in quote.lines.all()]
+    assert lines == [(2, 40, True), (1, 20, False), (1, 0, True)]
+
+
+def test_after_a_declined_supplement_the_editor_starts_from_the_order(ordered, owner):
+    consent.decline(ordered, revise(ordered, owner, TRUING).revision)
+    choices = drafting.starting_point(ordered, config()).choices
+    assert [each.item for each in choices] == ["chaine", "metro:CH-9"]
+
+
+def test_a_discount_undoes_no_withdrawal(quoted, owner, client):
+    enquiry = quoted()
+    revise(enquiry, owner, TRUING)
+    accept(enquiry, consent=Consent.COUNTER)
+    revise(enquiry, owner, TRUING, *CHAIN)
+    accept(enquiry, starts_early=True)
+    repairs.mark_ready(enquiry, owner)
+    withdraw(enquiry)
+    revise(enquiry, owner, job("devoilage", 1, discount=10), *CHAIN)
+    assert orders.parts_to_return(orders.in_force(enquiry))
+    assert "you withdraw from your order of €33.15" in page_of(enquiry, client)
 
 
 def test_agreed_work_cannot_be_unticked(ordered, owner):
@@ -185,13 +216,29 @@ def test_a_part_is_bought_once_through_a_withdrawal_and_a_new_yes(ordered, owner
 
 
 @pytest.mark.parametrize(
-    "again", [free("Jante", 20), free("Jante", 20, cost=1), free("Jante alu", 20)]
+    "again",
+    [free("Jante", 20), free("Jante", 20, cost=1), free("Roue", 20), free("Roue", 20, cost=1)],
 )
 def test_a_free_lines_cost_cannot_be_made_to_vanish(quoted, mechanic, again):
     enquiry = quoted()
     write(enquiry, mechanic, free("Jante", 20, cost=50))
+    write(enquiry, mechanic, TRUING)
     with pytest.raises(Refused, match="Only an owner"):
         revise(enquiry, mechanic, again)
+
+
+@pytest.mark.parametrize("then", [free("Jante", 60, cost=50), TRUING])
+def test_staff_may_raise_its_price_or_remove_it(quoted, mechanic, then):
+    enquiry = quoted()
+    write(enquiry, mechanic, free("Jante", 20, cost=50))
+    assert revise(enquiry, mechanic, then).revision == 3
+
+
+def test_a_loss_that_the_owner_allowed_blocks_no_supplement(quoted, owner, mechanic):
+    enquiry, rim = quoted(), free("Jante", 20, cost=50)
+    decisions.release_quote(enquiry, write(enquiry, owner, rim).revision, owner, "geste")
+    accept(enquiry)
+    assert revise(enquiry, mechanic, rim, TRUING).revision == 3
 
 
 def test_an_owner_can_correct_that_cost(quoted, owner):

@@ -14,7 +14,6 @@ from quoting.audit import checkpoint
 from quoting.audit.log import SYSTEM, audited, record
 from quoting.audit.verification import verify
 from quoting.background import leases, locks
-from quoting.catalogue.lists import workbooks
 from quoting.catalogue.live import calls
 from quoting.enquiries import states
 from quoting.enquiries.models import State
@@ -23,6 +22,7 @@ from quoting.outbox import letters
 from quoting.quotes import pdf
 from quoting.runs import model_host
 from quoting.setup import switches
+from quoting.tables import workbooks
 from quoting.workshop import network, transports, versions
 from quoting.workshop.models import User
 from quoting.write_lock import WrongTransaction

@@ -3,6 +3,7 @@
 import pytest
 from django.utils import translation
 
+from quoting.audit.log import audited
 from quoting.enquiries import states
 from quoting.enquiries.models import Customer, Enquiry
 from quoting.enquiries.reasons import Reason, in_general, raised, restored, stored
@@ -59,10 +60,12 @@ def test_each_column_finds_its_own_reasons_and_no_other(enquiry):
 
 def test_a_settled_reason_is_no_longer_found(enquiry):
     enquiry.findings = stored([raised(Reason.CUSTOMER_WROTE)])
-    states.touch(enquiry)
+    with audited():
+        states.touch(enquiry)
     assert is_found(has_message=True)
     enquiry.findings = []
-    states.touch(enquiry)
+    with audited():
+        states.touch(enquiry)
     assert not is_found(has_message=True)
 
 

@@ -231,3 +231,8 @@ def test_a_hand_edit_of_the_memory_is_what_gets_evaluated(evaluate, scripted_hos
     evaluate([case()])
     assert "se jette" in scripted_host.everything_received()
     assert evaluations.prompt_mark("a model", config()) != untouched
+
+
+def test_the_demos_cases_need_no_path(demo):
+    call_command("evaluate", "--demo", "--json", stdout=(out := io.StringIO()))
+    assert json.loads(out.getvalue().splitlines()[-1])["cases"] == 38

@@ -72,7 +72,7 @@ def test_a_revision_by_keyboard_then_its_expiry(installation, host, phone):
             with staff.expect_navigation():
                 tab_to(staff, choice)
         expect(staff.locator("#figures")).to_contain_text("66,77")
-        staff.get_by_label("Remise sur toutes").press_sequentially("10")
+        staff.get_by_label("Remise sur les lignes").press_sequentially("10")
         expect(staff.locator("#figures")).to_contain_text("60,10")
         found = barriers(staff)
         for name in ("Enregistrer le brouillon", "Valider et envoyer"):

@@ -77,6 +77,7 @@ def items(enquiry):
         ),
     ],
 )
+@pytest.mark.slow
 def test_an_accepted_card_works_on_the_next_request_and_can_be_undone(
     plant, owner_client, ask, owner, habit, said, works
 ):
@@ -195,6 +196,7 @@ def noise(ask, user, chance):
             send(ask(text), user, *(each for each in extras if chance.random() < 0.3))
 
 
+@pytest.mark.slow
 def test_twelve_weeks_through_the_desk(ask, owner):
     """Three days a week. The owner signs in weekly, accepts the true habits, refuses the rest."""
     chance, proposed, sizes = random.Random(12), [], []

@@ -13,6 +13,7 @@ from quoting.workshop.models import Scope
 FORM = "application/x-www-form-urlencoded"
 
 
+@pytest.mark.slow
 def test_oversized_files_get_a_quick_refusal_under_a_memory_cap():
     command = [sys.executable, "-m", "tests.support.oversized"]
     done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)

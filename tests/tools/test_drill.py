@@ -4,9 +4,12 @@ from dataclasses import replace
 from decimal import Decimal
 from subprocess import CompletedProcess
 
+import pytest
+
 from tools.drill import checks, plan, report, running
 
 
+@pytest.mark.slow
 def test_a_short_drill_passes_and_each_check_can_fail(tmp_path, postgresql_port):
     evidence, hits = running.drill(tmp_path, 1, 45, not postgresql_port, skip_waits=True)
     print(*report.lines(evidence, hits), sep="\n")

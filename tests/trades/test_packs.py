@@ -44,6 +44,7 @@ def test_a_workshop_that_names_no_trade_gets_the_pack_of_its_jobs_and_keeps_its_
     assert (spoke.minutes, spoke.includes) == (99, ("devoilage",))
 
 
+@pytest.mark.slow
 def test_a_job_that_the_owner_adds_is_learned_from_its_words():
     added = {"key": "marquage", "label": "Marquage Bicycode", "price": 15, "keywords": ["gravure"]}
     catalogue = shelf(config=starter_config(job=[*trades()["bicycles"].starter["job"], added]))

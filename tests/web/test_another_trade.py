@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.pages import save, upload
 
 S = "/atelier/reglages"
@@ -7,6 +9,7 @@ E12P;Écran iPhone 12 Pro;Écrans;64,00
 """
 
 
+@pytest.mark.slow
 def test_phone_repair_in_guadeloupe_through_the_pages_alone(owner_client, follow, client, work):
     identity = {"name": "Karukera Mobile", "territory": "GP", "vat_registered": "True"}
     assert not save(

@@ -88,6 +88,7 @@ def pages(urls, attempt, ask, quoted, mechanic):  # noqa: F811
     return found
 
 
+@pytest.mark.slow
 def test_in_every_field_of_every_form(pages, attempt):
     forms = {
         (method, re.sub(r"\d+|(?<=demande/)[^/]+|=.*", "", address), *sent): (address, sent)
@@ -106,6 +107,7 @@ def test_in_every_field_of_every_form(pages, attempt):
     assert not attempt.failures, "\n".join(attempt.failures)
 
 
+@pytest.mark.slow
 def test_in_every_parameter(pages, attempt):
     for path in {page.wsgi_request.path for page in pages}:
         for text in ["\0", *some(re.sub(r"\d+|(?<=demande/)[^/]+|(?<=bienvenue/).+", "", path))]:
@@ -113,6 +115,7 @@ def test_in_every_parameter(pages, attempt):
     assert not attempt.failures, "\n".join(attempt.failures)
 
 
+@pytest.mark.slow
 def test_in_every_part_of_an_address(urls, attempt):  # noqa: F811
     for url, _ in urls(token="1"):
         for part in re.finditer(r"(?<=/)(\d+|metro|job|MQ)\b", urlsplit(url).path):
@@ -122,6 +125,7 @@ def test_in_every_part_of_an_address(urls, attempt):  # noqa: F811
     assert not attempt.failures, "\n".join(attempt.failures)
 
 
+@pytest.mark.slow
 def test_in_every_field_of_the_api_and_of_mcp(demo, attempt):
     secret = tokens.create("a", list(Scope), "operator")
     headers = {"Authorization": f"Bearer {secret}", "Idempotency-Key": "k"}
@@ -155,15 +159,18 @@ def test_in_every_field_of_the_api_and_of_mcp(demo, attempt):
 
 
 @pytest.mark.parametrize("address", ["İa@example.org", "ıa@example.org", "ſ@example.org"])
+@pytest.mark.slow
 def test_a_letter_that_no_address_has_is_told_beside_the_field(demo, client, address):
     assert list(save(client, "/", message=RUSTY_CHAIN, email=address)) == ["email"]
 
 
+@pytest.mark.slow
 def test_a_pasted_null_character_is_left_out(demo, client):
     client.post("/", {"message": "Ma cha\0îne", "email": "zoe@example.org"})
     assert Enquiry.objects.get().messages.get().text == "Ma chaîne"
 
 
+@pytest.mark.slow
 def test_a_huge_lot_is_told_beside_the_field(demo, owner_client):
     url = "/atelier/catalogue/libelles/piece/?item=metro:CH-9"
     assert list(save(owner_client, url, units="9" * 30)) == ["units"]

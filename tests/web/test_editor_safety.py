@@ -49,8 +49,17 @@ def test_a_colleagues_lines_are_shown_and_replaced_only_on_purpose(ask, mechanic
         page = press(owner_client, page, save="yes")
         assert "Dévoilage" in page.text.partition('role="alert">\n')[2]
         assert drafted(enquiry) == [("devoilage", 0)]
-    press(owner_client, page, replace=page.context["theirs"].revision)
+    press(owner_client, page, replace=page.context["their_version"])
     assert drafted(enquiry) == [("revision", 0), ("purge", 0)]
+
+
+def test_unsaved_lines_from_before_a_yes_are_not_saved_blind(quoted, owner_client):
+    enquiry = quoted()
+    press(owner_client, owner_client.get(editor(enquiry)), add="job:purge")
+    accept(enquiry)
+    page = press(owner_client, owner_client.get(editor(enquiry)), save="yes")
+    assert [each.sold.item for each in page.context["theirs"]] == ["chaine", "metro:CH-9"]
+    assert revisions.pending(enquiry) is None
 
 
 def test_unsaved_lines_wait_for_their_author_until_discarded(ask, owner_client, staff_client):

@@ -12,6 +12,11 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField(
+            model_name="order",
+            name="withdrawn_gross",
+            field=models.DecimalField(decimal_places=2, max_digits=14, null=True),
+        ),
+        migrations.AddField(
             model_name="line",
             name="agreed",
             field=models.ForeignKey(

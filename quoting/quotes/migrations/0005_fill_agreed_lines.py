@@ -21,6 +21,7 @@ def fill_order_lines(apps: Any, editor: Any) -> None:
     lines = apps.get_model("quotes", "OrderLine").objects.using(editor.connection.alias)
     ready_at = orders.filter(pk=models.OuterRef("order")).values("ready_at")
     lines.update(agreed_in=models.F("order"), finished_at=models.Subquery(ready_at))
+    orders.filter(standing="withdrawn").update(withdrawn_gross=models.F("gross"))
     lines.exclude(order__standing="in_force").update(state="ended")
     for order in orders.filter(standing="withdrawn").exclude(ready_at=None):
         if not orders.filter(enquiry=order.enquiry_id, pk__gt=order.pk).exists():

@@ -12,7 +12,8 @@ from django.views.decorators.cache import never_cache
 from quoting.answering import consent, expiry, intake
 from quoting.enquiries.models import Enquiry
 from quoting.quotes.models import Consent
-from quoting.quotes.withdrawal import right_to_withdraw
+from quoting.quotes.orders import selection_of
+from quoting.quotes.withdrawal import lines_to_withdraw, right_to_withdraw
 from quoting.web.customer import page
 from quoting.web.customer.forms import WithdrawalForm
 from quoting.web.selection import SelectionForm
@@ -80,7 +81,8 @@ def withdraw(request: HttpRequest, token: str, pk: int) -> HttpResponse:
             consent.withdraw(enquiry, order.pk, actor=page.actor(request), **form.cleaned_data)
         except Refused as error:
             return page.show(request, page.enquiry_of(token), problem=error)
-    elif right_to_withdraw(order, versions.current().config).is_open:
-        context = {"enquiry": enquiry, "order": order, "form": form}
+    elif right_to_withdraw(order, config := versions.current().config).is_open:
+        total = selection_of(order, lines_to_withdraw(order, config.today(), config)).totals.gross
+        context = {"enquiry": enquiry, "order": order, "total": total, "form": form}
         return render(request, "customer/withdraw.html", context)
     return redirect("customer:enquiry", token)

@@ -66,15 +66,15 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
             return redirect("desk:enquiry", pk)
         except Refused as error:
             enquiry, context["problem"] = screen.enquiry_of(pk), error
-    if request.method == "POST":
+    query, part = str(data.get("q", ""))[:200], request.headers.get("HX-Target", "")
+    if request.method == "POST" and part != "found":  # a search changes no line
         is_untouched = sheet.is_like(rows.SheetForm(rows.as_data(start)))
         unsaved.keep(enquiry, user, "" if is_untouched else rows.encoded(data))
 
     edit = sheet.edit(user.actor)
     if edit.based_on not in (None, start.based_on):
-        context["theirs"] = enquiry.quotes.last()
+        context |= {"theirs": drafting.latest_lines(enquiry), "their_version": start.based_on}
     catalogue = drafting.catalogue_with(edit, enquiry, config, user)
-    query, part = str(data.get("q", ""))[:200], request.headers.get("HX-Target", "")
     context |= {"enquiry": enquiry, "sheet": sheet, "query": query, "policy": config.policy}
     if part != "figures":
         context["found"] = suggestions.find(query, catalogue)
@@ -106,8 +106,7 @@ def _priced(
     sheet: rows.SheetForm, enquiry: Enquiry, catalogue: Catalogue, user: User
 ) -> dict[str, Any]:
     typed, ordered = sheet.choices(user.actor), agreed.agreed_lines(enquiry)
-    costed = drafting.with_known_costs(list(typed.values()), enquiry, user)
-    choices = agreed.with_agreed(costed, ordered)
+    choices = agreed.with_agreed(list(typed.values()), ordered)
     by_key = dict(zip(typed, choices, strict=False))
     shown = [_row(form, by_key.get(form.key, []), catalogue) for form in sheet.rows]
     finished = (price_choice(each, catalogue) for [each] in choices[len(typed) :])

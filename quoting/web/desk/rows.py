@@ -26,6 +26,7 @@ class RowForm(forms.Form):
     kind = forms.ChoiceField(choices=[(kind, kind) for kind in ("job", "part", "free")])
     item = forms.CharField(max_length=130, required=False, strip=False)
     group = forms.IntegerField()
+    agreed = forms.IntegerField(required=False)
     label = Line(_("Description"), max_length=300)
     quantity = Number(_("Quantity"), decimal_places=3, min_value=Decimal("0.001"), max_value=9999)
     unit_price = Number(_("Unit price"), min_value=0, max_value=100_000, required=False)
@@ -45,7 +46,13 @@ class RowForm(forms.Form):
         own = typed["discount"]
         percent = (discount or ZERO) if own is None else own
         return Choice(
-            typed["group"], typed["kind"], typed["item"], typed["quantity"], percent, free
+            typed["group"],
+            typed["kind"],
+            typed["item"],
+            typed["quantity"],
+            percent,
+            free,
+            typed["agreed"],
         )
 
 
@@ -110,7 +117,7 @@ def as_data(edit: Edit) -> QueryDict:
     data.update({"examined": "on" * edit.examined, "based_on": str(edit.based_on)})
     groups: dict[int, int] = {}
     for choice in edit.choices:
-        values: dict[str, Any] = {"quantity": choice.quantity}
+        values: dict[str, Any] = {"quantity": choice.quantity, "agreed": choice.agreed_id}
         if choice.discount_percent:
             values["discount"] = choice.discount_percent
         if typed := choice.typed:

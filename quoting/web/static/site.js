@@ -44,9 +44,13 @@ document.addEventListener("invalid", ({ target }) => target.closest("details")?.
 document.querySelector('[aria-invalid="true"]:not(.unchecked *)')?.focus();
 
 // Signing in again in another tab renews the CSRF token, which this page's forms then need.
+// Until then they keep their own, by which the server tells a form that is sent twice.
+const csrfCookie = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+const firstCsrfCookie = csrfCookie();
 function renewTokens() {
-  const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
-  for (const field of token ? document.getElementsByName("csrfmiddlewaretoken") : []) field.value = token;
+  const token = csrfCookie();
+  if (!token || token === firstCsrfCookie) return;
+  for (const field of document.getElementsByName("csrfmiddlewaretoken")) field.value = token;
 }
 document.addEventListener("submit", renewTokens, true);
 document.addEventListener("htmx:confirm", renewTokens);
