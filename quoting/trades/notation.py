@@ -29,6 +29,7 @@ class Specification(Table):
     # Whether the customer's silence leaves the fit unknown, given the parts that may fit.
     needed: Literal["never", "if_listed", "if_parts_differ"] = "never"
     not_needed_for: tuple[str, ...] = ()  # categories
+    mentioned_by: str = ""  # in a message that gives no readable value, it makes one needed
     only_when: dict[str, str] = {}  # it is ignored unless the customer states these
     every_value: frozenset[str] = frozenset()  # a part that has them all suits any machine
     is_a_number: bool = False  # or a range of numbers; other values are sets of words

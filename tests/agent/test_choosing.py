@@ -94,6 +94,11 @@ def test_the_cheapest_label_does_not_win(message, job, right, cheapest):
     assert objections(message, SHELF, entry(job, "", cheapest))
 
 
+def test_a_fit_that_is_spoken_of_in_unknown_words_is_not_known():
+    message = "J'ai crevé à l'arrière sur mon VTT 27,5, valve à l'ancienne"
+    assert "fit_not_stated" in objections(message, SHELF, entry("crevaison", "", "s:TUBE"))
+
+
 def test_pads_for_an_unknown_brake_are_asked_about():
     message = "Il faut changer mes plaquettes avant"
     assert list(drafted(message, SHELF)) == ["frein"]

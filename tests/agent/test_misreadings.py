@@ -4,6 +4,8 @@ A declined job, or one job for two machines, must be doubted every time. For the
 classifier is sometimes wrong, and these tests bound how often.
 """
 
+from collections import Counter
+
 import pytest
 
 from quoting.agent.arguments import SubmitQuote
@@ -12,6 +14,7 @@ from quoting.catalogue.offers import Row
 from quoting.catalogue.specifications.wanted import Said
 from quoting.enquiries.reasons import codes
 from tests.support.scripts import entry
+from tests.support.trades import WORKSHOPS, objections, shelf
 from tests.support.workshop import brief, demo_catalogue
 
 CATALOGUE = demo_catalogue()
@@ -54,6 +57,20 @@ def each(answers):
 )
 def test_a_declined_job_never_leaves_alone(message, answer):
     assert doubts(message, answer)
+
+
+@pytest.mark.parametrize("name", ["tuning", "blind"])
+def test_refusals_and_second_machines_in_other_words(name):
+    """Each line is a kind, the jobs of a careless quote, and the message."""
+    lines = (WORKSHOPS.parent / f"refusals/{name}.tsv").read_text().splitlines()
+    catalogue, passed = shelf(), Counter()
+    for kind, jobs, message in (line.split("\t") for line in lines):
+        entries = [entry(job, "") for job in jobs.split(",")]
+        passed[kind] += not objections(message.replace("\\n", "\n"), catalogue, *entries)
+    print(passed)  # for docs/agent.md, with -s
+    assert passed["declined"] == 0
+    assert passed["partly"] <= 4
+    assert passed["machines"] <= 1
 
 
 @pytest.mark.parametrize("later", ["Laissez tomber, merci.", "9, mais finalement j'annule"])

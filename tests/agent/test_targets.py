@@ -7,7 +7,7 @@ from tools.understanding.figures import measure
 from tools.understanding.workshops import install
 
 
-@pytest.mark.parametrize("name", ["bicycles-1", "bicycles-2", "bicycles-3", "phones-1"])
+@pytest.mark.parametrize("name", ["bicycles-1", "bicycles-2", "bicycles-4", "phones-1", "phones-2"])
 @pytest.mark.slow
 def test_a_wholesalers_list_and_an_ordinary_inbox(db, name):
     figures = measure(install(WORKSHOPS / name))

@@ -105,6 +105,11 @@ def test_a_phones_longer_name_is_another_phone(one, other):
     assert stated(f"écran cassé sur mon {other.lower()}", "Écrans", config)["modele"] == read[1]
 
 
+def test_one_label_may_name_several_phones():
+    facts = facts_of("Bloc LCD iPhone 8 / SE (2020/2022) Noir", "Écrans", usual_config("phones"))
+    assert facts["modele"] == "iphone 8/iphone se 2020/iphone se 2022"
+
+
 def test_the_owners_phrases_are_facts_too():
     values = {"court": ["manche court", "MC"], "long": ["manche long"]}
     fit = {"key": "manche", "question": "Lequel ?", "categories": ["Béquilles"], "values": values}

@@ -102,8 +102,8 @@ def test_a_customer_sees_their_own_request_and_no_cost(urls):
     for url, _ in urls():
         for response in visit(Client(), url):
             assert is_open(url) or is_sent_to_sign_in(response), url
-            is_theirs = url.startswith("/demande/") and "/photos/" not in url  # only staff's are served
-        assert not is_theirs or response.status_code in (200, 302), url
+            is_theirs = url.startswith("/demande/") and "/photos/" not in url  # staff's only
+            assert not is_theirs or response.status_code in (200, 302), url
             assert b"11,97" not in response.content, url
 
 

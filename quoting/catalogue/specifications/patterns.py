@@ -38,6 +38,11 @@ class Patterns:
             )
         ]
         self.specifications = _merged(common, own)
+        self.mentions = {
+            key: self.compile(each.mentioned_by)
+            for key, each in self.specifications.items()
+            if each.mentioned_by
+        }
         self.common = {each.key for each in common.specification}
         self.assumptions = own.assume
         self.parts = {category_key(names.category): names for names in own.part}

@@ -75,7 +75,8 @@ class Comparison:
         stated, assumed = self.wanted.stated.get(key), self.wanted.assumed.get(key)
         suits_any = have == specification.every_value or (have is None and role != "fit")
         is_needed = key in self._needed
-        if not stated and (key in self.required or (is_needed and not (assumed or suits_any))):
+        is_expected = key in self.required or key in self.wanted.mentioned
+        if not stated and (is_expected or (is_needed and not (assumed or suits_any))):
             yield Issue.NOT_STATED
         if have is None:
             if role == "fit" and (stated or is_needed):

@@ -30,6 +30,7 @@ class Wanted:
 
     stated: dict[str, list[Value]] = field(default_factory=dict)  # a part must suit every one
     unsure: set[str] = field(default_factory=set)  # stated with a « je crois »
+    mentioned: set[str] = field(default_factory=set)  # spoken of, perhaps in unknown words
     refused: Facts = field(default_factory=dict)
     assumed: Facts = field(default_factory=dict)
     # The other words about this part, in order. Some may be a brand or a model.
@@ -83,6 +84,11 @@ class Statements:
             if self._unsure.search(place.text, *place.span(_SENTENCE_END)):
                 wanted.unsure.add(key)
         wanted.stated = dict(stated)
+        wanted.mentioned = {
+            key
+            for key, pattern in self._reader.patterns.mentions.items()
+            if any(pattern.search(text) for text, _rest in self._texts)
+        }
         wanted.assumed = self._assumed(wanted.stated)
         if job_label:  # « Remplacement du dérailleur arrière » holds whatever the customer says
             wanted.assumed |= self._labels.as_written(job_label, category).facts
