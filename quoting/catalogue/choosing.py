@@ -182,7 +182,8 @@ class PartChoice:
         if not self.comparison.wanted.stated.keys() >= set(self.unsettled):
             # An answer comes first, so one example is enough.
             return [self.usual] if self.usual else self.refused[:1]
-        shown = [self.usual, *map(self._at_level, SHARE_BELOW)] if self.usual else [*self.refused]
+        levels = (level for level in SHARE_BELOW if level != self.taste.level)
+        shown = [self.usual, *map(self._at_level, levels)] if self.usual else [*self.refused]
         items = {offer.item for offer in shown if offer}
         seen = {each.group for each in self._best if each.listed.item in items}
         target = self._price_at(SHARE_BELOW[self.taste.level])

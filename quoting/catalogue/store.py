@@ -118,7 +118,9 @@ class DatabaseShelf:
         return found
 
     def second_hand(self, category: str) -> list[Stocked]:
-        found = []
+        found: list[Stocked] = []
+        if not any(group.used for group in self.index(category).groups):
+            return found
         for supplier, sorting in self.sortings.items():
             if families := sorting.families_in(category):
                 parts = Part.objects.filter(supplier=supplier, family__in=families)

@@ -17,6 +17,10 @@ from quoting.workshop.versions import Version
 _PRIVATE_TERMS = {"hourly_rate", "markup_percent"}
 _AGREED_TERMS = ("offer", "payment_terms", "price_basis", "vat_registered", "vat_exempt_wording")
 _PRICED = ("item", "label", "used", "unit_price", "amount", "landed_cost", "derivation")
+_SET_ON_ISSUE = (
+    *("status", "issued_by", "year", "sequence", "issued_on", "issued_at", "valid_until"),
+    *("document", "explanation"),
+)
 _OF_A_LINE = ("group", "kind", "quantity", "discount_percent", "agreed_id")
 
 
@@ -128,7 +132,7 @@ def issue(quote: Quote, version: Version, actor: str, link: str) -> None:
     quote.issued_on, quote.issued_at = today, timezone.now()
     quote.valid_until = today + timedelta(days=quote.terms["validity_days"])
     quote.document = document.compose(quote, link, replaced)
-    quote.save(force_update=True)
+    quote.save(update_fields=_SET_ON_ISSUE)
     facts = {"revision": quote.revision, "number": quote.number, "gross": quote.gross}
     facts["replaces"] = replaced and replaced.number
     record("quote.issued", actor, facts, enquiry_id=quote.enquiry_id, config_version=version.number)

@@ -10,12 +10,14 @@ from quoting.workshop.configuration import Configuration
 
 
 def reserve(cost: Decimal, day: date, config: Configuration) -> bool:
-    spent = DailySpend.objects.get_or_create(day=day)[0].cost
     limit = config.stop.daily_budget
-    if spent + cost > limit or not limit:
+    within = DailySpend.objects.filter(day=day, cost__lte=limit - cost)
+    if not limit or cost > limit:
         return False
-    correct(cost, day)
-    return True
+    return bool(
+        within.update(cost=F("cost") + cost)
+        or DailySpend.objects.get_or_create(day=day, defaults={"cost": cost})[1]
+    )
 
 
 def correct(cost: Decimal, day: date) -> None:

@@ -9,21 +9,22 @@ from quoting.agent.request import Conversation
 from quoting.catalogue.specifications.wanted import Said
 from quoting.enquiries import photos
 from quoting.enquiries.customers import Contact, contact_of, same_person
-from quoting.enquiries.models import Author, Enquiry, Photo
+from quoting.enquiries.models import Author, Enquiry, Message, Photo
 from quoting.quotes.models import Quote
 from quoting.quotes.numbering import Number
 from quoting.workshop.configuration import Configuration
 
 PHOTOS_SHOWN, PHOTO_SIDE = 3, 768
+_WITH_COUNTS = Message.objects.annotate(
+    photo_count=Count("photos", distinct=True), file_count=Count("files", distinct=True)
+).order_by("pk")
 
 
 def conversation_of(enquiry: Enquiry, config: Configuration) -> Conversation:
     messages: list[Said] = []
     asked: tuple[str, ...] = ()
     staff_wrote = answers_staff = False
-    stored = enquiry.messages.annotate(
-        photo_count=Count("photos", distinct=True), file_count=Count("files", distinct=True)
-    ).order_by("pk")
+    stored = _WITH_COUNTS.filter(enquiry=enquiry)
     for message in stored:
         if not message.is_shared:
             continue
