@@ -143,8 +143,11 @@ class PartChoice:
             if group.kind in ("tool", "accessory") or self.comparison.rules_out(group.facts):
                 continue
             issues = [each.issue for each in self.comparison.objections(group.facts)]
+            is_another_thing = not self.index.is_the_part(group.kind)
+            if is_another_thing and Issue.NOT_ON_LABEL in issues:  # nothing says that it is one
+                continue
             rank = Rank(
-                not self.index.is_the_part(group.kind),
+                is_another_thing,
                 group.is_a_box,
                 sum(map(issues.count, _UNKNOWN_FIT)),
                 group.used != self.taste.used,
