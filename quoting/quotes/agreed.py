@@ -79,7 +79,7 @@ def price_revision(
     choices: Sequence[Choice], agreed: Sequence[OrderLine], catalogue: Catalogue, examined: bool
 ) -> Estimate | Unpriceable:
     whole = [choice for each in with_agreed(choices, agreed) for choice in each]
-    priced = price_choices(whole, catalogue, examined)
+    priced = price_choices(whole, catalogue, examined or any(each.finished_at for each in agreed))
     if not agreed or isinstance(priced, Unpriceable):
         return priced
     earlier = agreed[0].line.quote

@@ -118,6 +118,11 @@ def test_agreed_work_cannot_be_unticked(ordered, owner):
     assert exported()[1] == ["chaine", "metro:CH-9", "devoilage"]
 
 
+def test_a_supplement_to_finished_work_does_not_say_that_nobody_has_looked(ordered, owner):
+    repairs.mark_ready(ordered, owner)
+    assert not revise(ordered, owner, *CHAIN, TRUING).document["unseen"]
+
+
 def test_staff_cannot_drop_finished_work_either(ordered, owner):
     repairs.mark_ready(ordered, owner)
     assert {line.item for line in write(ordered, owner, TRUING).lines.all()} > {"chaine"}
