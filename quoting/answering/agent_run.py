@@ -49,7 +49,7 @@ def answer(run_id: int) -> None:
 
 
 def _work(run: Run) -> bool:
-    """Returns whether it refused a part under a list or a rule that has changed since."""
+    """Run the agent and apply its outcome. True if it refused a part under outdated rules."""
     version, enquiry = versions.current(), run.enquiry
     catalogue = estimates.catalogue_for(enquiry, version.config)
     brief = Brief(conversation_of(enquiry, version.config), catalogue)
@@ -59,7 +59,7 @@ def _work(run: Run) -> bool:
         brief.pictures = pictures_of(enquiry)
     toolbox = Toolbox(brief, Notes(**run.notes))
     ledger = DatabaseLedger(run, version, toolbox.notes, commit)
-    outcome, model = _think(run, toolbox, ledger)
+    outcome, model = _run_loop(run, toolbox, ledger)
     if model and brief.pictures and outcome.estimate:  # it is a draft either way
         others = [each for each in outcome.findings if each.code != Reason.UNREAD_PHOTO]
         outcome = replace(outcome, findings=[raised(Reason.SEEN_PHOTO), *others])
@@ -78,7 +78,7 @@ def _work(run: Run) -> bool:
     return is_refused and not is_still_in_force(catalogue, version)
 
 
-def _think(run: Run, toolbox: Toolbox, ledger: DatabaseLedger) -> tuple[Outcome, str]:
+def _run_loop(run: Run, toolbox: Toolbox, ledger: DatabaseLedger) -> tuple[Outcome, str]:
     """The outcome, and the name of the model that reached it: none if the built-in reader did."""
     limits = Limits.model_validate(run.limits)
     fallback: list[RaisedReason] = []
@@ -101,7 +101,7 @@ def _think(run: Run, toolbox: Toolbox, ledger: DatabaseLedger) -> tuple[Outcome,
 def _last_doubts(
     outcome: Outcome, enquiry: Enquiry, catalogue: Catalogue, version: Version
 ) -> Iterator[RaisedReason]:
-    """Asked under the lock, since any of this can change while the model thinks."""
+    """Reasons to hold the outcome, read under the lock since they can change during a run."""
     # A run that only tries a price again settles nothing else that waits for a person.
     yield from about_the_request(restored(enquiry.findings))
     if enquiry.taken_over:

@@ -56,7 +56,7 @@ def accept(enquiry: Enquiry, answer: Answer, actor: str = CUSTOMER) -> Order:
         if revisions.pending(enquiry):
             routing.to_staff(enquiry, raised(Reason.ACCEPTED_MEANWHILE, number=quote.number))
         else:
-            routing.rest_unless_waiting(enquiry)
+            routing.update_state_unless_queued(enquiry)
         if actor == CUSTOMER:
             Enquiry.objects.filter(pk=enquiry.pk).update(notified=Notified.NOTHING)
         letters.send("accepted", enquiry, actor, quote=quote, order=order)
@@ -71,7 +71,7 @@ def decline(enquiry: Enquiry, revision: int, actor: str = CUSTOMER) -> None:
             raise Refused(_("This quote has already been accepted."))
         if not quote.declined_at:
             Quote.objects.filter(pk=quote.pk).update(declined_at=timezone.now())
-            routing.rest_unless_waiting(enquiry)
+            routing.update_state_unless_queued(enquiry)
             record("quote.declined", actor, {"number": quote.number}, enquiry_id=enquiry.pk)
 
 
@@ -83,7 +83,10 @@ def withdraw(
     actor: str = CUSTOMER,
     at: datetime | None = None,
 ) -> None:
-    """Staff may record it at any time, since a letter sent in time can arrive late."""
+    """Record the customer's withdrawal from an order.
+
+    Staff may record it at any time, since a letter sent in time can arrive late.
+    """
     with audited():
         enquiry.refresh_from_db()
         order = enquiry.orders.filter(pk=order_id).first()
@@ -114,7 +117,7 @@ def start_early(enquiry: Enquiry, actor: str = CUSTOMER) -> None:
 
 
 def _asks_for_something(selection: Selection) -> bool:
-    """With every addition unticked, a supplement may be the order over again."""
+    """True if the selection takes a line and, as a supplement, changes the order."""
     change = agreed.supplement(selection)
     if change and orders.in_force(selection.quote.enquiry):
         return bool(selection.taken) and (change.needs_consent or change.difference != 0)
@@ -122,7 +125,10 @@ def _asks_for_something(selection: Selection) -> bool:
 
 
 def _dated(at: datetime | None, earliest: datetime) -> datetime:
-    """A person gives the minute, so the minute in which `earliest` falls is allowed."""
+    """`at`, or now. Refuses a time in the future or before `earliest`.
+
+    A person gives the minute, so the minute in which `earliest` falls is allowed.
+    """
     now = timezone.now()
     if at and not earliest.replace(second=0, microsecond=0) <= at <= now:
         raise Refused(_("This time is in the future, or before what it answers."))

@@ -18,7 +18,7 @@ def catalogue_for(enquiry: Enquiry, config: Configuration) -> Catalogue:
 
 
 def today(quote: Quote, catalogue: Catalogue) -> Estimate | Unpriceable:
-    """Call it before taking the lock, since it may ask a live supplier."""
+    """The quote at today's prices. Call it before taking the lock: it may ask a live supplier."""
     agreed = agreed_lines(quote.enquiry_id)
     priced = price_revision(choices_of(quote), agreed, catalogue, quote.examined)
     return priced if isinstance(priced, Unpriceable) else with_second_hand(priced, catalogue)

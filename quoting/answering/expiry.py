@@ -18,18 +18,18 @@ from quoting.workshop.configuration import Configuration
 
 
 def close_expired(config: Configuration) -> None:
-    """Out of the lists of work in hand. The customer can still ask for a fresh price."""
+    """Close the requests whose quote has expired. The customer can still ask for a fresh price."""
     expired = Enquiry.objects.filter(
         state=State.QUOTED, quotes__status=Status.ISSUED, quotes__valid_until__lt=config.today()
     )
     for number in expired.values_list("pk", flat=True):
         with audited():
             for enquiry in expired.filter(pk=number):
-                routing.to_rest(enquiry)
+                routing.leave_queue(enquiry)
 
 
 def renew(enquiry: Enquiry, revision: int, actor: str = CUSTOMER) -> None:
-    """The same choices at today's prices. What staff supplied for the old price is not reused."""
+    """Redraft an expired quote at today's prices, without the facts that staff had supplied."""
     version = versions.current()
     if not _can_be_renewed(enquiry, revision, version.config):
         return
@@ -45,7 +45,9 @@ def renew(enquiry: Enquiry, revision: int, actor: str = CUSTOMER) -> None:
             routing.to_staff(enquiry, raised(Reason.FRESH_PRICE), *today.reasons())
             return
         fresh = revisions.redraft(quote, today, version, AGENT)
-        if is_still_in_force(catalogue, version) and _goes_alone(quote, enquiry, today, version):
+        if is_still_in_force(catalogue, version) and _can_send_unreviewed(
+            quote, enquiry, today, version
+        ):
             sending.send_quote(enquiry, fresh, version, AGENT)
         else:
             routing.to_staff(enquiry, raised(Reason.FRESH_PRICE))
@@ -69,8 +71,10 @@ def is_renewing(enquiry: Enquiry) -> bool:
     return asked and enquiry.state in states.WAITING_FOR_STAFF
 
 
-def _goes_alone(old: Quote, enquiry: Enquiry, today: Estimate, version: versions.Version) -> bool:
-    """Only what went out alone the first time, and would still."""
+def _can_send_unreviewed(
+    old: Quote, enquiry: Enquiry, today: Estimate, version: versions.Version
+) -> bool:
+    """True if the old quote was sent without review, and the new one still may be."""
     rules = version.config.sending
     return (
         old.issued_by == AGENT
@@ -78,11 +82,11 @@ def _goes_alone(old: Quote, enquiry: Enquiry, today: Estimate, version: versions
         and not (rules.paused or enquiry.taken_over)
         and enquiry.state in (State.QUOTED, State.DECLINED)
         and today.totals.gross <= rules.ceiling
-        and _things(today.lines) == _things(old.all_lines)
+        and _labels_and_conditions(today.lines) == _labels_and_conditions(old.all_lines)
         and not SpotCheck.objects.filter(quote__enquiry=enquiry, is_right=False).exists()
     )
 
 
-def _things(lines: Iterable[Line | PricedLine]) -> list[tuple[str, bool]]:
-    """A supplier can give an old reference to another part, which nothing has verified."""
+def _labels_and_conditions(lines: Iterable[Line | PricedLine]) -> list[tuple[str, bool]]:
+    """Each line's label and whether it is used, since a supplier can reuse a reference."""
     return sorted((line.label, line.used) for line in lines)

@@ -21,7 +21,7 @@ from quoting.workshop.errors import Refused
 
 MAX_CHARACTERS = 4000
 MESSAGES_PER_HOUR = 10  # on one request's page
-DOUBLE_CLICK = timedelta(minutes=1)
+DOUBLE_CLICK_WINDOW = timedelta(minutes=1)
 
 
 class TooManyRequests(Refused):
@@ -80,13 +80,13 @@ def write(
     for_staff: Sequence[RaisedReason] = (),
     actor: str = CUSTOMER,
 ) -> Message:
-    """An answer to the agent's questions resumes it. Anything else is for a person to read."""
+    """Store a customer's message. An answer to the agent resumes it; the rest goes to staff."""
     text = _checked(text)
     with audited():
         enquiry.refresh_from_db()
         is_awaited = enquiry.state == State.WORKING or routing.waits_on_a_question(enquiry)
         is_agents = is_awaited and not enquiry.taken_over
-        routing.end_call(enquiry)
+        routing.clear_must_call(enquiry)
         reasons = for_staff if is_agents else [*for_staff, raised(Reason.CUSTOMER_WROTE)]
         message = _store(enquiry, text, enclosures)
         facts = _route(enquiry, reasons, wake_worker=True)
@@ -97,7 +97,7 @@ def write(
 def write_as_another(
     enquiry: Enquiry, text: str, enclosures: Enclosures, for_staff: Sequence[RaisedReason]
 ) -> Message:
-    """A supplier or a colleague can answer in the thread, with words not meant for the customer."""
+    """Store a supplier's or a colleague's message in the thread, for staff only."""
     with audited():
         enquiry.refresh_from_db()
         message = _store(enquiry, _checked(text), enclosures, Author.OTHER)
@@ -112,7 +112,7 @@ def write_from_page(
         now = timezone.now()
         last = enquiry.shared().last()
         is_twin = last and (last.author, last.text) == (Author.CUSTOMER, _checked(text))
-        if last and is_twin and not photos and now - last.created_at < DOUBLE_CLICK:
+        if last and is_twin and not photos and now - last.created_at < DOUBLE_CLICK_WINDOW:
             return
         theirs = enquiry.messages.filter(author=Author.CUSTOMER)
         if theirs.filter(created_at__gt=now - timedelta(hours=1)).count() >= MESSAGES_PER_HOUR:

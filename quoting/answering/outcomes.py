@@ -20,7 +20,10 @@ from quoting.workshop.versions import Version
 
 
 def apply(enquiry: Enquiry, outcome: Outcome, version: Version, model: str, **work: object) -> None:
-    """Call it inside `audited()`. `work` adds to the entry that the daily log is written from."""
+    """Draft, send or hand over as the outcome says, and log the run's end.
+
+    Call it inside `audited()`. `work` adds to the entry that the daily log is written from.
+    """
     is_sound = not outcome.findings
     enquiry.findings, enquiry.agent_note = stored(outcome.findings), outcome.note
     if outcome.estimate:
@@ -65,7 +68,7 @@ def apply(enquiry: Enquiry, outcome: Outcome, version: Version, model: str, **wo
 
 
 def _leave_to_staff(enquiry: Enquiry, state: State, outcome: Outcome) -> None:
-    """The customer hears once that their request has arrived, and gets their link."""
+    """Move the enquiry to staff, and send the customer one acknowledgement if it is due."""
     states.move(enquiry, state)
     is_silenced = not {Reason.PAUSED, Reason.TAKEN_OVER}.isdisjoint(codes(outcome.findings))
     # Much that reaches a mailbox is no request, and an answer would only feed it.

@@ -17,12 +17,15 @@ from quoting.workshop.models import User
 from quoting.workshop.versions import Version
 
 
-class _Overtaken(Exception):
+class _ChangedMeanwhile(Exception):
     """The enquiry, a list or a rule changed while its parts were being priced."""
 
 
 def reprice(user: User | None = None, only: int | None = None) -> list[int]:
-    """Returns the enquiries freed. One in a colleague's hands is only brought up to date."""
+    """Price again the requests that wait on a refused part.
+
+    Returns the enquiries freed. One in a colleague's hands is only brought up to date.
+    """
     waiting = Enquiry.objects.filter(state__in=states.WAITING_FOR_STAFF)
     refused = waiting.filter(has_refusal=True).order_by("state_since")
     version = versions.current()
@@ -32,13 +35,13 @@ def reprice(user: User | None = None, only: int | None = None) -> list[int]:
         catalogue = Catalogue(config, shelf, config.today(), enquiry.supplied_facts)
         try:
             freed += [enquiry.pk] if _reprice(enquiry, catalogue, version, user) else []
-        except _Overtaken:  # nothing else would look at it again before the next change
+        except _ChangedMeanwhile:  # nothing else would look at it again before the next change
             freed += reprice(user, enquiry.pk)
     return freed
 
 
 def reprice_after_a_change() -> None:
-    """For a rule or a list that was put right anywhere else than at the desk."""
+    """Reprice once for each change of rules, lists or day, wherever it was made."""
     if version := versions.latest():
         config = version.config
         _once_for((version.number, config.today(), *current_lists(config).values()))
@@ -66,7 +69,7 @@ def _reprice(enquiry: Enquiry, catalogue: Catalogue, version: Version, user: Use
     with audited():
         enquiry.refresh_from_db()
         if enquiry.changes != seen or not is_still_in_force(catalogue, version):
-            raise _Overtaken
+            raise _ChangedMeanwhile
         others = [each for each in findings if not each.is_refusal]
         enquiry.findings = stored([*still, *others])
         if not is_freed:

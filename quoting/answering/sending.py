@@ -20,7 +20,7 @@ def send_quote(enquiry: Enquiry, quote: Quote, version: Version, actor: str) -> 
     enquiry.closing_note = ""
     if applies_at_once(quote) and (earlier := orders.in_force(enquiry)):
         order = orders.reduce(earlier, quote, actor)
-        routing.to_rest(enquiry)
+        routing.leave_queue(enquiry)
         letters.send("reduced", enquiry, actor, quote=quote, order=order)
     else:
         states.move(enquiry, State.QUOTED)
@@ -37,5 +37,5 @@ def send_question(enquiry: Enquiry, message: Message, actor: str) -> None:
     if routing.is_out_of_reach(enquiry):
         routing.to_staff(enquiry, raised(Reason.MUST_CALL))
         return
-    routing.to_rest(enquiry)
+    routing.leave_queue(enquiry)
     letters.send("reply" if message.text else "question", enquiry, actor, message=message)

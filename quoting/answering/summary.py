@@ -57,7 +57,7 @@ def summary(enquiry: Enquiry, config: Configuration) -> dict[str, Any]:
 
 
 def as_the_customer_sees_it(enquiry: Enquiry) -> dict[str, Any]:
-    """No draft, doubt, cost or note."""
+    """The enquiry as plain data, with no draft, doubt, cost or note."""
     quote = revisions.current(enquiry)
     return {
         "id": enquiry.pk,

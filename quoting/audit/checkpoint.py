@@ -73,7 +73,7 @@ def problems() -> list[str]:
 
 
 def start() -> None:
-    """For an empty log only: one made later would vouch for entries that it never saw."""
+    """Write the first checkpoint, for an empty log only: it must not vouch for unseen entries."""
     if _is_unstarted():
         with _one_writer():
             if _is_unstarted():
@@ -81,13 +81,13 @@ def start() -> None:
 
 
 def advance() -> None:
-    """Cover what has been committed. A failure only delays that, so it stops nothing else."""
+    """Move the checkpoint forward on commit. A failure only delays that, and stops nothing."""
     with suppress(Error):  # merely asking whether a transaction is open connects to the database
         transaction.on_commit(_advance)
 
 
 def move_to_the_end() -> None:
-    """Whatever it said before. `verification.reset_checkpoint` logs that."""
+    """Sign the log's end, whatever was signed before. `verification.reset_checkpoint` logs it."""
     with _one_writer():
         _write(end_of_the_log())
 
@@ -114,7 +114,7 @@ def _advance() -> None:
 
 
 def _follow(end: Checkpoint) -> Checkpoint:
-    """Each link is worked out from the signed hash, so that none can lead to another past."""
+    """The last entry that chains from the signed hash, so that none can lead to another past."""
     for entry in Entry.objects.filter(number__gt=end.number).iterator():
         if entry.number != end.number + 1 or entry.hash != entry_hash(entry, end.hash):
             break
@@ -137,7 +137,7 @@ def _write(checkpoint: Checkpoint) -> None:
 
 
 def _one_writer() -> FileLock:
-    """Otherwise a slow process could put back an older checkpoint."""
+    """The checkpoint's file lock, without which a slow process could put back an older one."""
     write_lock.forbid("A file lock")
     return FileLock(path().with_name(f".{FILE_NAME}.lock"))
 

@@ -74,7 +74,7 @@ def record(
 def erase_personal_text(
     texts: QuerySet[PersonalText], actor: str, enquiry_id: int | None = None
 ) -> int:
-    """Returns how many there were. The chain stays valid, and names each entry concerned."""
+    """Delete these texts and return their count. The chain stays valid, and names each entry."""
     with audited():
         if numbers := sorted(texts.values_list("pk", flat=True)):
             PersonalText.objects.filter(pk__in=numbers).delete()

@@ -48,7 +48,7 @@ def wake_on_commit(task: str, *arguments: int) -> None:
 
 
 def claim(rows: QuerySet[Work], length: timedelta = LEASE) -> Work | None:
-    """The first of these rows; None if it has ended or is in another worker's hands."""
+    """Lease the first of these rows. None if it has ended or is in another worker's hands."""
     with audited():
         row = next(iter(rows[:1]), None)
         if not row or not row.due_at or (row.lease and row.due_at > timezone.now()):

@@ -20,12 +20,12 @@ from quoting.workshop.errors import Refused
 from quoting.workshop.models import User
 from quoting.workshop.versions import Version
 
-CLAIM = timedelta(minutes=30)  # so that a forgotten claim blocks nobody for long
+CLAIM_DURATION = timedelta(minutes=30)  # so that a forgotten claim blocks nobody for long
 
 
 @contextmanager
 def acting(enquiry: Enquiry, user: User, even_if_erased: bool = False) -> Iterator[None]:
-    """The transaction of a decision. `enquiry.changes` is the moment that the person saw."""
+    """The transaction of a decision. Refuses if the enquiry changed or a colleague holds it."""
     seen = enquiry.changes
     with audited():
         enquiry.refresh_from_db()
@@ -68,9 +68,9 @@ def release(enquiry: Enquiry, user: User) -> None:
 
 
 def take_over(enquiry: Enquiry, user: User) -> None:
-    """Silence the agent, even mid-run. The caller saves the enquiry."""
+    """Claim the enquiry and stop the agent, even mid-run. The caller saves the enquiry."""
     enquiry.taken_over = True
-    enquiry.claimed_by, enquiry.claimed_until = user, timezone.now() + CLAIM
+    enquiry.claimed_by, enquiry.claimed_until = user, timezone.now() + CLAIM_DURATION
     if enquiry.state == State.WORKING:
         routing.to_staff(enquiry, raised(Reason.TAKEN_OVER))
 

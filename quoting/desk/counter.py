@@ -10,7 +10,7 @@ from quoting.enquiries.reasons import Reason, raised
 from quoting.workshop.models import User
 
 
-def take_down(request: intake.NewRequest, user: User, by_hand: bool) -> Enquiry:
+def enter_request(request: intake.NewRequest, user: User, by_hand: bool) -> Enquiry:
     reasons = [raised(Reason.TAKEN_OVER)] if by_hand else []
     with audited():
         enquiry = intake.receive(replace(request, actor=user.actor, for_staff=reasons))

@@ -97,13 +97,13 @@ def set_aside(enquiry: Enquiry, reason: str, user: User) -> None:
 
 
 def mark_handled(enquiry: Enquiry, user: User) -> None:
-    """Out of the queue, leaving the quote, the order or our question as they are."""
+    """Take it out of the queue, leaving the quote, the order or our question as they are."""
     with acting(enquiry, user):
-        if not routing.can_rest(enquiry):
+        if not routing.can_leave_queue(enquiry):
             raise states.changed_meanwhile()
         reject_drafts(enquiry, user)
         enquiry.findings = []
-        routing.to_rest(enquiry)
+        routing.leave_queue(enquiry)
         log("enquiry.handled", enquiry, user)
 
 

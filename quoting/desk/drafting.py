@@ -59,7 +59,7 @@ def lines_version(enquiry: Enquiry) -> int:
 
 
 def latest_lines(enquiry: Enquiry) -> Sequence[Taken]:
-    """Those that the editor would start from."""
+    """The lines that the editor would start from."""
     quote = _base(enquiry)
     if order := getattr(quote, "order", None):
         return orders.selection_of(order, orders.lines_of(order)).taken
@@ -128,7 +128,7 @@ def group_for(category: str, choices: Sequence[Choice], config: Configuration) -
 
 
 def _base(enquiry: Enquiry) -> Quote | None:
-    """With nothing live, even a withdrawn draft is a better start than an empty page."""
+    """The quote to edit from: the live one, or else the last, even a withdrawn draft."""
     live = revisions.pending(enquiry) or revisions.current(enquiry)
     if live and live.declined_at and (order := orders.in_force(enquiry)):
         return order.quote

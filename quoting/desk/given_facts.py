@@ -45,7 +45,7 @@ class Given(NamedTuple):
     customs_code: str
 
     def correctable_by(self, user: User) -> list[str]:
-        """Whoever could have given it."""
+        """The names of the facts that this user could have given, and so may correct."""
         return [
             name
             for name, fact in self.facts.items()
@@ -80,7 +80,10 @@ def find(enquiry: Enquiry, item: str, config: Configuration) -> Given | None:
 def correct(
     enquiry: Enquiry, item: str, typed: dict[str, Any], version: Version, user: User
 ) -> None:
-    """An empty value takes a fact back. `version` is the configuration that the person saw."""
+    """Change the facts given for a part, then reprice.
+
+    An empty value takes a fact back. `version` is the configuration that the person saw.
+    """
     given = find(enquiry, item, version.config)
     if given is None or enquiry.state == State.WORKING:
         raise states.changed_meanwhile()
@@ -108,7 +111,7 @@ def correct(
 
 
 def _given(part: Stocked, kept_here: set[str], catalogue: Catalogue) -> Given:
-    """Each fact comes from the place that pricing takes it from."""
+    """A part's given facts, each read from the place that pricing takes it from."""
     config, known, terms = catalogue.config, catalogue.facts(part), catalogue.terms(part)
     once, note = catalogue.supplied.get(part.item, Supplied()), config.part_notes.get(part.item)
     facts = {}
@@ -179,7 +182,10 @@ def _keep(
 
 
 def _reprice_draft(enquiry: Enquiry, item: str, user: User) -> None:
-    """A quote that was sent stays as it is, and other drafts are priced again on release."""
+    """Price the pending draft again if it holds this item.
+
+    A quote that was sent stays as it is, and other drafts are priced again on release.
+    """
     draft, version = revisions.pending(enquiry), versions.current()
     if draft is None or not draft.lines.filter(item=item).exists():
         return

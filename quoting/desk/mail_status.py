@@ -36,6 +36,6 @@ def of(config: Configuration) -> Health:
 
 
 def set_aside() -> QuerySet[Received]:
-    """What got no answer, the unreadable first."""
+    """Received mail that was filed as no message and not dismissed, the unreadable first."""
     rows = Received.objects.filter(message=None, is_dismissed=False).defer("raw", "text")
     return rows.order_by(Case(When(problem="", then=1), default=0), "-pk")

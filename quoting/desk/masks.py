@@ -7,5 +7,5 @@ from quoting.enquiries.models import Enquiry
 
 
 def masker(enquiry: Enquiry) -> Callable[[str], str]:
-    """No guess at a name is spared here, since the journal outlives the request."""
+    """A function that masks every possible name, since the journal outlives the request."""
     return lambda text: mask(text, [enquiry.customer.name])

@@ -67,7 +67,7 @@ def moves(enquiry: Enquiry, user: User, config: Configuration) -> Moves:
         mark_collected=may_act and bool(order and order.ready_at and not order.collected_on),
         record_withdrawal=may_act and bool(order and withdrawal.can_be_recorded(order)),
         take_parts_back=may_act and bool(last_order and orders.parts_to_return(last_order)),
-        rest=is_free and routing.can_rest(enquiry),
+        rest=is_free and routing.can_leave_queue(enquiry),
         hand_back=is_free and is_with_a_person and not revisions.was_quoted(enquiry),
         decline=can_close and not is_trial,
         set_aside=can_close and not quote,
@@ -76,5 +76,5 @@ def moves(enquiry: Enquiry, user: User, config: Configuration) -> Moves:
 
 
 def _may_sell(draft: Quote, user: User) -> bool:
-    """Only an owner may sell under cost."""
+    """True unless the draft sells under cost and the user is no owner."""
     return user.is_owner or not margin(draft.all_lines, draft.vat_percent, draft.basis).under_cost

@@ -21,12 +21,15 @@ from quoting.workshop.configuration import Configuration
 from quoting.workshop.links import link
 from quoting.workshop.models import User
 
-QUIET = timedelta(minutes=5)  # between two notices, so that a burst makes one
-LISTED = 20
+MIN_NOTICE_INTERVAL = timedelta(minutes=5)  # between two notices, so that a burst makes one
+MAX_LISTED = 20
 
 
 def follow_up() -> None:
-    """With no way to send, nothing piles up: the first notice then covers all that waits."""
+    """Close expired quotes, then send notices and reminders if mail can be sent.
+
+    With no way to send, nothing piles up: the first notice then covers all that waits.
+    """
     if not (version := versions.latest()):
         return
     expiry.close_expired(version.config)
@@ -45,7 +48,7 @@ def notify_staff(config: Configuration) -> None:
         "new": real.filter(waiting, untold, ~late, ~Q(claimed_until__gt=now)),
         "accepted": real.filter(untold, state=State.ACCEPTED),
     }
-    recent = Letter.objects.filter(kind="notice", created_at__gt=now - QUIET)
+    recent = Letter.objects.filter(kind="notice", created_at__gt=now - MIN_NOTICE_INTERVAL)
     if not any(rows.exists() for rows in topics.values()) or recent.exists():
         return
     with audited(), translation.override(settings.LANGUAGE_CODE):
@@ -79,7 +82,7 @@ def remind_customers(config: Configuration) -> None:
 
 
 def _notice(found: dict[str, list[Enquiry]], config: Configuration) -> tuple[str, str]:
-    """Numbers and links only: a customer's words and details stay on the desk."""
+    """The subject and text of a notice: numbers and links, never a customer's words or details."""
     headings = {
         "overdue": _("Waiting for more than %d h") % config.follow_up.overdue_hours,
         "new": _("New to handle"),
@@ -88,7 +91,7 @@ def _notice(found: dict[str, list[Enquiry]], config: Configuration) -> tuple[str
     sections = [
         (
             f"{headings[topic]} ({len(enquiries)})",
-            [(each, link("desk:enquiry", each.pk)) for each in enquiries[:LISTED]],
+            [(each, link("desk:enquiry", each.pk)) for each in enquiries[:MAX_LISTED]],
         )
         for topic, enquiries in found.items()
         if enquiries

@@ -36,7 +36,7 @@ def work_so_far(enquiry: Enquiry, config: Configuration) -> list[Understood]:
 
 
 def _entries(notes: Notes) -> list[ChosenJob]:
-    """A run that was cut short has only the jobs and the items that the model named."""
+    """The jobs and parts that the run chose, or only named if it was cut short."""
     if notes.entries is not None:
         return list(map(ChosenJob.model_validate, notes.entries))
     parts = [ChosenPart(item=item, quantity=1) for item in notes.items]

@@ -23,7 +23,7 @@ OLDEST_FIRST = ("todo", "accepted")
 
 
 def find(user: User, tab: str, only: str = "", query: str = "") -> QuerySet[Enquiry]:
-    """A search looks through every tab."""
+    """The enquiries of a tab, or those of any tab that match `query`."""
     is_claimed = Q(claimed_until__gt=timezone.now())
     filters = {
         "mine": is_claimed & Q(claimed_by=user),
@@ -47,7 +47,7 @@ def overdue_before(config: Configuration) -> datetime:
 
 
 def summarised(enquiries: Iterable[Enquiry]) -> list[Enquiry]:
-    """The same, with what a row of a list shows, in one more query."""
+    """These enquiries, annotated in one more query with what a row of a list shows."""
     ids = [enquiry.pk for enquiry in enquiries]
     its = Q(enquiry=OuterRef("pk"))
     quotes = Quote.objects.filter(its, status__in=(Status.DRAFT, Status.ISSUED)).reverse()

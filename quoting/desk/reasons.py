@@ -17,8 +17,8 @@ def has(enquiry: Enquiry, code: Reason) -> bool:
     return any(each.code is code for each in restored(enquiry.findings))
 
 
-def left_to_say(enquiry: Enquiry, asked_for: Collection[str]) -> list[RaisedReason]:
-    """Without what the screen shows anyway: a draft, or the items that it asks about."""
+def not_shown_elsewhere(enquiry: Enquiry, asked_for: Collection[str]) -> list[RaisedReason]:
+    """The reasons, without those that the screen shows anyway: a draft, or items asked about."""
     shown = {Reason.STAFF_DRAFT, Reason.HANDED_OVER} if asked_for else {Reason.STAFF_DRAFT}
     return [
         each

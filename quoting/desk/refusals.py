@@ -76,7 +76,7 @@ def preview(enquiry: Enquiry, item: str, given: Supplied, config: Configuration)
 
 
 def settle(enquiry: Enquiry, item: str, given: Supplied, keep: bool, user: User) -> int:
-    """Returns how many other requests were waiting on the same fact."""
+    """Store the missing facts and reprice. Returns how many other requests that freed."""
     config = versions.current().config
     if (gap := gap_of(enquiry, item, config)) is None:
         raise states.changed_meanwhile()
@@ -101,7 +101,7 @@ def settle(enquiry: Enquiry, item: str, given: Supplied, keep: bool, user: User)
 
 
 def check_cost(item: str, given: Supplied, catalogue: Catalogue, user: User) -> None:
-    """A landed cost under the supplier's own price would be a way round the owner."""
+    """Refuse a landed cost from staff that is too low for the supplier's listed price."""
     if given.landed_cost is None or user.is_owner:
         return
     for part in catalogue.shelf.get([item]):

@@ -27,7 +27,7 @@ def record_consent(enquiry: Enquiry, answer: consent.Answer, user: User) -> None
         consent.accept(enquiry, answer, user.actor)
         open_points = without(enquiry.findings, _ANSWERED_BY_A_CONSENT)
         if not open_points and not revisions.pending(enquiry):
-            routing.to_rest(enquiry)
+            routing.leave_queue(enquiry)
 
 
 def record_refusal(enquiry: Enquiry, revision: int, user: User) -> None:
@@ -51,13 +51,13 @@ def mark_ready(enquiry: Enquiry, user: User) -> None:
         if order is None or order.ready_at:
             raise states.changed_meanwhile()
         orders.finish(order, timezone.now())
-        routing.rest_unless_waiting(enquiry)
+        routing.update_state_unless_queued(enquiry)
         log("repair.ready", enquiry, user, number=order.quote.number)
         letters.send("ready", enquiry, user.actor, order=order)
 
 
 def cancel_order(enquiry: Enquiry, user: User) -> None:
-    """For an erased request, where there is nobody left to tell."""
+    """Cancel the order of an erased request, where there is nobody left to tell."""
     with acting(enquiry, user, even_if_erased=True):
         order = orders.in_force(enquiry)
         if order is None or order.collected_on or not enquiry.erased_at:
@@ -90,12 +90,12 @@ def mark_collected(enquiry: Enquiry, user: User) -> None:
         if enquiry.state in states.WAITING_FOR_STAFF and enquiry.findings:
             routing.to_staff(enquiry)
         else:
-            routing.to_rest(enquiry)
+            routing.leave_queue(enquiry)
         log("repair.collected", enquiry, user, number=order.quote.number)
 
 
 def _refuse_if_a_revision_is_open(enquiry: Enquiry, today: date) -> None:
-    """Nothing can be revised after collection, so it would be lost."""
+    """Refuse while a draft or an unanswered quote is open, since collection would lose it."""
     if revisions.pending(enquiry):
         raise Refused(_("A draft revises this order. Send it or drop it first."))
     if (quote := revisions.current(enquiry)) and quote.awaits_an_answer(today):

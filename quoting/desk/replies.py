@@ -28,7 +28,7 @@ from quoting.workshop.models import User
 def reply(
     enquiry: Enquiry, text: str, questions: Sequence[str], user: User, keep_in_queue: bool = False
 ) -> None:
-    """In the person's own words, with the owner's questions of these keys, or both."""
+    """Send the customer the person's text, the owner's questions of these keys, or both."""
     if not (text or questions):
         raise Refused(_("The message is empty."))
     if blank := PLACEHOLDER.search(text):
@@ -43,14 +43,14 @@ def reply(
         if keep_in_queue and enquiry.state in states.WAITING_FOR_STAFF:
             routing.to_staff(enquiry)
         else:
-            routing.to_rest(enquiry)
+            routing.leave_queue(enquiry)
         log("staff.replied", enquiry, user, text=text, questions=questions)
         journal.note_reply(message, masker(enquiry))
         letters.send("reply", enquiry, user.actor, message=message)
 
 
 def decline_work(enquiry: Enquiry, text: str, user: User) -> None:
-    """The workshop will not do it: any quote or order falls, and the customer is told why."""
+    """Cancel any quote or order, close the request, and tell the customer why."""
     with acting(enquiry, user):
         order = orders.in_force(enquiry)
         if order and order.collected_on:
@@ -68,7 +68,7 @@ def decline_work(enquiry: Enquiry, text: str, user: User) -> None:
 
 
 def add_note(enquiry: Enquiry, text: str, user: User) -> None:
-    """Anyone may, at any time: a note decides nothing."""
+    """Add a note for colleagues. It needs no claim, since it decides nothing."""
     with audited():
         states.refuse_if_erased(enquiry)
         enquiry.notes.create(by=user, text=text)
@@ -76,7 +76,7 @@ def add_note(enquiry: Enquiry, text: str, user: User) -> None:
 
 
 def correct_contact(enquiry: Enquiry, contact: Contact, user: User) -> None:
-    """For this request only. A quote already issued keeps the details that it was issued with."""
+    """Change this request's contact details. A quote already issued keeps the old ones."""
     with acting(enquiry, user):
         was_out_of_reach = routing.is_out_of_reach(enquiry)
         enquiry.customer = customer_for(contact)
@@ -89,8 +89,8 @@ def correct_contact(enquiry: Enquiry, contact: Contact, user: User) -> None:
 
 
 def _ask_again(enquiry: Enquiry, user: User) -> None:
-    """An open question takes whichever way now leads to the customer."""
+    """Send any open question again, by whichever way now reaches the customer."""
     is_open, last = routing.waits_on_a_question(enquiry), enquiry.shared().last()
-    routing.end_call(enquiry)
+    routing.clear_must_call(enquiry)
     if is_open and last and last.author != Author.CUSTOMER:
         sending.send_question(enquiry, last, user.actor)

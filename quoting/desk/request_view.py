@@ -13,11 +13,11 @@ from quoting.enquiries.states import WAITING_FOR_STAFF
 from quoting.inbox.models import Received
 from quoting.workshop.models import User
 
-HISTORY = 5
+MAX_HISTORY = 5
 
 
 def conversation(enquiry: Enquiry) -> list[Message | Note]:
-    """With the notes, and for each message the mail that it came in, if any."""
+    """The messages and notes by date, each message with the mail that it came in, if any."""
     original = Received.objects.filter(message=OuterRef("pk")).values("pk")
     messages = with_enclosures(enquiry.messages.all()).annotate(original=Subquery(original))
     said: list[Message | Note] = [*messages, *enquiry.notes.select_related("by")]
@@ -26,7 +26,7 @@ def conversation(enquiry: Enquiry) -> list[Message | Note]:
 
 def history(enquiry: Enquiry) -> list[Enquiry]:
     theirs = Enquiry.objects.filter(customer__in=same_person(contact_of(enquiry.customer)))
-    return queue.summarised(theirs.exclude(pk=enquiry.pk).order_by("-pk")[:HISTORY])
+    return queue.summarised(theirs.exclude(pk=enquiry.pk).order_by("-pk")[:MAX_HISTORY])
 
 
 def next_to_do(enquiry: Enquiry, user: User) -> int | None:
@@ -36,8 +36,8 @@ def next_to_do(enquiry: Enquiry, user: User) -> int | None:
     return queue.find(user, "todo", "free").values_list("pk", flat=True).first()
 
 
-def outlasts_a_reply(enquiry: Enquiry) -> bool:
-    """A word to the customer settles neither a draft nor a missing price."""
+def needs_more_than_a_reply(enquiry: Enquiry) -> bool:
+    """True if a draft or a missing price waits, since a reply settles neither."""
     return enquiry.state == State.REVIEW or any(each.is_refusal for each in reasons.of(enquiry))
 
 

@@ -9,7 +9,7 @@ from quoting.pricing.labour import price_job
 from quoting.workshop.sections import Job
 from quoting.workshop.words import singular, words
 
-JOBS, PARTS = 4, 8
+MAX_JOBS, MAX_PARTS = 4, 8
 
 
 class Found(NamedTuple):
@@ -32,6 +32,6 @@ def find(query: str, catalogue: Catalogue) -> Found:
             return None
         return price_job(job.price, job.minutes, catalogue.config.policy, catalogue.day).unit_price
 
-    jobs = sorted(filter(matches, catalogue.config.job), key=matches, reverse=True)[:JOBS]
-    parts = [offer for offer in catalogue.search(query, PARTS) if offer.is_listed]
+    jobs = sorted(filter(matches, catalogue.config.job), key=matches, reverse=True)[:MAX_JOBS]
+    parts = [offer for offer in catalogue.search(query, MAX_PARTS) if offer.is_listed]
     return Found([(job, price(job)) for job in jobs], parts)

@@ -11,7 +11,7 @@ def of(enquiry: Enquiry, user: User) -> str:
 
 
 def keep(enquiry: Enquiry, user: User, fields: str) -> None:
-    """Empty fields keep nothing."""
+    """Replace the user's unsaved fields. Empty fields only delete them."""
     if fields == of(enquiry, user):
         return
     with audited():

@@ -24,12 +24,12 @@ _ABOUT_MAIL = {Reason.MAIL_UNCERTAIN, Reason.MAIL_UNDELIVERED}
 
 
 def unsent() -> QuerySet[Letter]:
-    """A bounce is left out: it is dealt with on its request, where the address can be mended."""
+    """The letters that have not gone. A bounce is left out: it is dealt with on its request."""
     return Letter.objects.filter(delivery__in=(Delivery.WAITING, *STUCK[:3]))
 
 
 def send_again(ids: Collection[int], user: User) -> None:
-    """Under the same message id, so that a mailbox which has it already can tell."""
+    """Queue letters again under the same message id, so that a mailbox can spot a duplicate."""
     with audited():
         for letter in _idle(ids).select_related("attached", "enquiry__customer"):
             enquiry = letter.enquiry
@@ -52,7 +52,7 @@ def give_up(ids: Collection[int], user: User) -> None:
 
 
 def mail_the_quote(enquiry: Enquiry, user: User) -> None:
-    """For a customer who has lost it, or whose address came later."""
+    """Mail the current quote, for a customer who has lost it or whose address came later."""
     with acting(enquiry, user):
         quote = revisions.current(enquiry)
         if not (quote and enquiry.customer.email):
@@ -80,12 +80,12 @@ def _decided(kind: str, letter: Letter, user: User) -> None:
 
 
 def _settle(enquiry: Enquiry) -> None:
-    """A request that was in the queue for a mail alone leaves it."""
+    """Drop the reasons about mail, and take the request out of the queue if none is left."""
     others = without(enquiry.findings, _ABOUT_MAIL)
     if others == enquiry.findings:
         return
     enquiry.findings = others
-    if not others and routing.can_rest(enquiry) and not revisions.pending(enquiry):
-        routing.to_rest(enquiry)
+    if not others and routing.can_leave_queue(enquiry) and not revisions.pending(enquiry):
+        routing.leave_queue(enquiry)
     else:
         states.touch(enquiry)

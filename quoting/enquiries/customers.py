@@ -21,7 +21,7 @@ class Contact(NamedTuple):
 
 
 def international(phone: str, territory: str) -> str:
-    """One spelling per number, as dialled from the workshop's territory."""
+    """The number in E.164 form, read as dialled from the workshop's territory."""
     if not phone:
         return ""
     # The overseas departments and the mainland dial each other's ten digits as they are.
@@ -45,7 +45,7 @@ def readable_phone(phone: str) -> str:
 
 
 def is_plain_name(name: str) -> bool:
-    """Too short and too bare to carry a message or an address to whoever receives it."""
+    """True if the name is too short and bare to carry a message or an address."""
     return len(name) <= 50 and bool(_PLAIN_NAME.fullmatch(name))
 
 
@@ -65,7 +65,7 @@ def contact_of(customer: Customer) -> Contact:
 
 
 def same_person(contact: Contact) -> QuerySet[Customer]:
-    """Nobody, for someone who gave neither an address nor a phone."""
+    """The customers with this email or phone; none if the contact has neither."""
     same = Q(pk__in=[])
     if contact.email:
         same |= Q(email=contact.email.lower())

@@ -20,7 +20,7 @@ def new_token() -> str:
 
 
 class Customer(models.Model):
-    """As they introduced themselves. Nobody has checked it, so it never opens another's page."""
+    """Contact details as given. Nobody has checked them, so they never open another's page."""
 
     name = models.CharField(max_length=100, blank=True)
     email = models.EmailField(blank=True, db_index=True)
@@ -175,7 +175,7 @@ class Note(models.Model):
 
 
 class Photo(models.Model):
-    """In the database, so that it is stored with its message and needs no shared disk."""
+    """A message's photo, kept in the database so that it needs no shared disk."""
 
     message = models.ForeignKey(Message, models.CASCADE, related_name="photos")
     jpeg = models.BinaryField()
@@ -190,7 +190,7 @@ class File(models.Model):
 
 
 def with_enclosures(messages: models.QuerySet[Message]) -> models.QuerySet[Message]:
-    """With their photos and files but not the bytes of those."""
+    """The messages with their photos and files prefetched, but not the bytes of those."""
     photos = models.Prefetch("photos", Photo.objects.defer("jpeg"))
     files = models.Prefetch("files", File.objects.defer("content"))
     return messages.select_related("by").prefetch_related(photos, files)

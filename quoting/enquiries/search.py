@@ -12,7 +12,7 @@ MAX_WORDS = 6
 
 
 def index(enquiry: Enquiry, *texts: str) -> None:
-    """The newest words come first, so that the limit drops only the oldest. It does not save."""
+    """Add the texts to the enquiry's search words, dropping the oldest. It does not save."""
     enquiry.words = " ".join((*map(fold, texts), enquiry.words))[:MAX_CHARACTERS]
 
 

@@ -53,7 +53,7 @@ def touch(enquiry: Enquiry) -> None:
 
 
 def refuse_if_erased(enquiry: Enquiry) -> None:
-    """Asks the database, since the erasure may be newer than this copy."""
+    """Refuse if the database says that it is erased, which this copy may not know yet."""
     if is_erased(enquiry.pk):
         raise _erased()
 

@@ -11,8 +11,8 @@ from quoting.workshop.configuration import Configuration
 from quoting.workshop.figures import figure
 
 
-class Teller:
-    """A key that the workshop no longer knows is shown as it is. No live supplier is asked."""
+class CaseDescriber:
+    """Words a case's lines and questions. Unknown keys stay as is; no live supplier is asked."""
 
     def __init__(self, config: Configuration) -> None:
         self._config, self._shelf = config, open_catalogue(config).shelf

@@ -56,7 +56,7 @@ class Expected(BaseModel):
     def is_met_by(self, outcome: Outcome) -> bool:
         return (
             outcome.kind == self.outcome
-            and pair_up(self.lines, outcome.estimate.lines if outcome.estimate else ())
+            and match_one_to_one(self.lines, outcome.estimate.lines if outcome.estimate else ())
             and set(outcome.questions) == set(self.questions)
             and (not self.reason or self.reason in codes(outcome.findings))
         )
@@ -81,8 +81,8 @@ class Case(BaseModel):
         return Conversation([Said(self.message), *later])
 
 
-def pair_up(expected: Sequence[ExpectedLine], lines: Sequence[PricedLine]) -> bool:
-    """One to one. A line that could serve two expectations gives way to one that cannot."""
+def match_one_to_one(expected: Sequence[ExpectedLine], lines: Sequence[PricedLine]) -> bool:
+    """True if the lines match the expected ones one to one, by bipartite matching."""
     served: dict[int, int] = {}  # by line, the expectation that it serves
 
     def serve(wish: int, tried: set[int]) -> bool:
@@ -98,7 +98,7 @@ def pair_up(expected: Sequence[ExpectedLine], lines: Sequence[PricedLine]) -> bo
 
 
 def parse(text: str, to_keep: bool = False) -> list[Case]:
-    """JSON Lines. One bad line refuses the file, since a score must be of all its cases."""
+    """The cases of a JSON Lines text. One bad line refuses it all, since a score is of all."""
     found: dict[str, Case] = {}
     for number, document in json_lines(text):
         name = f"line-{number}"

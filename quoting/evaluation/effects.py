@@ -27,7 +27,7 @@ from quoting.runs.conversations import conversation_of
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.figures import euros
 
-RECENT, MOST = timedelta(days=90), 200
+REPLAY_WINDOW, MAX_REPLAYED = timedelta(days=90), 200
 _LIMITS = {
     "turns": "max_turns",
     "tokens": "max_tokens",
@@ -94,7 +94,10 @@ def of_list(
     listed_on: date | None = None,
     held: Container[str] = (),
 ) -> Replay:
-    """Prices that jumped are counted as if they were approved, unless they are `held`."""
+    """Replay recent quotes under a new price list.
+
+    Prices that jumped are counted as if they were approved, unless they are `held`.
+    """
     shelf = OverlaidShelf(config, changes.supplier, changes.rows, listed_on or config.today(), held)
     return _replay(_Rules(config, DatabaseShelf(config)), _Rules(config, shelf))
 
@@ -105,16 +108,16 @@ def of_sorting(supplier: str, chosen: Mapping[str, str], config: Configuration) 
 
 
 def _replay(now: _Rules, changed: _Rules) -> Replay:
-    """Both sides are priced today, so that the difference is the change's alone."""
+    """Price recent quotes under both rules, today, so that the difference is the change's alone."""
     live = {each.key for rules in (now, changed) for each in rules.config.supplier if each.is_live}
     quotes = list(
         Quote.objects.filter(status__in=(Status.ISSUED, Status.DRAFT))
-        .filter(created_at__gt=timezone.now() - RECENT)
+        .filter(created_at__gt=timezone.now() - REPLAY_WINDOW)
         .exclude(enquiry__channel=Channel.TRIAL)
         .select_related("enquiry")
         .prefetch_related("lines")
         .defer("document", "terms")
-        .order_by("-pk")[:MOST]
+        .order_by("-pk")[:MAX_REPLAYED]
     )
     # A quote and the draft of its revision are one sale: only the later one counts.
     latest = {quote.enquiry_id: quote for quote in reversed(quotes)}
@@ -166,7 +169,7 @@ def _exceeds(used: Mapping[str, Decimal], config: Configuration) -> bool:
 def _freed(now: _Rules, changed: _Rules, live: set[str]) -> Iterator[Effect]:
     """Requests that wait on a refused part, which the change would price."""
     waiting = Enquiry.objects.filter(state__in=WAITING_FOR_STAFF, has_refusal=True)
-    for enquiry in waiting.exclude(channel=Channel.TRIAL).order_by("-pk")[:MOST]:
+    for enquiry in waiting.exclude(channel=Channel.TRIAL).order_by("-pk")[:MAX_REPLAYED]:
         named = (each.details["item"] for each in restored(enquiry.findings) if each.is_refusal)
         items = [item for item in named if item.partition(":")[0] not in live]
         offers = (rules.catalogue(enquiry).offers(items) for rules in (now, changed))
@@ -178,7 +181,7 @@ def _freed(now: _Rules, changed: _Rules, live: set[str]) -> Iterator[Effect]:
 
 
 def _choices_that_can_move(quote: Quote, live: set[str]) -> list[Choice]:
-    """An agreed line keeps its price. So does a live supplier's part, to make no call outside."""
+    """The quote's choices, with agreed lines and live suppliers' parts at their quoted price."""
     choices = []
     for choice, line in zip(choices_of(quote), quote.lines.all(), strict=True):
         is_live = choice.kind == "part" and choice.item.partition(":")[0] in live

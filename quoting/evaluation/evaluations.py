@@ -18,7 +18,7 @@ from quoting.workshop.errors import Refused
 
 MAX_SECONDS = 12 * 3600
 MAX_ATTEMPTS = 3
-SAVED_EVERY = 25  # results of the built-in reader
+RESULTS_PER_SAVE = 25  # results of the built-in reader
 
 
 def start(model: str, repeat: int, actor: str) -> Evaluation:
@@ -33,7 +33,7 @@ def start(model: str, repeat: int, actor: str) -> Evaluation:
             actor=actor,
             model=model,
             config_version=version.number,
-            prompt=prompt_mark(model, version.config),
+            prompt=prompt_fingerprint(model, version.config),
             repeat=repeat,
             total=len(attempts),
             due_at=timezone.now() + leases.LEASE,
@@ -48,7 +48,7 @@ def stop(number: int) -> None:
 
 
 def work(number: int) -> None:
-    """After a crash it goes on from the last case that was stored."""
+    """Run an evaluation. After a crash it goes on from the last case that was stored."""
     if row := leases.claim(Evaluation.objects.filter(pk=number)):
         with leases.kept_alive(row, MAX_SECONDS):
             leases.attempt(row, _finish, _give_up, MAX_ATTEMPTS, retried=(Exception,))
@@ -70,7 +70,7 @@ def results_of(evaluation: Evaluation) -> list[Result]:
     return [Result.model_validate(each) for each in evaluation.results]
 
 
-def prompt_mark(model: str, config: Configuration) -> str:
+def prompt_fingerprint(model: str, config: Configuration) -> str:
     memory = published.whole().in_force(config.today())
     in_force = (each for each in memory.lessons.values() if not each.replacement)
     lessons = sorted(
@@ -85,7 +85,9 @@ def is_untried(config: Configuration) -> bool:
     model = model_host.model_name(config)
     if not (model and StoredCase.objects.exists()):
         return False
-    return not Evaluation.objects.filter(prompt=prompt_mark(model, config), problem="").exists()
+    return not Evaluation.objects.filter(
+        prompt=prompt_fingerprint(model, config), problem=""
+    ).exists()
 
 
 def _finish(row: Evaluation) -> None:
@@ -113,6 +115,6 @@ def _run(row: Evaluation) -> None:
     model = running.model_named(row.model, version.config)
     for result in running.run(left, model, version, row.actor):
         row.results.append(result.model_dump(mode="json"))
-        if model or len(row.results) % SAVED_EVERY == 0:  # a paid call is never made twice
+        if model or len(row.results) % RESULTS_PER_SAVE == 0:  # a paid call is never made twice
             leases.write(row, results=row.results)
     leases.write(row, results=row.results)

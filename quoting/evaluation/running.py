@@ -65,7 +65,7 @@ class CountingLedger:
 
 
 def model_named(name: str, config: Configuration) -> Model | None:
-    """On the workshop's own host, since nothing may go to another. None is the built-in reader."""
+    """The model of this name on the workshop's own host, or None for the built-in reader."""
     return model_host.connect(model_host.required_host(config, name)) if name else None
 
 

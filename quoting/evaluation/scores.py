@@ -37,7 +37,7 @@ class Result(BaseModel):
 
 
 class Comparison(NamedTuple):
-    """By case. Equal totals can hide a failure that has only moved."""
+    """The cases that differ between two runs. Equal totals can hide a failure that only moved."""
 
     broken: list[str]
     fixed: list[str]
@@ -53,7 +53,10 @@ def by_case(results: Iterable[Result]) -> dict[str, list[Result]]:
 
 
 def summary(results: Sequence[Result]) -> dict[str, Any]:
-    """A case passes only if every repeat does, and counts as a fault if any repeat is one."""
+    """The totals of a run.
+
+    A case passes only if every repeat does, and counts as a fault if any repeat is one.
+    """
     cases = by_case(results).values()
 
     def cases_with(fault: Callable[[Result], bool]) -> int:

@@ -40,7 +40,7 @@ def rate(checks: QuerySet[SpotCheck] | None = None) -> Rate:
 
 
 def grade(number: int, is_right: bool, note: str, user: User) -> int:
-    """Returns the enquiry. A wrong quote goes to the queue, since the customer has it."""
+    """Record a grade, and return the enquiry's id. A wrong quote goes back to the queue."""
     with audited():
         check = to_grade().filter(pk=number).select_related("quote__enquiry").first()
         if check is None:

@@ -25,7 +25,7 @@ def stored() -> list[Case]:
 
 
 def add(cases: Sequence[Case], actor: str, enquiry: Enquiry | None = None) -> None:
-    """A case takes the place of one with the same id."""
+    """Store the cases, each in place of any with the same id."""
     with audited():
         if enquiry:
             refuse_if_erased(enquiry)
@@ -62,7 +62,7 @@ def can_be_a_case(enquiry: Enquiry) -> bool:
 
 
 def add_from(enquiry: Enquiry, actor: str) -> None:
-    """How people settled it is what is expected. The words are masked as they are for a model."""
+    """Store a settled request as a case, with its words masked and its outcome as expected."""
     if not can_be_a_case(enquiry):
         raise Refused(_("Only a request that is settled can become a case."))
     config = versions.current().config
@@ -83,7 +83,7 @@ def add_from(enquiry: Enquiry, actor: str) -> None:
 
 
 def _expected(quote: Quote | None) -> Expected:
-    """A quote that needed a person's figure is one that the agent should hand over."""
+    """The quote's lines, or a hand-over if there is none or it needed a person's figure."""
     lines = list(quote.lines.all()) if quote else []
     if not lines or any(line.kind == "free" or "supplied" in line.derivation for line in lines):
         return Expected(outcome="handed_over")

@@ -16,12 +16,12 @@ from quoting.workshop.errors import Refused
 from quoting.workshop.files import read_bytes
 
 SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods"}
-QUIET = timedelta(seconds=10)
+MIN_FILE_AGE = timedelta(seconds=10)
 RECONCILE_EVERY = timedelta(hours=6)
 
 
 def folder_of(supplier: str) -> Path:
-    """Not a path of the owner's choice, which would let a page read any file on the server."""
+    """The supplier's watched folder. It is fixed, or a page could read any file on the server."""
     return Path(settings.DATA_FOLDER, "inbox", supplier.replace(".", "_"))
 
 
@@ -30,10 +30,10 @@ def watch() -> None:
         return
     for supplier in version.config.supplier:
         if supplier.source and supplier.source.kind == "folder":
-            _look(supplier.key, version.config.time_zone)
+            _check_folder(supplier.key, version.config.time_zone)
 
 
-def _look(supplier: str, time_zone: tzinfo) -> None:
+def _check_folder(supplier: str, time_zone: tzinfo) -> None:
     folder, now = folder_of(supplier), timezone.now()
     folder.mkdir(parents=True, exist_ok=True)
     files = [
@@ -50,7 +50,7 @@ def _look(supplier: str, time_zone: tzinfo) -> None:
     mark = f"{name}:{status.st_size}:{status.st_mtime_ns}"
     watched = WatchedFolder.objects.get_or_create(supplier=supplier)[0]
     rows = WatchedFolder.objects.filter(supplier=supplier)
-    if mark != watched.seen or 0 <= now.timestamp() - status.st_mtime < QUIET.seconds:
+    if mark != watched.seen or 0 <= now.timestamp() - status.st_mtime < MIN_FILE_AGE.seconds:
         rows.update(seen=mark)
         return
     # Reading it again now and then finds a file that was replaced under the same size and time.

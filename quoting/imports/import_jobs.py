@@ -21,7 +21,7 @@ from quoting.workshop.errors import Refused
 LEASE = timedelta(minutes=3)
 MAX_ATTEMPTS = 2
 WAITING = (ImportState.QUESTION, ImportState.PREVIEW)
-MOST_VANISHING_ALONE = 0.3  # beyond this share, a file from a folder may be only part of a list
+MAX_VANISHED_SHARE = 0.3  # beyond this share, a file from a folder may be only part of a list
 
 
 def start(
@@ -96,7 +96,7 @@ def _give_up(job: ImportJob) -> None:
 
 
 def _undo(job: ImportJob, version: versions.Version) -> None:
-    """It waits for a yes if it would move a quote, or leave the supplier with no list."""
+    """Undo an import, after a preview if that would move a quote or leave no list."""
     number = job.answers["list"]
     changes, earlier = importing.reversal(job.supplier, number, version.config)
     if job.action != "apply":
@@ -111,7 +111,7 @@ def _undo(job: ImportJob, version: versions.Version) -> None:
 
 
 def _resort(job: ImportJob, version: versions.Version) -> None:
-    """It waits for a yes if it would move a quote."""
+    """Apply the families' new categories, after a preview if that would move a quote."""
     answers, stored = job.answers["families"], importing.in_force(job.supplier, version.config)
     if job.action != "apply" or job.answers["base"] != stored.pk:
         chosen = families.with_answers(stored.families, answers, version.config)
@@ -129,7 +129,7 @@ def _import(job: ImportJob, version: versions.Version) -> None:
     report = previews.of_changes(changes)
     is_as_seen = job.action == "apply" and job.answers["base"] == report["base"]
     known = len(changes.unchanged) + len(changes.changed) + len(changes.vanished)
-    is_routine = job.action == "watch" and len(changes.vanished) <= MOST_VANISHING_ALONE * known
+    is_routine = job.action == "watch" and len(changes.vanished) <= MAX_VANISHED_SHARE * known
     is_routine = is_routine and not changes.is_an_earlier_list()
     if not (is_as_seen or is_routine):
         replay = effects.of_list(changes, version.config, job.listed_on).as_json()
@@ -152,7 +152,7 @@ def _compare(job: ImportJob, version: versions.Version) -> Changes:
 def _resume(
     job: ImportJob, states: tuple[str, ...], action: str, actor: str, answers: dict[str, Any]
 ) -> None:
-    """Does nothing the second time, so that a double click is harmless."""
+    """Queue the job again if it is in one of `states`, so that a double click is harmless."""
     if ImportJob.objects.filter(pk=job.pk, state__in=states).update(
         state=ImportState.WORKING,
         action=action,

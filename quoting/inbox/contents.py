@@ -26,7 +26,7 @@ _FRENCH = frozenset(
 
 
 def contact_of(mail: Incoming) -> Contact:
-    """A website's form writes from its own address, and names the customer in Reply-To."""
+    """The writer's contact, from Reply-To if set, since a website's form names them there."""
     address = mail.reply_to or mail.sender
     name = address.name or (mail.sender.name if address.email == mail.sender.email else "")
     try:
@@ -37,7 +37,7 @@ def contact_of(mail: Incoming) -> Contact:
 
 
 def first_words(mail: Incoming) -> str:
-    """People often put the request in the subject, and only a detail below it."""
+    """The text, after the subject unless it repeats it: people often put the request there."""
     subject = _PREFIXES.sub("", mail.subject).strip()
     is_repeated = " ".join(words(subject)) in " ".join(words(mail.text[:4000]))
     return mail.text if is_repeated else f"{subject}\n\n{mail.text}".strip()

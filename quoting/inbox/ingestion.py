@@ -43,7 +43,7 @@ def ingest(raw: bytes, problem: str = "") -> tuple[Received, bool]:
 
 
 def treat_as_a_request(row: Received, user: User) -> Received:
-    """For a customer's mail that was taken for a machine's. It goes to staff, not to the agent."""
+    """File again, for staff, a customer's mail that was taken for a machine's."""
     mail = replace(read(bytes(row.raw)), kind="person")
     with audited():
         if not Received.objects.filter(pk=row.pk, message=None).exclude(kind="").delete()[0]:

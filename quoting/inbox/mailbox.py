@@ -19,7 +19,7 @@ from quoting.workshop.configuration import Configuration
 from quoting.workshop.errors import Refused
 
 # What came just before the set-up is taken, such as the owner's own test. Older mail is not.
-HEAD_START = timedelta(minutes=10)
+INITIAL_LOOKBACK = timedelta(minutes=10)
 LONGEST_PAUSE = timedelta(minutes=5)  # after failures, so that a wrong password locks no account
 DEAD_AFTER = timedelta(minutes=15)
 MAX_SECONDS = 1800
@@ -46,18 +46,18 @@ def fetch() -> None:
 
 
 def state(config: Configuration) -> Mailbox:
-    """Another mailbox has other numbers, and so a row of its own."""
+    """The configured mailbox's row. Each mailbox has its own, since its UIDs differ."""
     mail, now = accounts.in_force(config), timezone.now()
     key = vault.fingerprint(mail.imap_host, accounts.user(config), mail.folder)
     return Mailbox.objects.get_or_create(
-        pk=key, defaults={"since": now - HEAD_START, "due_at": now}
+        pk=key, defaults={"since": now - INITIAL_LOOKBACK, "due_at": now}
     )[0]
 
 
 def is_dead(row: Mailbox, config: Configuration) -> bool:
-    """Also when nothing has even tried, as when no worker runs."""
+    """True if no fetch has succeeded lately, even if none was tried, as when no worker runs."""
     if row.fetched_at is None:
-        return bool(row.problem) or timezone.now() - row.since > HEAD_START + DEAD_AFTER
+        return bool(row.problem) or timezone.now() - row.since > INITIAL_LOOKBACK + DEAD_AFTER
     max_age = DEAD_AFTER + timedelta(seconds=config.mail.fetch_every_seconds)
     return timezone.now() - row.fetched_at > max_age
 
@@ -74,6 +74,6 @@ def retry_now(config: Configuration) -> None:
 
 
 def _store(row: Mailbox, fetched: imap.Fetched) -> None:
-    """After a crash between these lines the mail comes again, and is known by its digest."""
+    """File the mail, then move the cursor. After a crash it comes again, known by its digest."""
     ingestion.ingest(fetched.raw, fetched.problem)
     leases.write(row, **asdict(fetched.cursor))

@@ -42,7 +42,7 @@ def typed_inside(mail: Incoming, enquiry: Enquiry) -> str:
 
 
 def bounced_letters(bounce: Incoming) -> list[Letter]:
-    """By the ids that it quotes; if it quotes none, the last letter to an address that it names."""
+    """The letters whose ids a bounce quotes, or else the last to an address that it names."""
     gone = Letter.objects.exclude(delivery__in=(Delivery.BOUNCED, Delivery.CANCELLED))
     if bounce.bounced_ids:
         return list(gone.filter(message_id__in=bounce.bounced_ids))

@@ -50,7 +50,10 @@ def _of_settings(row: Proposal, effect: Effect) -> Standing:
 
 
 def _differences(row: Proposal) -> list[history.Difference]:
-    """Of items only: the first version after an upgrade also spells out new settings' defaults."""
+    """The items that accepting the card changed in the configuration.
+
+    Of items only: the first version after an upgrade also spells out new settings' defaults.
+    """
     found = history.differences(row.config_version) if row.config_version else []
     return [each for each in found if each.section in LISTS and each.after]
 

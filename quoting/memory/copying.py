@@ -15,17 +15,17 @@ LOCK_TIMEOUT_SECONDS = 60
 
 
 @contextmanager
-def held_still() -> Iterator[None]:
+def write_locked() -> Iterator[None]:
     write_lock.forbid("A file lock")
     with ExitStack() as stack:
         if writing.folder().exists():
-            with problems.worded():
+            with problems.as_refusals():
                 stack.enter_context(repository.writer_lock(writing.folder(), LOCK_TIMEOUT_SECONDS))
         yield
 
 
 def copy_to(destination: Path) -> list[str]:
-    """Call it inside `held_still()`. Returns a warning for whatever is left out."""
+    """Copy the folder, inside `write_locked()`. Returns a warning for whatever is left out."""
     if not writing.folder().exists():
         return [_("This machine has no memory folder, so the backup has none of its history.")]
     left_out = _copy(writing.folder(), destination)

@@ -33,7 +33,7 @@ def prepare(version: Version, with_model: bool, actor: str) -> None:
 
 
 def waiting_on_customers(numbers: Sequence[int]) -> list[Enquiry]:
-    """Of the threads that the logs left open, those that are in nobody's queue."""
+    """Those of these enquiries that wait for the customer, and so are in nobody's queue."""
     return list(Enquiry.objects.filter(pk__in=numbers, state=State.ASKED))
 
 
@@ -46,7 +46,7 @@ def approve(seen: str, edits: Mapping[str, str], actor: str) -> None:
 
 
 def rebuild_index(version: Version, actor: str) -> None:
-    """The index of words needs no rebuilding: it is made from the published copy when asked."""
+    """Rebuild the semantic index, if a model is set. The word index is built on demand."""
     if name := version.config.model.embedding_name:
         searching.rebuild(partial(model_host.embed, version, actor), name)
 

@@ -27,7 +27,10 @@ def standing(today: date) -> Standing:
 
 
 def prepare(config: Configuration, rewrite: Callable[[str], str] | None = None) -> None:
-    """`rewrite` lets a model word MEMORY.md again. Its text meets the same gate as any other."""
+    """Draft a curation and store it for the owner.
+
+    `rewrite` lets a model word MEMORY.md again. Its text meets the same gate as any other.
+    """
     propose = partial(_rewritten, rewrite) if rewrite else None
     snapshot, gate = published.whole(), privacy.gate(config)
     draft = drafts.draft(snapshot, config.today(), gate, propose)
@@ -40,7 +43,7 @@ def pending() -> Draft | None:
 
 
 def mark(draft: Draft) -> str:
-    """Names the draft that was on the screen."""
+    """A digest that identifies the draft that was on the screen."""
     return hashlib.sha256(_DRAFT.dump_json(draft)).hexdigest()
 
 
@@ -61,7 +64,7 @@ def open_enquiries(draft: Draft) -> list[int]:
 def approve(
     seen: str, edits: Mapping[str, str], actor: str, then: Callable[[Draft], None] | None = None
 ) -> None:
-    """`then` shares the transaction."""
+    """Apply the draft whose digest is `seen`, with `edits`. `then` shares the transaction."""
     draft = _as_seen(seen)
 
     def close() -> None:
@@ -78,7 +81,7 @@ def reject(seen: str, actor: str) -> None:
 
 
 def _rewritten(rewrite: Callable[[str], str], files: Mapping[str, str]) -> dict[str, str]:
-    """The owner's comments are kept from the model, and put back after its text."""
+    """MEMORY.md after `rewrite`. The owner's comments are kept from it, and put back after."""
     text = files[layout.MEMORY]
     rewritten = rewrite(markdown.visible(text)).strip()
     return {layout.MEMORY: "\n".join((rewritten, *markdown.comments(text), ""))}

@@ -10,7 +10,7 @@ from quoting.memory import writing
 
 
 def set_rule(theme: str, subject: str, text: str, since: date | None, why: str, actor: str) -> None:
-    """A rule on a subject that has one supersedes it, and the day's log records the conflict."""
+    """Set a rule. It supersedes any on its subject, and the day's log records the conflict."""
     writing.decide(changes.set_rule(Rule(theme, subject, text, since, why)), actor)
 
 

@@ -14,14 +14,14 @@ from quoting.workshop.words import category_key, words
 
 
 def is_allowed(effect: Effect, user: User) -> bool:
-    """Staff can accept only what they could do at the desk anyway."""
+    """True if the user may accept it. Staff can accept only what they could do at the desk."""
     if isinstance(effect, KeepFact):
         return user.is_owner or (effect.scope == "item" and effect.fact in KEPT_BY_STAFF)
     return user.is_owner or isinstance(effect, SaveReply)
 
 
 def apply(effect: Effect, document: Document, today: date, text: str = "") -> bool:
-    """False if there is nothing to do. A card fills a gap, and never overrides a setting."""
+    """Apply it to the document, never overriding a setting. False if there is nothing to do."""
     match effect:
         case KeepFact():
             return _keep(effect, document, today)
@@ -59,7 +59,7 @@ def has_reply(replies: Iterable[Document], start: str) -> bool:
 
 
 def freight_of(value: str) -> dict[str, str]:
-    """The journal writes a freight as `percent|per kg`, and either may be empty."""
+    """The freight fields of a journal value, `percent|per kg`, of which either may be empty."""
     given = zip(("freight_percent", "freight_per_kg"), value.split("|"), strict=True)
     return {name: figure for name, figure in given if figure}
 

@@ -23,7 +23,7 @@ _FACT_OF = {"freight_percent": "freight", "freight_per_kg": "freight", "levy_per
 
 
 def note_review(enquiry: Enquiry, sent: Quote, mask: Mask) -> None:
-    """Also when nothing was changed: "always" is measured against those."""
+    """Journal a sent quote's review, even with no change: "always" is measured against those."""
     first = enquiry.quotes.filter(author=AGENT).last()
     proposed, final = list(first.lines.all()) if first else [], list(sent.lines.all())
     said = enquiry.messages.filter(author=Author.CUSTOMER).values_list("text", flat=True)
@@ -47,7 +47,10 @@ def note_review(enquiry: Enquiry, sent: Quote, mask: Mask) -> None:
 def note_settlement(
     enquiry: Enquiry, item: str, category: str, open_code: str, given: Supplied, kept: set[str]
 ) -> None:
-    """`open_code` is a customs code that has no rule, and so what a rate would belong to."""
+    """Journal each fact that was given for a refused part.
+
+    `open_code` is a customs code that has no rule, and so what a rate would belong to.
+    """
     freight = [given.freight_percent, given.freight_per_kg]
     # A landed cost is left out: kept, it would outlive the supplier's price.
     values: dict[MissingFact, str] = {
@@ -66,7 +69,7 @@ def note_settlement(
 
 
 def forget_settlements(enquiry: Enquiry, item: str, names: Iterable[str]) -> None:
-    """A value that was corrected must not be proposed as a habit."""
+    """Delete the entries of corrected facts, so that none is proposed as a habit."""
     facts = [_FACT_OF.get(name, name) for name in names]
     JournalEntry.objects.filter(enquiry=enquiry, facts__item=item, facts__fact__in=facts).delete()
 
@@ -96,7 +99,7 @@ def _figure(value: Decimal | None) -> str:
 
 
 def _head() -> tuple[str, str, datetime]:
-    """The row's own columns take the place of these."""
+    """Placeholders for an entry's id, enquiry and time, which the row's own columns replace."""
     return "", "", timezone.now()
 
 

@@ -26,5 +26,5 @@ def _spelt_out(key: re.Match[str]) -> str:
 
 
 def _wording(code: str) -> str:
-    """A log holds no details, since they can be a customer's words."""
+    """A code's wording without details, which no log holds: they can be a customer's words."""
     return str(CAUSES[Cause(code)]) if code in CAUSES else in_general(code)

@@ -9,7 +9,7 @@ from brain.documents import layout
 
 
 def of_rules(folder: Path, gate_state: str) -> str:
-    """With the gate's state, since the findings on the same files depend on it."""
+    """A digest of the rule and lesson files, and of the gate's state, which findings depend on."""
     return _mark([*folder.glob("*.md"), *folder.glob(f"{layout.LESSONS}**/*.md")], gate_state)
 
 

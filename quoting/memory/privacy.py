@@ -23,13 +23,13 @@ def gate(config: Configuration, customers: int | None = RECENT_CUSTOMERS) -> Gat
 
 
 def state() -> str:
-    """Changes whenever the gate might judge the same text otherwise."""
+    """A value that changes whenever the gate might judge the same text otherwise."""
     version = versions.latest()
     return repr((version and version.number, Customer.objects.aggregate(Max("pk"), Count("pk"))))
 
 
 def clear_names(names: Collection[str], actor: str) -> None:
-    """On the owner's word that they are no customer's."""
+    """Let these names through the gate, on the owner's word that they are no customer's."""
 
     def edit(document: editing.Document) -> None:
         known = document["memory"].get("not_customers", ())

@@ -50,7 +50,7 @@ WORDING = {
 
 
 class Flagged(Refused):
-    """It keeps the names that the gate took for customers', so that a form can ask about them."""
+    """A refusal by the memory's checks, with the names taken for customers', for a form to ask."""
 
     def __init__(self, found: Sequence[findings.Finding]) -> None:
         super().__init__(all_in_words(found))
@@ -70,7 +70,7 @@ def all_in_words(found: Iterable[findings.Finding]) -> str:
 
 
 @contextmanager
-def worded() -> Iterator[None]:
+def as_refusals() -> Iterator[None]:
     """Turns what goes wrong in the memory's folder into a refusal that a person can read."""
     try:
         yield

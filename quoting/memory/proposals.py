@@ -29,7 +29,7 @@ class Proposed(NamedTuple):
 
 
 def mine(config: Configuration) -> int:
-    """Returns how many habits the journal shows. A card that changes gets a new row."""
+    """Update the open cards from the journal and count them. A changed one is a new row."""
     now = timezone.localtime(timezone=config.time_zone)
     entries = journal.entries(now - habits.WINDOW, config.time_zone)
     found = habits.mine(entries, _answers(), now)
@@ -47,7 +47,7 @@ def mine(config: Configuration) -> int:
     return len(cards)
 
 
-def follow_erasure() -> None:
+def purge_erased_evidence() -> None:
     """Take out of the cards what came from journal entries that are gone. Call it in `audited()`.
 
     An open card is mined again if the rest still shows its habit. An answered one stays while any
@@ -85,7 +85,10 @@ def on_offer(user: User, sign_in: str) -> list[Proposed]:
 
 
 def show(user: User, sign_in: str) -> list[Proposed]:
-    """Under the lock, so that tabs and parallel requests share the sign-in's three places."""
+    """The cards on offer, recorded as shown.
+
+    Under the lock, so that tabs and parallel requests share the sign-in's three places.
+    """
     with audited():
         offered = on_offer(user, sign_in)
         for row, _card in offered:
@@ -94,7 +97,7 @@ def show(user: User, sign_in: str) -> list[Proposed]:
 
 
 def answer(number: int, is_accepted: bool, user: User, sign_in: str, text: str = "") -> None:
-    """`text` is a saved reply as the person has worded it."""
+    """Accept or refuse a card. `text` is a saved reply as the person has worded it."""
     offered = partial(_offered, number, user, sign_in)
     row, card = offered()
     if is_accepted and isinstance(card.effect, AddLesson):
@@ -116,7 +119,7 @@ def answer(number: int, is_accepted: bool, user: User, sign_in: str, text: str =
 
 
 def undo(number: int, user: User) -> None:
-    """It then counts as a refusal, and so does not come back."""
+    """Undo an accepted card. It then counts as a refusal, and so does not come back."""
     undoable = partial(_undoable, number, user)
     row = undoable()
     close = partial(_close, row, Verdict.UNDONE, user)
@@ -188,7 +191,7 @@ def _is_useful(card: Card, config: Configuration) -> bool:
 
 
 def _is_settled(card: Card) -> bool:
-    """A person has had it and has undone or reworded it, on whichever page."""
+    """True if a person accepted this card before, and has since undone or reworded it."""
     earlier = Proposal.objects.filter(
         habit=card.habit, kind=card.effect.kind, verdict=Verdict.ACCEPTED
     )

@@ -31,7 +31,7 @@ def briefing(
 
 
 def publish(snapshot: Snapshot) -> list[str]:
-    """Returns the paths that changed. Call it inside `audited()`."""
+    """Store the snapshot, and return the paths that changed. Call it inside `audited()`."""
     known = dict(PublishedFile.objects.values_list("path", "digest"))
     gone = known.keys() - snapshot.files.keys()
     PublishedFile.objects.filter(path__in=gone).delete()

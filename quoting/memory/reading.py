@@ -78,9 +78,9 @@ def logs_of(day: date) -> dict[str, str]:
 
 
 def history(offset: int, limit: int) -> list[tuple[Revision, list[FileDiff]]]:
-    """What people decided. The daily logs have their calendar."""
+    """The revisions that people decided, with their diffs, leaving out the daily logs."""
     writer = writing.writer(customers=0)
-    with problems.worded():
+    with problems.as_refusals():
         found = writer.history((kind for kind in Kind if kind not in ROUTINE), offset, limit)
         return [
             (each, [diff for diff in writer.diffs(each.commit) if not layout.is_log(diff.path)])

@@ -15,11 +15,11 @@ from quoting.workshop.links import link
 
 
 def sync() -> None:
-    """Called often by the scheduler. The first call after midnight mines the journal."""
+    """Update the memory, and mine the journal once a day. The scheduler calls it often."""
     if not (version := versions.latest()):
         return
     try:
-        writing.keep(is_serving=True)
+        writing.sync(is_serving=True)
     finally:  # these need no folder, so a busy one must not stop them
         if proposals.is_time_to_mine(version.config.today()):
             proposals.mine(version.config)
@@ -27,11 +27,11 @@ def sync() -> None:
 
 
 def catch_up(warn: Callable[[str], object]) -> None:
-    """For a page or a command, which may run with no scheduler beside it."""
+    """Open and update the memory for a page or a command, which may run with no scheduler."""
     versions.current()
     try:
         writing.open_if_new()
-        writing.keep()
+        writing.sync()
     except Refused as error:  # the published copy still serves, and the log can wait
         warn(str(error))
 

@@ -22,7 +22,7 @@ def search(query: str, embed: Embed | None = None, model: str = "") -> Sequence[
 
 
 def rebuild(embed: Embed, model: str) -> None:
-    """Daily logs are lists of keys, with no meaning that their words do not give."""
+    """Build and store the semantic index, without the daily logs, which are only lists of keys."""
     whole = published.whole()
     files = {path: text for path, text in whole.files.items() if not layout.is_log(path)}
     content = index.dumps(index.build(Snapshot(whole.commit, files), embed))

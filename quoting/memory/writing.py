@@ -65,7 +65,7 @@ def open_memory() -> None:
 
 
 def open_if_new() -> None:
-    """A command on a worker's machine must not start a second memory."""
+    """Create the memory only if none is published, so that no machine starts a second one."""
     if not Publication.objects.exists():
         open_memory()
 
@@ -74,7 +74,7 @@ def is_elsewhere() -> bool:
     return Publication.objects.exists() and not folder().exists()
 
 
-def keep(is_serving: bool = False) -> None:
+def sync(is_serving: bool = False) -> None:
     """Take in hand edits and write the daily logs. It costs next to nothing when there are none."""
     state = Publication.objects.defer("draft").first()
     if not (state and folder().exists()):
@@ -91,7 +91,7 @@ def keep(is_serving: bool = False) -> None:
 
 
 def take_in_hand_edits() -> None:
-    """Unlike `keep`, it leaves everything as it is unless a person has changed what a run reads."""
+    """Commit hand edits to what a run reads. Unlike `sync`, it does nothing if there are none."""
     if not (Publication.objects.exists() and folder().exists()):
         return
     ours, theirs = (
@@ -105,7 +105,7 @@ def take_in_hand_edits() -> None:
 def decide(
     plan: Plan, actor: str, name: str = "", check: Step | None = None, then: Step | None = None
 ) -> None:
-    """`name` makes the decision one that can be undone by that name.
+    """Commit a plan and publish it. `name` lets it be undone by that name.
 
     `check` may refuse it, once no other writer can come between. `then` shares the transaction.
     """
@@ -121,7 +121,7 @@ def discard(path: str, actor: str) -> None:
 
 
 def check() -> list[dict[str, object]]:
-    with problems.worded():
+    with problems.as_refusals():
         return [asdict(each) for each in writer(customers=None).check(now()).findings]
 
 
@@ -154,7 +154,7 @@ def _write(
 
 @contextmanager
 def _one_writer() -> Iterator[None]:
-    with problems.worded(), locks.exclusive("memory"):
+    with problems.as_refusals(), locks.exclusive("memory"):
         yield
 
 

@@ -56,12 +56,12 @@ def sweep() -> None:
 
 
 def prepare() -> None:
-    preparation.for_the_workshop(preparation.prepare)
+    preparation.with_latest_config(preparation.prepare)
 
 
 def train_for_the_site() -> None:
     """Train the classifier here too, since the site verifies other assistants' drafts itself."""
-    preparation.for_the_workshop(preparation.train)
+    preparation.with_latest_config(preparation.train)
 
 
 def advance_checkpoint() -> None:

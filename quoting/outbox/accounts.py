@@ -16,7 +16,7 @@ _TOKENS = TypeAdapter(oauth.Tokens)
 
 
 def check_environment() -> None:
-    """A slip is the operator's to hear of, before any mail waits on it."""
+    """Raise if `EMAIL_URL` is malformed, so that the operator knows before any mail waits."""
     if settings.EMAIL_URL:
         smtp.Server.from_url(settings.EMAIL_URL)
 
@@ -67,7 +67,7 @@ def oauth_client(config: Configuration) -> oauth.Client:
 
 
 def secret_name(kind: str, config: Configuration) -> str:
-    """Tied to every server that it may be sent to, so that changing one does not hand it over."""
+    """The vault's name for a mail secret, tied to its servers so that no other receives it."""
     mail = in_force(config)
     hosts = (mail.imap_host, mail.smtp_host, mail.token_url if mail.login == "oauth" else "")
     return ":".join(("mail", kind, mail.login, vault.fingerprint(*hosts, user(config))))

@@ -17,7 +17,10 @@ RECEIPTS = ("accepted", "withdrawn")
 
 
 def reason_to_hold(letter: Letter, config: Configuration) -> str:
-    """Counted by when letters were written, so that a backlog after an outage is not a burst."""
+    """Why the letter must wait for a person, or empty.
+
+    Counted by when letters were written, so that a backlog after an outage is not a burst.
+    """
     if letter.is_approved:
         return ""
     if timezone.now() - letter.created_at > STALE:

@@ -50,7 +50,10 @@ def deliver() -> None:
 
 
 def tell_staff(letter: Letter, delivery: Delivery, problem: str) -> None:
-    """The customer may not have their answer. Call it inside `audited()`."""
+    """Log a letter that did not go, and queue its request unless it is only held.
+
+    Call it inside `audited()`.
+    """
     facts = {"letter": letter.pk, "kind": letter.kind}
     personal = {"problem": problem}  # a server's words often repeat the address
     record(f"mail.{delivery}", SYSTEM, facts, personal=personal, enquiry_id=letter.enquiry_id)
@@ -97,7 +100,7 @@ def _send(letter: Letter, config: Configuration) -> None:
 
 
 def _mark_in_flight(letter: Letter) -> None:
-    """The last moment at which a pause can stop it, after a slow PDF or a slow server."""
+    """Mark the letter as in flight, or release it if a pause began while it was being made."""
     if letter.obeys_a_pause and versions.current().config.sending.paused:
         leases.write(letter, lease="", due_at=timezone.now())
         raise leases.LeaseLost

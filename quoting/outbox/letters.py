@@ -42,7 +42,7 @@ SUBJECTS = {
     "ready": _("Your repair is ready"),
 }
 # Once anything newer is to be said, these are better left unsaid.
-PERISHABLE = ("received", "question", "reminder")
+OUTDATED_BY_ANY_LETTER = ("received", "question", "reminder")
 OUTDATES = {
     "quote": ("quote",),
     "reduced": ("quote",),
@@ -52,11 +52,14 @@ OUTDATES = {
 
 
 def send(kind: str, enquiry: Enquiry, actor: str, to: str = "", **about: Any) -> None:
-    """Call it inside `audited()`. `about` is the `quote`, `order` or `message` concerned."""
+    """Queue a letter to the customer, and cancel those that it outdates.
+
+    Call it inside `audited()`. `about` is the `quote`, `order` or `message` concerned.
+    """
     write_lock.require("Writing a letter")
     if not (to := to or enquiry.customer.email):
         return
-    outdated = (*PERISHABLE, *OUTDATES.get(kind, ()))
+    outdated = (*OUTDATED_BY_ANY_LETTER, *OUTDATES.get(kind, ()))
     unsent(enquiry).filter(kind__in=outdated).update(delivery=Delivery.CANCELLED, due_at=None)
     config, quote = versions.current().config, about.get("quote")
     concerned = quote or (about["order"].quote if about.get("order") else None)
@@ -113,7 +116,7 @@ def notify_owners(heading: Promise, template: str, **context: object) -> None:
 
 
 def _write(config: Configuration, **fields: Any) -> Letter:
-    """Its id cannot be guessed, so a reply that quotes it proves that it was received."""
+    """Queue a letter under an unguessable id, so that a reply that quotes it proves receipt."""
     write_lock.require("Writing a letter")
     domain = in_ascii(own_address(config)).rpartition("@")[2] or "localhost"
     message_id = f"<{secrets.token_hex(20)}@{domain}>"
@@ -124,7 +127,7 @@ def _write(config: Configuration, **fields: Any) -> Letter:
 
 
 def readdress(enquiry: Enquiry) -> None:
-    """What has not gone yet must not go to an address that was found wrong."""
+    """Point unsent letters at the customer's corrected address, or cancel them if it is empty."""
     if enquiry.customer.email:
         unsent(enquiry).update(to=enquiry.customer.email)
     else:

@@ -60,7 +60,7 @@ def erase_enquiry(enquiry: Enquiry, actor: str) -> None:
     enquiry.letters.all().delete()
     erase_mails(enquiry.received.all())
     if JournalEntry.objects.filter(enquiry=enquiry).delete()[0]:
-        proposals.follow_erasure()
+        proposals.purge_erased_evidence()
     # By name too, for a case that was downloaded and loaded again.
     evaluations.forget(
         StoredCase.objects.filter(Q(enquiry=enquiry) | Q(name=stored_cases.name_for(enquiry)))

@@ -45,7 +45,7 @@ def conversation_of(enquiry: Enquiry, config: Configuration) -> Conversation:
 
 
 def recent_quote(contact: Contact, config: Configuration) -> str:
-    """The number of one for the `same_person`, which may make this request a warranty claim."""
+    """The number of this person's latest recent quote, if any: this may be a warranty claim."""
     since = config.today() - timedelta(days=config.sending.recent_job_days)
     quotes = Quote.objects.filter(issued_on__gt=since, enquiry__customer__in=same_person(contact))
     found: list[Any] = list(quotes.order_by().values_list("year", "sequence"))

@@ -105,12 +105,12 @@ class DatabaseLedger:
 
 
 def _charged(usage: Usage) -> dict[str, object]:
-    """The changes that add it to a run's row."""
+    """The field updates that add this usage to a run's row."""
     return {name: F(name) + getattr(usage, name) for name in ("turns", "tokens", "cost")}
 
 
 def _logged(message: Message) -> dict[str, object]:
-    """A photo is already stored with its message."""
+    """The message as it is logged, with a count in place of its photos, stored elsewhere."""
     return asdict(message) | {"pictures": len(message.pictures)}
 
 

@@ -25,7 +25,7 @@ from quoting.workshop.versions import Version
 if TYPE_CHECKING:
     from quoting.agent.hosted.client import HostedModel
 
-SECONDS = 20  # for a call that a person waits on
+CALL_TIMEOUT_SECONDS = 20  # for a call that a person waits on
 Result = TypeVar("Result")
 
 
@@ -40,12 +40,12 @@ class Probe(NamedTuple):
 
 
 def key_name(url: str) -> str:
-    """Tied to the host, so that changing the address does not send the key elsewhere."""
+    """The vault's name for a host's key: one per host, so that no key is sent to another."""
     return f"model:{urlsplit(url).netloc}"
 
 
 def configured_host(config: Configuration, model: str = "") -> Host | None:
-    """None means the built-in reader. Raises Refused for a host that transcripts may not go to."""
+    """The host, or None for the built-in reader. Refuses one that transcripts may not go to."""
     # The operator's key is not the owner's to send to an address of their choice.
     is_typed = config.model.url and not (config.model.host or settings.MODEL_URL)
     key = "" if is_typed else settings.MODEL_KEY
@@ -56,7 +56,7 @@ def configured_host(config: Configuration, model: str = "") -> Host | None:
 
 
 def model_name(config: Configuration) -> str:
-    """Empty where the built-in reader would answer."""
+    """The configured model's name, or empty where the built-in reader would answer."""
     try:
         return host.model if (host := configured_host(config)) else ""
     except Refused:
@@ -71,7 +71,7 @@ def connect(host: Host) -> "HostedModel":
 
 
 def save_choice(choice: editing.Document, key: str, actor: str) -> bool:
-    """True if the last host had a key, and the new one has none."""
+    """Save the model and its key. True if the last host had a key, and the new one has none."""
     with audited():
         had_key = False
         with suppress(Refused):
@@ -91,39 +91,39 @@ def probe(version: Version, actor: str) -> Probe:
     transcript = [Message("system", system), Message("user", render("probe", {}))]
     try:
         reply = ask_once(version, actor, "model.tested", transcript, tool_specs(config))
-        problem = _judge(reply, host)
+        problem = _probe_problem(reply, host)
     except HostFailed as error:
         problem = str(error)
     seconds = time.monotonic() - started
-    return Probe(problem, seconds, connect(host).served_models(SECONDS / 4))
+    return Probe(problem, seconds, connect(host).served_models(CALL_TIMEOUT_SECONDS / 4))
 
 
 def ask_once(
     version: Version, actor: str, kind: str, transcript: list[Message], tools: Sequence[ToolSpec]
 ) -> Reply:
-    """A call outside any run."""
+    """Call the model once, outside any run."""
     model = connect(required_host(version.config))
 
     def ask() -> tuple[Reply, Usage | None]:
         try:
-            reply = model.reply(transcript, tools, SECONDS)
+            reply = model.reply(transcript, tools, CALL_TIMEOUT_SECONDS)
         except HostError as error:
             if error.wait != 0:
                 raise
-            reply = model.reply(transcript, tools, SECONDS)  # it asked for another try
+            reply = model.reply(transcript, tools, CALL_TIMEOUT_SECONDS)  # it asked for another try
         return reply, reply.usage
 
     return _metered(version, actor, kind, model.name, model.estimate(transcript, tools), ask)
 
 
 def embed(version: Version, actor: str, texts: Sequence[str]) -> list[list[float]]:
-    """Counted at the chat model's rate for reading, having no price of its own."""
+    """The texts' embeddings, charged at the chat model's input rate for want of their own."""
     host, name = required_host(version.config), version.config.model.embedding_name or ""
     tokens = sum(len(text.encode()) for text in texts) // 3 + 1
     held = Usage(0, tokens, host.rates.cost(tokens, 0))
 
     def ask() -> tuple[list[list[float]], None]:
-        return connect(host).embed(name, texts, SECONDS), None
+        return connect(host).embed(name, texts, CALL_TIMEOUT_SECONDS), None
 
     return _metered(version, actor, "model.embedded", name, held, ask)
 
@@ -142,7 +142,7 @@ def _metered(
     held: Usage,
     call: Callable[[], tuple[Result, Usage | None]],
 ) -> Result:
-    """It counts against the day's budget, and is logged whatever comes of it."""
+    """Make the call within the day's budget, and log it whatever comes of it."""
     day, started = version.config.today(), time.monotonic()
     with audited():
         if not budget.reserve(held.cost, day, version.config):
@@ -164,7 +164,7 @@ def _metered(
             record(kind, actor, facts, config_version=version.number)
 
 
-def _judge(reply: Reply, host: Host) -> str:
+def _probe_problem(reply: Reply, host: Host) -> str:
     if reply.rerouted:
         message = _("The host answered with “%(served)s” instead of “%(asked)s”.")
         return message % {"served": reply.model, "asked": host.model}

@@ -11,20 +11,20 @@ from quoting.workshop.configuration import Configuration
 
 
 def train(config: Configuration, tell: Callable[[str], object] = lambda news: None) -> None:
-    """Does nothing unless the jobs' words have changed."""
+    """Train the second opinion, if the jobs' words have changed."""
     if not is_trained(config):
         tell(_("Learning the workshop's jobs from its examples. This takes up to a minute."))
         trained_file(config)
 
 
 def prepare(config: Configuration) -> None:
-    """Does whatever a change of jobs, fits or lists has outdated."""
+    """Rebuild the cached files that a change of jobs, fits or lists has outdated."""
     shelf = DatabaseShelf(config)
     categories = shelf.lexicon.categories.keys() & config.category_names
     files = {trained_file(config), *(f for key in categories for f in shelf.index_files(key))}
     cache.keep_only(files)
 
 
-def for_the_workshop(work: Callable[[Configuration], None]) -> None:
+def with_latest_config(work: Callable[[Configuration], None]) -> None:
     if version := versions.latest():
         work(version.config)

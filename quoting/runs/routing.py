@@ -1,4 +1,4 @@
-"""Where an enquiry goes next: to the agent, to staff, or to rest. Call these in `audited()`."""
+"""Moving an enquiry to the agent, to staff, or out of the queue. Call these in `audited()`."""
 
 from django.utils import timezone
 
@@ -13,7 +13,7 @@ from quoting.workshop.sections import Limits
 
 
 def to_agent(enquiry: Enquiry, limits: Limits, wake_worker: bool = True) -> Run:
-    """The run's limits are fixed from here on."""
+    """Queue a new run, whose limits are fixed from here on."""
     if enquiry.changes:  # a new enquiry has no run to cancel
         cancel_runs(enquiry)
     states.move(enquiry, State.WORKING)
@@ -26,7 +26,7 @@ def to_agent(enquiry: Enquiry, limits: Limits, wake_worker: bool = True) -> Run:
 
 
 def to_staff(enquiry: Enquiry, *findings: RaisedReason) -> None:
-    """With these reasons, and any that are still unsettled."""
+    """Put the enquiry in staff's queue, with these reasons and any that are still unsettled."""
     cancel_runs(enquiry)
     is_open = enquiry.state in (*states.WAITING_FOR_STAFF, State.ASKED)
     enquiry.findings = stored([*findings, *(restored(enquiry.findings) if is_open else ())])
@@ -36,13 +36,13 @@ def to_staff(enquiry: Enquiry, *findings: RaisedReason) -> None:
     states.move(enquiry, State.REVIEW if to_read else State.HANDED_OVER)
 
 
-def to_rest(enquiry: Enquiry) -> None:
-    """Nothing is owed by the workshop's desk: the quote and the order say where things stand."""
-    states.move(enquiry, _resting_state(enquiry))
+def leave_queue(enquiry: Enquiry) -> None:
+    """Take the enquiry out of the queue, into the state that its quote and order imply."""
+    states.move(enquiry, _state_outside_queue(enquiry))
 
 
-def can_rest(enquiry: Enquiry) -> bool:
-    """The customer has had an answer of some kind, so that they are not left waiting."""
+def can_leave_queue(enquiry: Enquiry) -> bool:
+    """True if it waits for staff, and the customer has had an answer of some kind."""
     if enquiry.state not in states.WAITING_FOR_STAFF:
         return False
     last = enquiry.shared().last()
@@ -50,12 +50,12 @@ def can_rest(enquiry: Enquiry) -> bool:
     return bool(is_their_turn or enquiry.closing_note or revisions.current(enquiry))
 
 
-def rest_unless_waiting(enquiry: Enquiry) -> None:
-    """What a customer or a mechanic does never takes an unanswered question out of the queue."""
+def update_state_unless_queued(enquiry: Enquiry) -> None:
+    """Update the state from the quote and order, but leave a queued enquiry in the queue."""
     if enquiry.state in states.WAITING_FOR_STAFF:
         states.touch(enquiry)
     else:
-        to_rest(enquiry)
+        leave_queue(enquiry)
 
 
 def is_out_of_reach(enquiry: Enquiry) -> bool:
@@ -70,13 +70,13 @@ def waits_on_a_question(enquiry: Enquiry) -> bool:
     return enquiry.state == State.ASKED or (enquiry.state == State.HANDED_OVER and is_to_call)
 
 
-def end_call(enquiry: Enquiry) -> None:
-    """The customer has been reached, or can now be. It does not save."""
+def clear_must_call(enquiry: Enquiry) -> None:
+    """Drop the reason to call the customer, who was reached or now can be. It does not save."""
     enquiry.findings = without(enquiry.findings, {Reason.MUST_CALL})
 
 
 def cancel_runs(enquiry: Enquiry) -> None:
-    """A worker that is mid-run can write nothing more."""
+    """End the unfinished runs, so that a worker that is mid-run can write nothing more."""
     enquiry.runs.filter(due_at__isnull=False).update(due_at=None, lease="")
 
 
@@ -85,7 +85,7 @@ def drop_drafts(enquiry: Enquiry) -> None:
     enquiry.messages.filter(held=True).delete()
 
 
-def _resting_state(enquiry: Enquiry) -> State:
+def _state_outside_queue(enquiry: Enquiry) -> State:
     quote, order = revisions.current(enquiry), orders.in_force(enquiry)
     if quote is None:
         return State.SET_ASIDE if enquiry.closing_note else State.ASKED

@@ -7,7 +7,7 @@ import pytest
 from quoting.agent.arguments import SubmitQuote
 from quoting.agent.reader import Reader
 from quoting.agent.verifier.verdict import Wrong, verify
-from quoting.evaluation.cases import pair_up, parse
+from quoting.evaluation.cases import match_one_to_one, parse
 from tests.support.scripts import entry, run_loop
 from tests.support.workshop import DEMO, brief, demo_catalogue
 
@@ -83,4 +83,4 @@ def test_no_wrong_answer_one_step_away_is_sound(case):
     start = right_entries(case) if case in QUOTABLE else []
     for answer in other_answers(start, case.message):
         lines = sound_lines(answer, known)
-        assert lines is None or pair_up(case.expect.lines, lines), answer
+        assert lines is None or match_one_to_one(case.expect.lines, lines), answer

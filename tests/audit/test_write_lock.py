@@ -37,7 +37,7 @@ WRITES = {
 SLOW = {
     "git": lambda host: writing.check(),
     "memory": lambda host: writing.discard("MEMORY.md", SYSTEM),
-    "memory's lock": lambda host: copying.held_still().__enter__(),
+    "memory's lock": lambda host: copying.write_locked().__enter__(),
     "lock": lambda host: locks.exclusive("test").__enter__(),
     "checkpoint": lambda host: checkpoint.move_to_the_end(),
     "training": lambda host: trained_file(versions.current().config),

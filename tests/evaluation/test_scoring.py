@@ -225,12 +225,12 @@ def test_a_case_mended_in_a_file_still_belongs_to_its_request(owner_client, quot
 
 
 def test_a_hand_edit_of_the_memory_is_what_gets_evaluated(evaluate, scripted_host, memory):
-    untouched = evaluations.prompt_mark("a model", config())
+    untouched = evaluations.prompt_fingerprint("a model", config())
     (memory / "partage.md").write_text("## Transmission\n- Une chaîne rouillée se jette.\n")
     scripted_host.will(submit(CHAIN))
     evaluate([case()])
     assert "se jette" in scripted_host.everything_received()
-    assert evaluations.prompt_mark("a model", config()) != untouched
+    assert evaluations.prompt_fingerprint("a model", config()) != untouched
 
 
 def test_the_demos_cases_need_no_path(demo):

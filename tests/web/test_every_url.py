@@ -42,7 +42,7 @@ def urls(quoted, owner, memory):
     """Each route with real rows behind it, and its namespace."""
     enquiry = quoted(name="Zoé Payet", email="zoe@example.org")
     invoice = deliveries.Invoice("pei", date(2026, 1, 5), *[Decimal(10)] * 3)
-    writing.keep()
+    writing.sync()
     ids = {
         "/commande/": accept(enquiry).pk,
         "/photos/": Photo.objects.create(message=enquiry.messages.first(), jpeg=b"x").pk,

@@ -73,7 +73,7 @@ def write(stream: IO[bytes], with_memory: bool = True) -> list[str]:
             writer.add(archive.CHECKPOINT, [checkpoint.path().read_bytes()])
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="chiffreur-")))
         # The memory cannot be written meanwhile, so only a local copy is made here.
-        with copying.held_still():
+        with copying.write_locked():
             stack.enter_context(databases.snapshot())
             made_at = timezone.now()
             if with_memory:

@@ -158,7 +158,7 @@ def blank(enquiry: Enquiry, config: Configuration) -> dict[str, forms.Form]:
     """Every form of a request's screen, by the name that its template uses."""
     found = {name: bound(name, config) for name in ("reply_form", "contact_form", *_PLAIN)}
     found["contact_form"].initial = vars(enquiry.customer)
-    found["reply_form"].initial = {"keep_in_queue": request_view.outlasts_a_reply(enquiry)}
+    found["reply_form"].initial = {"keep_in_queue": request_view.needs_more_than_a_reply(enquiry)}
     if written := request_view.unanswered_since(enquiry):
         found["withdrawal_form"].initial = {"received_at": written}
         if reasons.has(enquiry, Reason.MAY_BE_CONSENT):

@@ -73,7 +73,7 @@ def new_request(request: HttpRequest, version: Version) -> HttpResponse:
     if form.is_valid():
         by_hand = "by_hand" in request.POST
         try:
-            enquiry = counter.take_down(form.request(), signed_in(request), by_hand)
+            enquiry = counter.enter_request(form.request(), signed_in(request), by_hand)
             return redirect("desk:editor" if by_hand else "desk:enquiry", enquiry.pk)
         except Refused as error:
             form.add_error(None, str(error))

@@ -62,7 +62,7 @@ def show(request: HttpRequest, enquiry: Enquiry, **typed: Any) -> HttpResponse:
         "has_unsaved_lines": can.edit and enquiry.unsaved_lines.filter(user=user).exists(),
         "draft": revisions.pending(enquiry),
         "earlier": enquiry.quotes.filter(status__in=("replaced", "cancelled")).defer("document"),
-        "reasons": reasons.left_to_say(enquiry, [gap.offer.item for gap in gaps]),
+        "reasons": reasons.not_shown_elsewhere(enquiry, [gap.offer.item for gap in gaps]),
         "gaps": [
             GapForm(request.POST if gap.offer.item == sent_for else None, gap, user) for gap in gaps
         ],

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from quoting.evaluation import cases, evaluations, running, score_wording, scores, stored_cases
-from quoting.evaluation.case_wording import Teller
+from quoting.evaluation.case_wording import CaseDescriber
 from quoting.evaluation.models import Evaluation, StoredCase
 from quoting.runs import model_host
 from quoting.web import downloads
@@ -43,12 +43,12 @@ def index(request: HttpRequest, version: Version) -> HttpResponse:
     recent = Evaluation.objects.reverse()[:10]
     page = Paginator(StoredCase.objects.reverse(), 25).get_page(request.GET.get("page"))
     shown = (cases.Case.model_validate(stored.document) for stored in page)
-    teller = Teller(version.config)
+    describer = CaseDescriber(version.config)
     context = {
         "form": form,
         "runs": [(run, scores.summary(evaluations.results_of(run))) for run in recent],
         "page": page,
-        "cases": [(case, teller.expected(case.expect)) for case in shown],
+        "cases": [(case, describer.expected(case.expect)) for case in shown],
     }
     return render(request, "owner/cases.html", context)
 
@@ -69,7 +69,8 @@ def run(request: HttpRequest, version: Version, pk: int) -> HttpResponse:
         context["changes"] = [
             (score_wording.CHANGES[kind], names) for kind, names in changes.items()
         ]
-    teller, said = Teller(version.config), {case.id: case for case in stored_cases.stored()}
+    describer = CaseDescriber(version.config)
+    said = {case.id: case for case in stored_cases.stored()}
     failed = {result.id: result for result in results if not result.passed}.values()
     context |= {
         "against": against,
@@ -79,8 +80,8 @@ def run(request: HttpRequest, version: Version, pk: int) -> HttpResponse:
                 "result": result,
                 "verdict": score_wording.verdict(result),
                 "case": (case := said.get(result.id)),
-                "expected": teller.expected(case.expect) if case else [],
-                "given": teller.given(result),
+                "expected": describer.expected(case.expect) if case else [],
+                "given": describer.given(result),
             }
             for result in sorted(failed, key=lambda result: not result.sound)
         ],

@@ -72,7 +72,7 @@ class Command(ChiffreurCommand):
             self.stdout.write(_("No model is set: the built-in reader will prepare drafts."))
 
     def _train(self) -> None:
-        preparation.for_the_workshop(lambda config: preparation.train(config, self.stderr.write))
+        preparation.with_latest_config(lambda config: preparation.train(config, self.stderr.write))
 
     def _announce(self) -> None:
         self.stdout.write(_("Customers: %s") % links.link("customer:form"))
