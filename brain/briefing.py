@@ -23,7 +23,7 @@ _DAYS, _LESSONS, _SHARED = "# Derniers jours", "# Leçons", "# Règles partagée
 
 @dataclass(frozen=True)
 class Request:
-    """It only selects: none of it is copied into the briefing."""
+    """What selects the lessons and shared rules. None of it is copied into the briefing."""
 
     text: str = ""
     jobs: tuple[str, ...] = ()
@@ -101,7 +101,7 @@ def _summary(snapshot: Snapshot, day: calendar.Day, today: date) -> str:
 
 
 def _fitting(title: str, lines: Iterable[str], room: int) -> list[str]:
-    """A line is given whole or not at all: half a rule may say its opposite."""
+    """The whole lines that fit in `room`: half a rule may say its opposite."""
     kept: list[str] = []
     room -= len(f"\n{title}")
     for line in lines:

@@ -23,13 +23,13 @@ class Day:
 
 
 def days(snapshot: Snapshot, first: date, last: date) -> list[Day]:
-    """The days before the memory began are left out."""
+    """Each day of the range with its status, leaving out those before the memory began."""
     first = max(first, snapshot.first_day or last)
     return [_day(snapshot, first + timedelta(days=n)) for n in range((last - first).days + 1)]
 
 
 def gaps(snapshot: Snapshot, today: date) -> list[service.Period]:
-    """Today is not over, so it is not a gap yet."""
+    """The past periods with no record. Today is not over, so it is not a gap yet."""
     past = [day for day in days(snapshot, date.min, today) if day.day < today]
     runs = (list(run) for _, run in groupby(past, lambda day: day.status))
     return [(run[0].day, run[-1].day) for run in runs if run[0].status is Status.UNKNOWN]

@@ -31,7 +31,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Decision:
-    """Taken twice in a day with the same `id`, it is applied once."""
+    """Who decided, and when. Taken twice in a day with the same `id`, it is applied once."""
 
     id: str
     actor: str  # a key such as `user:3`, never a name or an address
@@ -79,7 +79,7 @@ def set_rule(rule: Rule) -> Plan:
 
 
 def _amended(old: Rule, given: Rule) -> Rule:
-    """With the subject's spelling, the date and the reason that were given."""
+    """The old rule with the subject's spelling, the date and the reason that were given."""
     new = replace(old, subject=given.subject, why=given.why or old.why)
     if given.since is None or given.since == old.since:
         return new
@@ -125,7 +125,7 @@ def withdraw_lesson(path: str, why: str) -> Plan:
 
 
 def edit(path: str, before: str | None, after: str) -> Plan:
-    """From a page's editor. `before` is the text that it showed, or None for a new file."""
+    """Plan a file's edit. `before` is the text that the editor showed, or None for a new file."""
 
     def plan(snapshot: Snapshot, decision: Decision) -> Change:
         if not layout.is_editable(path):
@@ -138,7 +138,7 @@ def edit(path: str, before: str | None, after: str) -> Plan:
 
 
 def typed(text: str) -> str:
-    """Browsers send other line endings than they were given."""
+    """Normalise line endings and outer spaces, which browsers change."""
     return text.replace("\r\n", "\n").strip() + "\n"
 
 

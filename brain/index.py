@@ -42,7 +42,7 @@ class Index:
     vectors: tuple[Vector, ...] = ()
 
     def with_vectors_of(self, earlier: "Index") -> "Index":
-        """A passage that was written since has no meaning yet, and is found by its words."""
+        """This index with an earlier one's vectors. New passages are found by their words only."""
         if not earlier.vectors:
             return self
         known = dict(zip(earlier.passages, earlier.vectors, strict=True))
@@ -50,7 +50,7 @@ class Index:
         return replace(self, vectors=tuple(known.get(each, blank) for each in self.passages))
 
     def search(self, query: str, embed: Embed | None = None) -> list[Hit]:
-        """Meaning adds to the words: alone, it misses half of what a plain word would find."""
+        """The best passages by full text plus embeddings, which alone miss half of the matches."""
         scores = self._full_text_scores(query)
         asked = _embedded([query], embed)[0] if embed and self.vectors else ()
         if asked and len(asked) == len(self.vectors[0]):  # the host may have changed its model

@@ -19,7 +19,7 @@ def findings(gate: Gate, path: str, text: str) -> list[Finding]:
 
 
 def new_findings(gate: Gate, path: str, before: str | None, after: str) -> list[Finding]:
-    """A line that is published already cannot block a change to another.
+    """The findings of a change, without privacy findings on lines that are already published.
 
     It can only have become suspect through a new customer's name, and `check` reports it.
     """
@@ -32,7 +32,7 @@ def new_findings(gate: Gate, path: str, before: str | None, after: str) -> list[
 def hand_edits(
     gate: Gate, published: Mapping[str, str], folder: Mapping[str, str | None]
 ) -> HandEdits:
-    """Each file stands alone: one that is held keeps its published version and stops no other."""
+    """Sort hand edits into accepted and held. A held file stops no other."""
     edits = HandEdits({}, {})
     for path in sorted({*published, *folder}):
         before, after = published.get(path), folder.get(path)

@@ -36,7 +36,7 @@ class Snapshot:
     files: Mapping[str, str]
 
     def in_force(self, day: date) -> "Snapshot":
-        """Without the rules that begin after that day."""
+        """The snapshot without the rules that begin after that day."""
         if day >= self._last_start:
             return self
         ruled = {path: rules.in_force(self.files.get(path, ""), day) for path in layout.RULE_FILES}

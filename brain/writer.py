@@ -45,13 +45,13 @@ class Writer:
             return _report(turn)
 
     def record(self, events: Iterable[Event], now: datetime) -> Report:
-        """An event goes to the log of its own day, however late it is written."""
+        """Write each event to the log of its own day, however late."""
         with self._turn(now) as turn:
             turn.log(list(events))
             return _report(turn)
 
     def mark_running(self, now: datetime) -> Report:
-        """Call it several times a day. It commits once, and can only vouch for today."""
+        """Record that the service ran today. Call it several times a day; it commits once."""
         with self._turn(now) as turn:
             before = turn.snapshot.files.get(layout.SERVICE, "")
             if (after := service.with_day(before, now.date())) != before:
@@ -60,12 +60,12 @@ class Writer:
             return _report(turn)
 
     def decide(self, plan: Plan, decision: Decision) -> Report:
-        """The change and its account in the day's log are one commit."""
+        """Apply the plan, and commit it together with its account in the day's log."""
         with self._turn(decision.at) as turn:
             return self._decide(turn, plan, decision)
 
     def undo(self, change: str, decision: Decision) -> Report:
-        """`change` is the identifier of a decision, or a commit."""
+        """Reverse a change, given by its decision's identifier or its commit."""
         with self._turn(decision.at) as turn:
             revision = commits.find(turn.repository, change)
             diffs = [] if revision.kind is Kind.START else commits.diffs(turn.repository, revision)
@@ -82,7 +82,7 @@ class Writer:
         return self.sync(now)
 
     def check(self, now: datetime) -> Report:
-        """Every file, published, edited, staged or committed by hand. It publishes nothing."""
+        """Check every file, published, edited, staged or committed by hand. Publish nothing."""
         with self._locked() as repository:
             turn = Turn(repository, self.gate, now)
             return Report(turn.snapshot, turn.findings(with_logs=True))
@@ -115,7 +115,7 @@ class Writer:
         return _report(turn)
 
     def _account(self, change: Change, decision: Decision) -> logs.Addition:
-        """Filtered, not refused: it may quote the very words that the change takes out."""
+        """The decision's log entry. It is masked, not refused, as it may quote removed words."""
         lines = (*change.account, f"{CONTRIBUTED} : décidé par {decision.actor}")
         filtered = tuple(self.gate.filtered(single_spaced(line)) for line in lines)
         return logs.Addition(DESK, decision.at, decision.id, "", filtered)

@@ -59,7 +59,7 @@ def draft(snapshot: Snapshot, today: date, gate: Gate, propose: Propose | None =
 
 
 def approve(draft: Draft, edits: Mapping[str, str] | None = None) -> Plan:
-    """`edits` holds the owner's own text for any curated file."""
+    """Plan to apply the draft. `edits` holds the owner's own text for any curated file."""
 
     def plan(snapshot: Snapshot, decision: Decision) -> Change:
         if draft.base != _digest(snapshot):
@@ -82,14 +82,14 @@ def approve(draft: Draft, edits: Mapping[str, str] | None = None) -> Plan:
 
 
 def reject(snapshot: Snapshot, decision: Decision) -> Change:
-    """Nothing was curated, so curation stays due."""
+    """Log the rejection and change no file, so curation stays due."""
     return Change(Kind.CURATION, {}, ("Décidé : curation rejetée",))
 
 
 def _with_proposal(
     files: dict[str, str], gate: Gate, propose: Propose
 ) -> tuple[dict[str, str], list[Finding]]:
-    """All or nothing: a rule moved from one file to another must not be half moved."""
+    """Apply all of the model's proposal or none, so that no rule is half moved."""
     proposed = propose(dict(files))
     found = _outside_curation(proposed)
     for path, text in proposed.items():

@@ -48,7 +48,7 @@ def conflicts(path: str, text: str) -> list[Conflict]:
 
 
 def tidy_lessons(snapshot: Snapshot, today: date) -> dict[str, str]:
-    """Of lessons that say the same, the first takes the triggers of all, and succeeds them."""
+    """Merge duplicate lessons into the first, which takes all their triggers."""
     groups: dict[tuple[str, ...], list[str]] = {}
     for path, lesson in snapshot.lessons.items():
         if not lesson.replacement:
@@ -89,5 +89,5 @@ def _say_the_same(one: Rule, other: Rule) -> bool:
 
 
 def _meaning(text: str) -> tuple[str, ...]:
-    """Every word counts, since « pas » or a figure can reverse a rule."""
+    """The base form of every word, since « pas » or a figure can reverse a rule."""
     return tuple(map(base_form, unicode_words(text)))

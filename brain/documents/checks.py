@@ -25,7 +25,7 @@ def format_findings(path: str, text: str) -> list[Finding]:
 
 
 def record_findings(path: str, before: str | None, after: str | None) -> list[Finding]:
-    """What a hand may not do to the past. It may reword a log, to take a name out of it."""
+    """Findings for a hand edit that rewrites the past. Rewording a log is allowed."""
     if layout.is_log(path):
         if before is None:
             return [Finding(Code.LOG_RECONSTRUCTED, path)]

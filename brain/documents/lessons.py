@@ -47,14 +47,14 @@ class Lesson:
 
     @cached_property
     def triggers(self) -> list[frozenset[str]]:
-        """The lesson applies when a request has all the cues of one of these."""
+        """Sets of cues. The lesson applies when a request has all the cues of one set."""
         phrases = [frozenset(stems(phrase)) for phrase in self.phrases]
         named = [frozenset([cue]) for cue in cues(self.jobs, self.categories)]
         return [trigger for trigger in phrases + named if trigger]
 
 
 def cues(jobs: tuple[str, ...], categories: tuple[str, ...]) -> list[str]:
-    """Prefixed, so that they cannot be mistaken for words."""
+    """The cues for jobs and categories, prefixed so that they cannot be mistaken for words."""
     return [f"job:{job}" for job in jobs] + [f"in:{' '.join(stems(name))}" for name in categories]
 
 

@@ -44,7 +44,7 @@ class Addition:
 
 
 def require_identifiers(*names: str) -> None:
-    """They cannot be filtered, since a retry is recognised by them."""
+    """Refuse malformed or private ids. They cannot be masked, since they identify retries."""
     if not all(_IDENTIFIER.fullmatch(name) and not any(shapes.spans(name)) for name in names):
         raise CodedRefusal(Finding(Code.BAD_IDENTIFIER))
 

@@ -17,7 +17,7 @@ _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 
 
 def lines(text: str) -> list[str]:
-    """Comments are blanked, so that lines keep their numbers."""
+    """The text's lines with comments blanked, so that lines keep their numbers."""
     blanked = _COMMENT.sub(lambda match: "\n" * match[0].count("\n"), text.lstrip("\ufeff"))
     return [line.rstrip() for line in blanked.split("\n")]
 
@@ -44,7 +44,7 @@ def bullets(values: Mapping[str, object], indent: str = "") -> list[str]:
 
 
 def inline(text: str) -> str:
-    """A value cannot start a line or a comment of its own."""
+    """The text on one line, unable to open a comment."""
     return single_spaced(text).replace("<!--", "<!-")
 
 

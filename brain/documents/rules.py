@@ -92,14 +92,14 @@ def replaced(text: str, placed: Placed, block: list[str]) -> str:
 
 
 def moved(text: str, placed: Placed, theme: str, block: list[str]) -> str:
-    """Replaced where it stands, unless the theme is another."""
+    """The text with the rule replaced in place, or moved if its theme has changed."""
     if normalised(theme) in ("", normalised(placed.rule.theme)):
         return replaced(text, placed, block)
     return added(removed(text, placed), theme, block)
 
 
 def removed(text: str, placed: Placed) -> str:
-    """With its heading, if nothing else is under it."""
+    """The text without the rule, and without its heading if nothing else is under it."""
     lines = text.split("\n")
     above, below = (
         "\n".join(lines[: placed.start]).rstrip(),
@@ -112,7 +112,7 @@ def removed(text: str, placed: Placed) -> str:
 
 
 def in_force(text: str, day: date) -> str:
-    """A rule that has not begun gives way to the one that it is to supersede, if any."""
+    """The text as it holds on that day: a future rule gives way to its former one, if any."""
     for placed in reversed(parse(text)):
         rule = placed.rule
         if rule.begins_after(day) and rule.former:
@@ -123,7 +123,7 @@ def in_force(text: str, day: date) -> str:
 
 
 def added(text: str, theme: str, block: list[str]) -> str:
-    """At the end of its theme, which is created if need be."""
+    """The text with the block at the end of its theme, which is created if need be."""
     theme = markdown.inline(theme) or "Divers"
     lines, read = text.rstrip("\n").split("\n"), markdown.lines(text.rstrip("\n"))
     headings = [number for number, line in enumerate(read) if line.startswith("##")]

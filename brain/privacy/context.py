@@ -10,7 +10,7 @@ _BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
 
 
 def labelled_amounts(lines: Sequence[str]) -> list[int]:
-    """Their line numbers, from 1."""
+    """The numbers, from 1, of the lines with an amount that another line labels as a cost."""
     labelled = {*_under_a_heading(lines), *_in_a_table(lines), *_in_a_list(lines)}
     amounts = {number for number in labelled if shapes.has_an_amount(lines[number - 1])}
     return sorted({*amounts, *_in_a_wrapped_sentence(lines)})

@@ -16,7 +16,9 @@ _NAMES_A_PERSON = re.compile(r"(?i)\b(?:cliente?|m\.|mme|mr|monsieur|madame|chez
 
 
 class Gate:
-    """`allowed` holds what looks private and is not: the workshop's own name, address and phone.
+    """Finds and masks private details in a text.
+
+    `allowed` holds what looks private and is not: the workshop's own name, address and phone.
 
     Many surnames are also plain words (Petit, Blanc, Roux), so one word of a name counts only when
     it is capitalised inside a sentence or introduced as a person. Two words together always count.
@@ -44,7 +46,7 @@ class Gate:
         }
 
     def findings(self, path: str, text: str) -> list[Finding]:
-        """Line 0 is the file's name."""
+        """The private details in a file, by line. Line 0 is the file's name."""
         lines = [_plain(line) for line in (path, *text.splitlines())]
         found: dict[tuple[int, Code], dict[str, str]] = {}
         for number, line in enumerate(lines):
@@ -92,5 +94,5 @@ def _stands_as_a_name(match: re.Match[str]) -> bool:
 
 
 def _plain(text: str) -> str:
-    """Word processors put unbreakable and invisible spaces inside numbers."""
+    """Normalise the unbreakable and invisible spaces that word processors put in numbers."""
     return re.sub("[\u200b-\u200d\u00ad]", "", unicodedata.normalize("NFKC", text))

@@ -24,7 +24,7 @@ class Excerpt:
 
 
 def excerpt(text: str, mask: Callable[[str], str]) -> Excerpt:
-    """Masked before it is cut, so no half of a number escapes the masker.
+    """The text's start and digest, masked before it is cut so that no half number escapes.
 
     The digest is of the masked text too: one reply sent to two people is the same reply, and the
     digest cannot confirm a guess at a name.

@@ -8,8 +8,8 @@ from datetime import datetime, timedelta
 from brain.proposals.cards import Card, Category
 
 CARDS_PER_SIGN_IN = 3
-SILENCE = timedelta(days=30)
-MUTE = timedelta(days=14)
+COOLDOWN_AFTER_ACCEPTING = timedelta(days=30)
+MUTE_DURATION = timedelta(days=14)
 REFUSALS_TO_MUTE = 3
 
 
@@ -50,7 +50,9 @@ def offer(
 
 def allowed(cards: Iterable[Card], answers: Sequence[Answer], now: datetime) -> list[Card]:
     refused = {(each.habit, each.kind) for each in answers if not each.accepted}
-    silent = {each.habit for each in answers if each.accepted and now < each.at + SILENCE}
+    silent = {
+        each.habit for each in answers if each.accepted and now < each.at + COOLDOWN_AFTER_ACCEPTING
+    }
     muted = _muted(answers, now)
     return [
         card
@@ -60,7 +62,7 @@ def allowed(cards: Iterable[Card], answers: Sequence[Answer], now: datetime) -> 
 
 
 def aggregate(answers: Sequence[Answer], now: datetime) -> list[Tally]:
-    """Counts only, so that a model may read them."""
+    """The answers by category, as counts only, so that a model may read them."""
     counts = Counter((each.category, each.accepted) for each in answers)
     muted = _muted(answers, now)
     return [
@@ -69,11 +71,11 @@ def aggregate(answers: Sequence[Answer], now: datetime) -> list[Tally]:
 
 
 def _muted(answers: Sequence[Answer], now: datetime) -> dict[Category, datetime]:
-    """A mute uses up its three refusals: it takes three more to bring another."""
+    """When each muted category's mute ends. It takes three more refusals to bring another."""
     in_a_row: Counter[Category] = Counter()
     until = {}
     for each in sorted(answers, key=lambda each: each.at):
         in_a_row[each.category] = 0 if each.accepted else in_a_row[each.category] + 1
         if in_a_row[each.category] == REFUSALS_TO_MUTE:
-            until[each.category], in_a_row[each.category] = each.at + MUTE, 0
+            until[each.category], in_a_row[each.category] = each.at + MUTE_DURATION, 0
     return {category: end for category, end in until.items() if now < end}

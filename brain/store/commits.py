@@ -40,7 +40,7 @@ def revisions(repository: Repository) -> Iterator[Revision]:
 
 
 def find(repository: Repository, change: str) -> Revision:
-    """By commit, or by the identifier of the decision."""
+    """The revision with this commit id or decision id."""
     for revision in revisions(repository):
         if change and change in (revision.commit, revision.event_id):
             return revision

@@ -52,7 +52,7 @@ def refill(root: Path, copy: Iterable[tuple[str, str]]) -> None:
 
 
 def write(root: Path, path: str, text: str) -> None:
-    """The file is either the old one or the new one, whenever the power fails."""
+    """Write atomically, so that a power cut leaves the old file or the new one."""
     file, scratch = root / path, root / ".git" / "chiffreur-scratch"
     file.parent.mkdir(parents=True, exist_ok=True)
     with scratch.open("wb") as stream:

@@ -87,7 +87,7 @@ class Repository:
         self.repo.refs[FOLLOWED] = published
 
     def pack(self) -> None:
-        """Each commit leaves a few small files, and each of them takes a block of the disk."""
+        """Pack loose objects once there are many, since each takes a block of the disk."""
         if self.repo.object_store.count_loose_objects() > _LOOSE_OBJECTS:
             self.repo.object_store.pack_loose_objects()
 
@@ -99,14 +99,14 @@ class Repository:
 def locked(root: Path, timeout: float) -> Iterator[Repository]:
     with writer_lock(root, timeout), _in_use(root / ".git"), _opened(root) as repo:
         repository = Repository(root, repo)
-        staging.mend(repo, repository.head)
+        staging.rebuild_if_unreadable(repo, repository.head)
         repository.follow()
         yield repository
 
 
 @contextmanager
 def writer_lock(root: Path, timeout: float) -> Iterator[None]:
-    """On its own it opens nothing, so that even a damaged repository can be copied."""
+    """Hold the lock without opening the repository, so that even a damaged one can be copied."""
     (root / ".git").mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(root / _WRITER_LOCK, timeout):
@@ -116,13 +116,13 @@ def writer_lock(root: Path, timeout: float) -> Iterator[None]:
 
 
 def is_lock(path: Path) -> bool:
-    """Ours or git's, by its path in the folder. In a copy it would stop every writer."""
+    """True if the path is our lock file or git's. In a copy it would stop every writer."""
     return path == _WRITER_LOCK or (path.parts[0] == ".git" and path.suffix == ".lock")
 
 
 @contextmanager
 def _in_use(git: Path) -> Iterator[None]:
-    """Git's lock files are removed only after a writer died: otherwise they are the owner's."""
+    """Mark the repository as in use. Git's lock files are removed only after a writer died."""
     marker = git / "chiffreur-in-use"
     if marker.exists():
         for stale in list(git.rglob("*.lock")):

@@ -9,8 +9,8 @@ from dulwich.repo import Repo
 from brain.store import objects
 
 
-def mend(repo: Repo, head: ObjectID | None) -> None:
-    """An index that is lost or cannot be read is made again, as `git reset` would make it."""
+def rebuild_if_unreadable(repo: Repo, head: ObjectID | None) -> None:
+    """Rebuild an index that is lost or cannot be read, as `git reset` would."""
     if not _is_readable(repo):
         index = Index(repo.index_path(), read=False)
         for path, blob in objects.tree_of(repo, head).items():
@@ -28,7 +28,7 @@ def staged(repo: Repo) -> objects.Tree:
 
 
 def follow(repo: Repo, before: ObjectID | None, after: ObjectID) -> None:
-    """From one commit to the next, leaving whatever a hand has staged."""
+    """Update the index from one commit to the next, leaving whatever was staged by hand."""
     index = repo.open_index()
     blobs = {path: getattr(entry, "sha", entry) for path, entry in index.items()}
     for path, old, new in objects.changes(repo, before, after):
@@ -52,5 +52,5 @@ def _is_readable(repo: Repo) -> bool:
 
 
 def _entry(blob: ObjectID) -> IndexEntry:
-    """Without a size or a time, git compares the contents."""
+    """An index entry without a size or a time, so that git compares the contents."""
     return IndexEntry(0, 0, 0, 0, objects.FILE_MODE, 0, 0, 0, blob)

@@ -31,7 +31,7 @@ class Turn:
         ]
 
     def findings(self, with_logs: bool) -> tuple[Finding, ...]:
-        """Logs were checked when written, and years of them are too much to read each time."""
+        """The findings on held, staged and published files. Logs are slow, and so optional."""
         published = [
             finding
             for path, text in self.snapshot.files.items()
@@ -66,7 +66,7 @@ class Turn:
         self.snapshot = Snapshot(commit, {p: text for p, text in files.items() if text is not None})
 
     def _held_event(self, path: str) -> Event:
-        """Said again each day, for as long as the file is held."""
+        """The event that logs a held file, once a day for as long as it is held."""
         digest = hashlib.sha256(path.encode()).hexdigest()[:8]
         codes = dict.fromkeys(finding.code.value for finding in self.edits.held[path])
         fact = Fact(What.EDIT_HELD, (path, *codes))

@@ -100,19 +100,19 @@ _RESUMING = {"ma", "mon", "mes", "je", "j", "il", "et", "pour", "and", "my"}
 _NOT_NAMES = {"de", "du", "des", "le", "la", "les", "et", "mr", "mme"}
 
 
-class Spared(Protocol):
+class TradeTerms(Protocol):
     """Tells what only looks like a name or an address."""
 
     def is_about_the_work(self, text: str) -> bool:
-        """As in « Merci. Chaîne »."""
+        """True if the text holds a word of the trade, as in « Merci. Chaîne »."""
 
     def product_in(self, text: str) -> str:
         """The start of the text that names a product, such as « Maxxis Ardent »."""
 
 
-def mask(text: str, known_names: Iterable[str], spared: Spared | None = None) -> str:
+def mask(text: str, known_names: Iterable[str], trade_terms: TradeTerms | None = None) -> str:
     def is_trade_talk(guess: str) -> bool:
-        return bool(spared and spared.is_about_the_work(guess))
+        return bool(trade_terms and trade_terms.is_about_the_work(guess))
 
     text = re.sub(r"[^\S\n]+", " ", unicodedata.normalize("NFKC", text))
     for label, pattern in _PATTERNS:
@@ -122,7 +122,7 @@ def mask(text: str, known_names: Iterable[str], spared: Spared | None = None) ->
             if label in (NAME, _GUESS) and is_trade_talk(detail):
                 return match[0]
             if label == _GUESS:
-                product = spared.product_in(detail) if spared else ""
+                product = trade_terms.product_in(detail) if trade_terms else ""
                 return match[0] if product == detail else match[1] + f"{product} {NAME}".lstrip()
             # Nothing marks the end of an address, except that the request starts again.
             for word in _ANY_WORD.finditer(detail if label == ADDRESS else ""):

@@ -44,7 +44,7 @@ def reminder() -> Message:
 
 
 def describe(offer: Offer) -> dict[str, Any]:
-    """The only way that a part is shown to a model."""
+    """The part as a model sees it. Nothing else may show a part to a model."""
     shown: dict[str, Any] = {"item": offer.item}
     if offer.label:
         condition = "used" if offer.used else "new"

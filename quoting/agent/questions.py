@@ -26,7 +26,7 @@ def askable(config: Configuration) -> list[str]:
 
 
 def question(key: str, config: Configuration) -> Question:
-    """In the active language."""
+    """The question for this key, in the active language."""
     if key in GENERAL:
         return Question(key=key, text=str(GENERAL[key]), choices=[])
     fit = config.fits[key]
@@ -35,7 +35,7 @@ def question(key: str, config: Configuration) -> Question:
 
 
 def _choices(fit: Fit) -> list[str]:
-    """Choosing one is the same as typing it, so each is worded in the fit's own vocabulary."""
+    """The answers to offer, in the fit's own words, since choosing one is like typing it."""
     choices = []
     for value, phrases in fit.values.items():
         shared = {phrase for other in fit.values if other != value for phrase in fit.values[other]}

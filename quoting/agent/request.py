@@ -14,7 +14,9 @@ from quoting.trades.packs import pack_of
 from quoting.workshop.configuration import Configuration
 from quoting.workshop.words import category_key, words
 
-CALLED_OFF = 0.25  # a bare answer, such as a size, is too short for a lower figure to mean much
+LATER_WITHDRAWAL_THRESHOLD = (
+    0.25  # a bare answer, such as a size, is too short for a lower figure to mean much
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +44,7 @@ class Conversation:
 class Request:
     def __init__(self, conversation: Conversation, catalogue: Catalogue) -> None:
         self._conversation, self._catalogue = conversation, catalogue
-        self._words = _in_a_row(conversation.text)
+        self._words = _padded_words(conversation.text)
 
     @cached_property
     def statements(self) -> Statements:
@@ -50,11 +52,13 @@ class Request:
 
     @cached_property
     def opinion(self) -> Opinion:
-        """Of the whole conversation. A later message that calls the work off counts by itself."""
+        """The classifier's reading of the conversation. A later withdrawal counts by itself."""
         read = classifier_for(self._catalogue.config).read
         whole = read(self._conversation.text)
         later = [read(said.text).flags["withdrawn"] for said in self._conversation.messages[1:]]
-        withdrawn = max([whole.flags["withdrawn"], *(p for p in later if p > CALLED_OFF)])
+        withdrawn = max(
+            [whole.flags["withdrawn"], *(p for p in later if p > LATER_WITHDRAWAL_THRESHOLD)]
+        )
         return replace(whole, flags={**whole.flags, "withdrawn": withdrawn})
 
     @property
@@ -82,12 +86,12 @@ class Request:
 
     def holds(self, quotation: str) -> bool:
         """Whether these are the customer's own words, whatever their case and punctuation."""
-        return _in_a_row(quotation) in self._words
+        return _padded_words(quotation) in self._words
 
 
 def hold_phrases_in(conversation: Conversation, config: Configuration) -> list[str]:
-    """Each matches as the owner wrote it, in any case, with or without accents or a plural."""
-    said = _in_a_row(conversation.text)
+    """The owner's hold phrases that the customer used, ignoring case, accents and plurals."""
+    said = _padded_words(conversation.text)
     return [
         phrase
         for phrase in config.sending.hold_phrases
@@ -101,5 +105,5 @@ def known_categories(config: Configuration) -> set[str]:
     return {*config.category_names, *map(category_key, described)}
 
 
-def _in_a_row(text: str) -> str:
+def _padded_words(text: str) -> str:
     return f" {' '.join(words(text))} "

@@ -54,7 +54,7 @@ class Shortlist:
         return [offer for key in self.categories for offer in self.choice(key).offers]
 
     def choice(self, category: str) -> PartChoice:
-        """For any category, since the model may take a part that it was not shown."""
+        """The part choice for any category, since the model may take a part it was not shown."""
         if category not in self._choices:
             config, request = self._catalogue.config, self._request
             jobs = [job for job in config.job if category in map(category_key, job.needs)]

@@ -15,7 +15,7 @@ class TradeWords:
 
     def is_about_the_work(self, text: str) -> bool:
         """Whether it holds a job's keyword, a category or one of the owner's fits."""
-        config, said = self._catalogue.config, _in_a_row(text)
+        config, said = self._catalogue.config, _padded_words(text)
         if any(phrase in said for phrase in _keywords(config)):
             return True
         facts = self._reader.read(self._reader.patterns.normalise(text)).facts
@@ -39,8 +39,8 @@ class TradeWords:
 def _keywords(config: Configuration) -> set[str]:
     keywords = [word for job in config.job for word in job.keywords]
     keywords += [word for category in config.category for word in category.keywords]
-    return set(map(_in_a_row, (*keywords, *config.category_names.values())))
+    return set(map(_padded_words, (*keywords, *config.category_names.values())))
 
 
-def _in_a_row(text: str) -> str:
+def _padded_words(text: str) -> str:
     return f" {' '.join(map(singular, words(text)))} "

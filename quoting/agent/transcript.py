@@ -22,7 +22,7 @@ class Call:
 
     @property
     def signature(self) -> str:
-        """The same for the same call, however it is spaced or ordered."""
+        """A key that is equal for equal calls, however they are spaced or ordered."""
         return self.name + json.dumps(self.parsed or self.arguments, sort_keys=True)
 
 

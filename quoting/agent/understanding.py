@@ -18,7 +18,7 @@ class Need(NamedTuple):
     parts: list[tuple[PartChoice, int]]  # each with how many of it
 
     def entry(self, evidence: str = "") -> ChosenJob:
-        """With the usual parts, except where a question comes first."""
+        """This need as a submitted job, with the usual parts unless a question comes first."""
         parts = [
             ChosenPart(item=choice.usual.item, quantity=quantity)
             for choice, quantity in self.parts
@@ -29,7 +29,7 @@ class Need(NamedTuple):
 
 
 def needs_of(brief: Brief) -> list[Need]:
-    """A job that the workshop lacks, and its pack knows, is among them."""
+    """The jobs and parts asked for, including jobs that only the trade's pack knows."""
     opinion, config = brief.request.opinion, brief.config
     needs = {key: _need(key, opinion.subjects[key], brief) for key in opinion.asked()}
     for need in list(needs.values()):

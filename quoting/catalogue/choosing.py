@@ -34,7 +34,7 @@ class Taste(NamedTuple):
 
 
 class Rank(NamedTuple):
-    """The lower, the better. The last is no doubt, and only breaks ties."""
+    """A candidate's sort key, lowest first. The last field only breaks ties."""
 
     is_another_thing: bool
     is_a_box: bool
@@ -203,7 +203,7 @@ class PartChoice:
         return list({offer.item: offer for offer in shown if offer}.values())[:MAX_SHOWN]
 
     def _sellable(self, candidates: list[_Candidate]) -> Iterator[Offer]:
-        """Pricing is the slow step, so it goes a few at a time."""
+        """Yield the offers that have a price, in small batches since pricing is slow."""
         for start in range(0, min(len(candidates), MAX_PRICED), BATCH):
             yield from (o for o in self._offers(candidates[start : start + BATCH]) if not o.refusal)
 

@@ -31,7 +31,7 @@ class Coverage:
 
 
 def coverage(catalogue: Catalogue) -> Coverage:
-    """Parts that share every deciding fact share their fate, so one of each group is priced."""
+    """Count priced and refused parts, by pricing one of each group with the same facts."""
     shelf, config = catalogue.shelf, catalogue.config
     groups = _groups(tuple((key, shelf.lists[key]) for key in shelf.sortings))
     result = Coverage()
@@ -72,7 +72,7 @@ def _count(result: Coverage, catalogue: Catalogue, part: Stocked, parts: int) ->
 
 @lru_cache(maxsize=2)
 def _groups(state: tuple[tuple[str, ListSource], ...]) -> list[Mapping[str, Any]]:
-    """Parts change only with their list, or when one of its waiting prices is approved."""
+    """Part counts by pricing facts, cached until a list changes or a held price is approved."""
     return list(
         Part.objects.filter(supplier__in=[supplier for supplier, *_ in state], vanished=False)
         .values("supplier", "family", "customs_code", "ships_from", "available", "withheld")

@@ -59,8 +59,11 @@ def proposed(family: str, chosen: Mapping[str, str], config: Configuration) -> s
 def with_answers(
     chosen: Mapping[str, str], answers: Mapping[str, str], config: Configuration
 ) -> dict[str, str]:
-    """An empty answer is a choice where it declines a category. Elsewhere the family is only left
-    as it was, and may yet fall in a category that is added later."""
+    """The owner's choices of category, updated with these answers.
+
+    An empty answer is a choice where it declines a category. Elsewhere the family is only left
+    as it was, and may yet fall in a category that is added later.
+    """
     for name in answers.values():
         if name and category_key(name) not in config.category_names:
             raise Refused(_("There is no category “%s” any more. Nothing was saved.") % name)

@@ -11,7 +11,7 @@ from quoting.catalogue.search import Wish
 
 
 def matching(wishes: Sequence[Wish]) -> tuple[str, ...]:
-    """What follows FROM, in which the table is `part`, and then its values."""
+    """The SQL after FROM, with the table as `part`, followed by its parameters."""
     return _in_postgresql(wishes) if connection.vendor == "postgresql" else _in_sqlite(wishes)
 
 
@@ -24,8 +24,8 @@ def _in_sqlite(wishes: Sequence[Wish]) -> tuple[str, str]:
 
 
 def _in_postgresql(wishes: Sequence[Wish]) -> tuple[str, ...]:
-    """Its index holds no positions, so terms in a row are checked on the text."""
-    query = "&".join(f"({'|'.join(sorted(set(map(_telling_terms, wish))))})" for wish in wishes)
+    """The PostgreSQL query. Its index has no positions, so phrases are checked on the text."""
+    query = "&".join(f"({'|'.join(sorted(set(map(_selective_terms, wish))))})" for wish in wishes)
     in_a_row = [wish for wish in wishes if any(" " in way for way in wish)]
     indexed = "array_to_tsvector(string_to_array(terms, ' '))"
     source = f"catalogue_part part WHERE {indexed} @@ %s::tsquery"
@@ -34,7 +34,7 @@ def _in_postgresql(wishes: Sequence[Wish]) -> tuple[str, ...]:
     return source, query, *(f" {way} " for wish in in_a_row for way in wish)
 
 
-def _telling_terms(way: str) -> str:
-    """The index reads every part that holds a term, and « vitesses » is on far more than « 9 »."""
+def _selective_terms(way: str) -> str:
+    """A tsquery of the numbers, or else of all terms: « 9 » is far rarer than « vitesses »."""
     terms = way.split()
     return "&".join([term for term in terms if term.isdigit()] or terms)

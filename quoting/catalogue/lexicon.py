@@ -22,18 +22,18 @@ LONGEST_NUMBER = 300  # digits, as in a label; PostgreSQL rejects a query with f
 
 @lru_cache(maxsize=100_000)
 def word_term(word: str) -> str:
-    """As the index holds this word: its stem, or a stand-in for the inch sign."""
+    """The word's index term: its stem, or a stand-in for the inch sign."""
     return "zzinch" if word == INCH else snowball_stem(singular(word))
 
 
 def as_terms(phrase: Iterable[str]) -> str:
-    """As the index holds these words in a row."""
+    """The phrase's index terms, joined by spaces."""
     return " ".join(map(word_term, phrase))
 
 
 @lru_cache(maxsize=4096)
 def family_term(supplier: str, family: str) -> str:
-    """A word that no label holds, so that the index can filter as well as search."""
+    """An index term for the family, which no label holds, so that the index can filter."""
     return "zzf" + hashlib.blake2b(f"{supplier}:{family}".encode(), digest_size=6).hexdigest()
 
 
@@ -42,7 +42,7 @@ def head_term(word: str) -> str:
 
 
 def label_term(terms: str) -> str:
-    """Stands for a whole label, which is slow to find by its words. A few labels share each.
+    """A hash term for a whole label, which is slow to find by its words. A few labels share each.
 
     All have one length, since search ranks the shortest terms first.
     """
@@ -133,7 +133,7 @@ class Lexicon:
         return self._stem_counts[word_term(word)]
 
     def holds(self, word: str) -> bool:
-        """Numbers are not counted, so any may be on a label."""
+        """True if the word may be on a label. Numbers are not counted, so any may be."""
         if word.isalpha():
             return word_term(word) in self._stem_counts
         return len(word) <= LONGEST_NUMBER

@@ -14,7 +14,7 @@ from quoting.workshop.words import words
 # Ways to say one thing. Each is index terms in a row, and a part matches if it holds any.
 Wish = tuple[str, ...]
 
-FIELD = 100  # rows fetched per query, to rank here
+MAX_CANDIDATES = 100  # rows fetched per query, to rank here
 MAX_WISHES = 8
 MAX_CHARACTERS = 300
 STOP_WORDS = frozenset(
@@ -53,21 +53,23 @@ def search(shelf: Shelf, synonyms: Synonyms, query: str, limit: int) -> list[Sto
     # The first word that starts some label says what is wanted: « disque de frein » is no brake.
     what = next(filter(shelf.lexicon.heads_among, wishes), ())
     named = tuple(map(head_term, shelf.lexicon.heads_among(what)))
-    # Such parts rank first, so a full field of them leaves out no better one.
-    found = shelf.matching([named if w is what else w for w in wishes], FIELD) if named else []
-    if len(found) < FIELD:
-        found += _gather(shelf, wishes)
-    if len(found) >= FIELD:  # the field was cut, perhaps before the very label that was typed
-        namesakes = shelf.matching([(label_term(*as_typed),)], FIELD)
-        found += [part for part in namesakes if grants(part, as_typed)]
+    # Such parts rank first, so a full batch of them leaves out no better one.
+    found = (
+        shelf.matching([named if w is what else w for w in wishes], MAX_CANDIDATES) if named else []
+    )
+    if len(found) < MAX_CANDIDATES:
+        found += _best_partial_matches(shelf, wishes)
+    if len(found) >= MAX_CANDIDATES:  # cut off, perhaps before the very label that was typed
+        namesakes = shelf.matching([(label_term(*as_typed),)], MAX_CANDIDATES)
+        found += [part for part in namesakes if matches_wish(part, as_typed)]
     found += shelf.consult(query) if text else []
     typed = {term for wish in wishes for term in wish}
     found.sort(
         key=lambda part: (
-            -sum(grants(part, wish) for wish in wishes),
-            not grants(part, named),
+            -sum(matches_wish(part, wish) for wish in wishes),
+            not matches_wish(part, named),
             part.terms.partition(" ")[0] not in typed,
-            not grants(part, as_typed),
+            not matches_wish(part, as_typed),
             len(part.terms),
             part.item,
         )
@@ -76,15 +78,17 @@ def search(shelf: Shelf, synonyms: Synonyms, query: str, limit: int) -> list[Sto
     return list({part.item: part for part in exact + found if not part.vanished}.values())[:limit]
 
 
-def _gather(shelf: Shelf, wishes: Sequence[Wish]) -> list[Stocked]:
-    """Gives up wishes until some part grants those that are left."""
+def _best_partial_matches(shelf: Shelf, wishes: Sequence[Wish]) -> list[Stocked]:
+    """The parts that match every wish; else all but one; else any one."""
     for tier in _tiers(wishes):
-        if found := {part.item: part for kept in tier for part in shelf.matching(kept, FIELD)}:
+        if found := {
+            part.item: part for kept in tier for part in shelf.matching(kept, MAX_CANDIDATES)
+        }:
             return list(found.values())
     return []
 
 
-def grants(part: Stocked, wish: Wish) -> bool:
+def matches_wish(part: Stocked, wish: Wish) -> bool:
     terms = f" {part.terms} "
     return any(f" {way} " in terms for way in wish)
 

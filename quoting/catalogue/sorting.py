@@ -17,7 +17,7 @@ _terms_of = Memo[str, str](lambda category: as_terms(words(category)), 20_000)
 
 
 def in_category(part: Stocked, category: str) -> Stocked:
-    """Its terms gain the category's words, by which it is found too."""
+    """The part in this category, with the category's words added to its search terms."""
     terms = f"{part.terms} {_terms_of[category]}"
     return part._replace(row=part.row._replace(category=category), terms=terms)
 
@@ -43,7 +43,7 @@ class Sorting:
                 self._by_term[term].append(family)
 
     def sorted(self, part: Stocked) -> Stocked:
-        """From a part whose `category` is still its family."""
+        """The part with its family replaced by the workshop's category."""
         return in_category(part, self.category[part.row.category])
 
     def families_in(self, key: str) -> list[str]:

@@ -37,7 +37,7 @@ def open_catalogue(
 
 
 def is_still_in_force(catalogue: Catalogue, version: Version) -> bool:
-    """Prices are worked out without the lock; this says whether their grounds have moved."""
+    """True if the configuration, lists and day are still those the catalogue was opened with."""
     stored = {key: source for key, source in catalogue.shelf.lists.items() if source.number}
     return (
         versions.current().number == version.number
@@ -47,7 +47,7 @@ def is_still_in_force(catalogue: Catalogue, version: Version) -> bool:
 
 
 def current_lists(config: Configuration) -> dict[str, ListSource]:
-    """A supplier that is removed, switched off or now live keeps its rows, but sells none."""
+    """The current list of each enabled supplier that is not live. The others sell nothing."""
     selling = [each.key for each in config.supplier if each.enabled and not each.is_live]
     rows = PriceList.objects.filter(is_current=True).values_list(
         "supplier", "pk", "name", "digest", "listed_on", "imported_at", "revised_at"
@@ -85,7 +85,7 @@ class DatabaseShelf:
         return _read_index(tuple(self.index_files(category)))
 
     def index_files(self, category: str) -> list[Path]:
-        """One for each supplier that lists this category. A missing one is built first."""
+        """The category's index file for each supplier that lists it, built if missing."""
         reader = label_reader(self._config)
 
         def build(supplier: str, families: list[str]) -> bytes:
@@ -129,7 +129,7 @@ class DatabaseShelf:
         return found
 
     def matching(self, wishes: Sequence[Wish], limit: int) -> list[Stocked]:
-        """The index holds no category, so one whose name is wished for is asked for by family."""
+        """The parts that match every wish, by label or by their category's name."""
         found = self._select(*full_text.matching(wishes), limit=limit)
         if len(found) == limit:  # labels were enough, and asking for many families is slow
             return found
@@ -168,7 +168,7 @@ def _stocked(supplier: str, terms: str, vanished: bool, withheld: str, *values: 
 
 
 def _decimal(number: object) -> Decimal | None:
-    """SQLite returns a float. The columns hold 13 digits, which a float gives back exactly."""
+    """The number as a Decimal. SQLite's floats give the columns' 13 digits back exactly."""
     return None if number is None else Decimal(f"{number:.6f}")
 
 

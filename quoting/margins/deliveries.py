@@ -33,7 +33,7 @@ class Invoice(NamedTuple):
 
 
 def enter(invoices: Sequence[Invoice], version: Version, actor: str) -> list[Delivery]:
-    """All or none. One that is already there is not entered twice."""
+    """Store all the deliveries or none. One that is already there is not entered twice."""
     for invoice in invoices:
         if invoice.received_on > version.config.today():
             raise Refused(_("A delivery cannot be dated in the future."))
@@ -75,7 +75,7 @@ def remove(delivery: Delivery, actor: str) -> None:
 
 
 def quoted_lines(supplier: str) -> QuerySet[Line]:
-    """Of the revision that was ordered, or else of the one on offer."""
+    """The supplier's lines in each ordered revision, or else in the one on offer."""
     ordered = Order.objects.filter(standing=Standing.IN_FORCE)
     on_offer = Q(quote__status=Status.ISSUED) & ~Q(quote__enquiry__in=ordered.values("enquiry"))
     stands = Q(quote__in=ordered.values("quote")) | on_offer
@@ -83,7 +83,7 @@ def quoted_lines(supplier: str) -> QuerySet[Line]:
 
 
 def basket_of(supplier: str, config: Configuration) -> prediction.Basket:
-    """An invoice's totals do not say what it held, so recent quotes stand in; or else the list."""
+    """A sample of parts that stands for a delivery: from recent quotes, or else from the list."""
     items = list(quoted_lines(supplier).order_by("-pk").values_list("item", flat=True)[:SAMPLE])
     listed = Part.objects.filter(supplier=supplier, vanished=False)[:SAMPLE]
     catalogue = open_catalogue(config)

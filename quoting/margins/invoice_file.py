@@ -55,7 +55,7 @@ def read(content: bytes, name: str, config: Configuration) -> list[Invoice]:
 
 
 class _Reader:
-    """Several columns of freight, or of levies, are added up."""
+    """Reads a row as an invoice. Several columns of freight, or of levies, are added up."""
 
     def __init__(self, table: Table, config: Configuration) -> None:
         self._width, self._config = table.width, config
@@ -119,7 +119,7 @@ def _check_column(table: Table, at: int, field: str, is_added: bool) -> None:
 
 
 def _day(cell: str) -> date:
-    """The day comes first, as in French, unless the year does."""
+    """Parse a date: day first, as in French, or year first."""
     day = re.sub("[-.]", "/", re.split("[ T]", cell)[0])  # a spreadsheet may add a time
     if written := re.fullmatch(r"(\d+)(?: er)? ([a-z]{3,}) (\d+)", " ".join(words(cell))):
         day = f"{written[1]}/{_month(written[2])}/{written[3]}"
@@ -130,7 +130,7 @@ def _day(cell: str) -> date:
 
 
 def _month(start: str) -> int:
-    """The one that starts so, in French or in English; else 0."""
+    """The number of the only French or English month with this prefix; else 0."""
     names = (pair for locale in ("fr", "en") for pair in get_month_names(locale=locale).items())
     found = {number for number, name in names if fold(name).startswith(start)}
     return found.pop() if len(found) == 1 else 0

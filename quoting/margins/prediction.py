@@ -20,7 +20,7 @@ class Levied(NamedTuple):
 
 
 class Prediction(NamedTuple):
-    """None where the rules cannot say."""
+    """The freight and levies that the rules predict; None where they cannot say."""
 
     freight: Decimal | None
     levies: Decimal | None

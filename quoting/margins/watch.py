@@ -59,7 +59,7 @@ class Assessment:
 
     @property
     def is_alarming(self) -> bool:
-        """Against the rules as they stood when it was entered."""
+        """True if a quote lost money, or the cost overran the prediction made on entry."""
         predicted, overrun = self.delivery.predicted_cost, self.delivery.overrun
         return bool(self.losses or (predicted and overrun and overrun > predicted * TOLERANCE))
 
@@ -76,7 +76,7 @@ class Assessment:
 
     @cached_property
     def is_corrected(self) -> bool:
-        """The rules were raised since, now cover it, and would have avoided each loss."""
+        """True if the rules were raised since, now cover it, and would have avoided each loss."""
         before, now = self.delivery.predicted_cost, self._predict(self.delivery)
         if now.freight is None or now.levies is None or self.shortfall is None:
             return False
@@ -92,7 +92,7 @@ class Assessment:
 
     @cached_property
     def shortfall(self) -> Shortfall | None:
-        """For the whole day's parcels. None if the rules cannot say."""
+        """What today's rules leave out of the whole day's parcels; None if they cannot say."""
         paid, (freight, levies, rate) = self.whole_day, self.today
         if freight is None or levies is None or rate is None:
             return None
@@ -103,7 +103,7 @@ class Assessment:
 
     @property
     def overrun(self) -> Decimal:
-        """What is left of it under today's rules, if they can say."""
+        """The overrun left under today's rules, or else the original one."""
         return (self.shortfall and self.shortfall.total) or self.delivery.overrun or ZERO
 
     @property
@@ -135,12 +135,12 @@ class Assessment:
 
     @property
     def _negligible(self) -> Decimal:
-        """Customs round to the euro, and the predicted rate is only an average."""
+        """The shortfall to ignore: customs round to the euro, and the rate is an average."""
         return max(Decimal(1), self.whole_day.cost * NEGLIGIBLE)
 
     @cached_property
     def _basket(self) -> prediction.Basket:
-        """With none kept, today's stands in, unless that means asking a live supplier."""
+        """The stored basket; else today's, unless that means asking a live supplier."""
         supplier = self.config.suppliers.get(self.delivery.supplier)
         if self.delivery.basket or supplier is None or supplier.is_live:
             return cast(prediction.Basket, self.delivery.basket)
@@ -162,7 +162,7 @@ class Assessment:
         terms, facts = self.config.supplier_terms[self.delivery.supplier], line.derivation
         by_value, per_kg = share(terms.freight_percent or ZERO), Fraction(terms.freight_per_kg or 0)
         landed = _cost(facts, by_value, per_kg, share(self._levied[line.item].percent))
-        takings = _takings(line) * landed / Fraction(facts["landed"])
+        takings = _net_revenue(line) * landed / Fraction(facts["landed"])
         return _lost(line, _real_cost(line, self.whole_day), takings) <= 0
 
 
@@ -171,7 +171,7 @@ def assess(delivery: Delivery, config: Configuration) -> Assessment:
     losses: dict[Quote, list[Loss]] = defaultdict(list)
     for line in _lines_concerned(delivery):
         cost = _real_cost(line, whole_day)
-        if (lost := _lost(line, cost, _takings(line))) > 0:
+        if (lost := _lost(line, cost, _net_revenue(line))) > 0:
             losses[line.quote].append(Loss(line, round_half_up(cost), lost))
     return Assessment(delivery, whole_day, dict(losses), config)
 
@@ -225,7 +225,10 @@ def _pooled(delivery: Delivery) -> Delivery:
 
 
 def _lines_concerned(delivery: Delivery) -> QuerySet[Line]:
-    """Each quote answers to the first delivery on or after its day, or else to the latest."""
+    """The quote lines to check against this delivery.
+
+    Each quote answers to the first delivery on or after its day, or else to the latest.
+    """
     same = Delivery.objects.filter(supplier=delivery.supplier)
     day = delivery.received_on
     lines = deliveries.quoted_lines(delivery.supplier).select_related("quote")
@@ -240,7 +243,7 @@ def _lines_concerned(delivery: Delivery) -> QuerySet[Line]:
 
 
 def _freight_rates(delivery: Delivery) -> tuple[Fraction, Fraction]:
-    """As a share of the goods, and per kilogram."""
+    """The freight paid, as a share of the goods and per kilogram."""
     goods, freight = Fraction(delivery.goods), Fraction(delivery.freight)
     if delivery.freight_percent is None or not delivery.weight_kg:
         return freight / goods, Fraction(0)
@@ -252,7 +255,7 @@ def _levy_share(delivery: Delivery) -> Fraction:
     return Fraction(delivery.levies) / Fraction(delivery.goods + delivery.freight)
 
 
-def _takings(line: Line) -> Fraction:
+def _net_revenue(line: Line) -> Fraction:
     return before_vat(line.amount, line.quote.vat_percent, cast(Basis, line.quote.basis))
 
 

@@ -23,7 +23,7 @@ def round_up(amount: Fraction) -> Decimal:
 
 
 def round_half_up(amount: Fraction, places: int = 2) -> Decimal:
-    """Halves go away from zero, so that a discount mirrors the line that it cancels."""
+    """Round halves away from zero, so that a discount mirrors the line that it cancels."""
     units = math.floor(abs(amount) * 10**places + Fraction(1, 2))
     return Decimal(units if amount >= 0 else -units).scaleb(-places)
 

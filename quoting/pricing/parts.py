@@ -72,7 +72,7 @@ def price_part(
 def price_at_cost(
     landed_cost: Decimal, part: PartFacts, supplier: SupplierTerms, policy: Policy, day: date
 ) -> PartPrice:
-    """From what a person says that one unit costs, everything included."""
+    """Price a part from the landed cost of one unit, as a person gave it."""
     return _marked_up(part, supplier, policy, day, None, Fraction(landed_cost))
 
 

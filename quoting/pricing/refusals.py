@@ -30,7 +30,7 @@ class Cause(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Refusal:
-    """It has no field that could hold a number. `causes` lists all that staff must supply."""
+    """Why a part has no price. No field can hold a number; `causes` is all that is missing."""
 
     code: RefusalCode
     causes: tuple[Cause, ...]

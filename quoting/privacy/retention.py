@@ -36,7 +36,7 @@ def apply() -> None:
         traced = Enquiry.objects.filter(origin__gt="", created_at__lt=now - ORIGIN_RETENTION)
         traced.filter(pk__in=traced.values("pk")[:ROWS_PER_BATCH]).update(origin="")
         Session.objects.filter(expire_date__lt=now).delete()
-        receipts.forget_old()
+        receipts.delete_expired()
         # Details that staff have corrected.
         Customer.objects.filter(enquiries=None).delete()
         transaction.on_commit(wiping.wipe)

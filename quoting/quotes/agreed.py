@@ -34,7 +34,7 @@ class Supplement(NamedTuple):
 
 
 def agreed_lines(enquiry: Enquiry | int) -> list[OrderLine]:
-    """Those that are to be done or paid for. They all belong to the latest order."""
+    """The order lines still to be done or paid for. They all belong to the latest order."""
     lines = OrderLine.objects.filter(order__enquiry=enquiry).exclude(state=LineState.ENDED)
     return list(lines.select_related("line__alternative", "line__quote", "agreed_in"))
 
@@ -93,7 +93,7 @@ def tax_of(source: Quote | Policy | Tax) -> Tax:
 
 
 def supplement(selection: Selection) -> Supplement | None:
-    """For a revision that is still to be answered. None if it builds on no order."""
+    """How an unanswered revision differs from the order; None if it builds on no order."""
     quote = selection.quote
     if not (quote.builds_on_id and (agreed := agreed_lines(quote.enquiry_id))):
         return None

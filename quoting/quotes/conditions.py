@@ -19,7 +19,7 @@ def unseen() -> str:
 
 
 def essentials(whole: Selection) -> Iterator[list[str]]:
-    """Each is a heading and its text."""
+    """Yield the delay, payment and VAT terms, each as a heading and its text."""
     quote, terms = whole.quote, whole.quote.terms
     yield [_("Delay"), _delay(quote)]
     yield [_("Payment"), " ".join(_payment(whole))]

@@ -13,7 +13,7 @@ AnyLine = PricedLine | Line
 
 
 def difference(before: Iterable[AnyLine], after: Iterable[AnyLine]) -> dict[str, Any]:
-    """Empty if nothing changed. A free line goes by its label, and any other by its item."""
+    """The changes by kind, if any. Free lines are matched by label, and others by item."""
     old, new = _by_name(before), _by_name(after)
     added = [name for name in new if name not in old]
     removed = [name for name in old if name not in new]

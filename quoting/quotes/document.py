@@ -23,7 +23,7 @@ Document = dict[str, Any]
 
 
 def compose(quote: Quote, link: str = "", replaced: Quote | None = None) -> Document:
-    """In the customer's language. A draft gets the same words, without number or dates."""
+    """Build the devis in the customer's language. A draft has no number or dates."""
     lines, terms, customer = quote.all_lines, quote.terms, quote.enquiry.customer
     whole = select(quote, lines)
     with translation.override(quote.enquiry.language):
@@ -41,7 +41,7 @@ def compose(quote: Quote, link: str = "", replaced: Quote | None = None) -> Docu
             "columns": [_("Jobs and parts"), _("Quantity"), _("Unit price"), _("Amount")],
             "unit": unit if quote.vat_percent else "",
             "groups": [list(map(_line, group)) for group in groups_of(lines).values()],
-            **summed(whole),
+            **formatted_sums(whole),
             "supplement": changes(whole),
             "unseen": "" if quote.examined else conditions.unseen(),
             "summary": " ".join(text for _heading, text in conditions.essentials(whole)),
@@ -61,7 +61,7 @@ def document_of(quote: Quote) -> Document:
     return frozen or compose(quote)
 
 
-def summed(selection: Selection) -> Document:
+def formatted_sums(selection: Selection) -> Document:
     """The totals of a whole quote or of a part of it, in the active language."""
     totals, after = selection.totals, []
     if bonus := selection.bonus:
@@ -69,7 +69,7 @@ def summed(selection: Selection) -> Document:
         after.append([_("Left to pay with the bonus"), euros(totals.gross - bonus)])
     if deposit := selection.deposit:
         after.append([_("Deposit on ordering"), euros(deposit)])
-    return worded(totals, selection.quote.vat_percent) | {"extras": after}
+    return formatted_totals(totals, selection.quote.vat_percent) | {"extras": after}
 
 
 def changes(selection: Selection) -> Document | None:
@@ -103,7 +103,7 @@ def superseded(quote: Quote) -> str:
     return ""
 
 
-def worded(totals: Totals, vat: Decimal) -> Document:
+def formatted_totals(totals: Totals, vat: Decimal) -> Document:
     if not vat:
         return {"subtotals": [], "total": [_("Total"), euros(totals.gross)]}
     subtotals = [

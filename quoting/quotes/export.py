@@ -65,7 +65,10 @@ def as_table(orders: Iterator[Record]) -> Iterator[bytes]:
     """One row a line. An order's totals stand on its first row alone, so that columns add up."""
     rows = (
         [
-            *(_dialled(order[name]) if name == "phone" else order[name] for name in ORDER_COLUMNS),
+            *(
+                _phone_cell(order[name]) if name == "phone" else order[name]
+                for name in ORDER_COLUMNS
+            ),
             *(line[name] for name in LINE_COLUMNS),
             *(None if place else order[name] for name in TOTAL_COLUMNS),
             *(order[name] for name in HISTORY_COLUMNS),
@@ -76,8 +79,8 @@ def as_table(orders: Iterator[Record]) -> Iterator[bytes]:
     return as_csv((*ORDER_COLUMNS, *LINE_COLUMNS, *TOTAL_COLUMNS, *HISTORY_COLUMNS), rows)
 
 
-def _dialled(phone: str) -> str:
-    """A spreadsheet would take a plus sign for a formula, and digits alone for a number."""
+def _phone_cell(phone: str) -> str:
+    """The number with 00 for +, spaced, so that a spreadsheet reads it as text."""
     return readable_phone(phone).replace("+", "00")
 
 

@@ -14,6 +14,6 @@ def in_use() -> int | None:
 
 
 def replace(jpeg: bytes, actor: str) -> None:
-    """With nothing, to show none."""
+    """Store a new logo. Empty bytes mean no logo."""
     with audited():
         record("logo.changed", actor, {"logo": Logo.objects.create(jpeg=jpeg).pk})

@@ -87,7 +87,7 @@ class Quote(Totalled):
 
     @cached_property
     def all_lines(self) -> "list[Line]":
-        """With their alternatives. They never change."""
+        """The lines with their alternatives, cached since they never change."""
         return list(self.lines.select_related("alternative"))
 
     def has_expired(self, day: date) -> bool:

@@ -29,7 +29,7 @@ def parse(text: str) -> Number:
     return Number(int(found[1]), int(found[2]))
 
 
-def following(year: int) -> Number:
+def next_number(year: int) -> Number:
     issued = Quote.objects.filter(year=year).aggregate(last=Max("sequence"))["last"] or 0
     skipped = [each.sequence for each in _skipped() if each.year == year]
     return Number(year, max([issued, *skipped]) + 1)
@@ -42,9 +42,9 @@ def latest() -> Number | None:
 
 
 def continue_after(number: Number, actor: str) -> None:
-    """The log is where this is kept, since it also has to account for the gap."""
+    """Skip the numbers up to this one. It is kept in the audit log, which must explain the gap."""
     with audited():
-        if number >= following(number.year):
+        if number >= next_number(number.year):
             record(_SKIPPED, actor, number._asdict())
 
 

@@ -28,7 +28,7 @@ def standing_lines(order: Order) -> QuerySet[OrderLine]:
 
 
 def selection_of(order: Order, lines: Iterable[OrderLine] | None = None) -> Selection:
-    """Of these lines; by default, of those that are still to be done or paid for."""
+    """The selection of these lines; by default, of those still to be done or paid for."""
     lines = standing_lines(order) if lines is None else lines
     return Selection(order.quote, [Taken(each.line, each.second_hand) for each in lines])
 
@@ -55,7 +55,7 @@ def reduce(earlier: Order, quote: Quote, actor: str) -> Order:
 
 
 def start_early(order: Order) -> bool:
-    """For all the work that is still to do. Returns whether any of it was waiting."""
+    """Allow all unfinished work to start now. Returns whether any of it was waiting."""
     agreements = standing_lines(order).filter(finished_at=None).values("agreed_in")
     return bool(
         Order.objects.filter(pk__in=agreements, starts_early=False).update(starts_early=True)
@@ -81,19 +81,19 @@ def end(order: Order, how: Standing, lines: Collection[OrderLine], owed: Collect
 
 
 def cancel(order: Order, actor: str) -> None:
-    """By the workshop. What it has finished is still owed."""
+    """Cancel the order for the workshop. What it has finished is still owed."""
     lines = list(standing_lines(order))
     end(order, Standing.CANCELLED, lines, [each.pk for each in lines if each.finished_at])
     record("order.cancelled", actor, {"number": order.quote.number}, enquiry_id=order.enquiry_id)
 
 
 def parts_to_return(order: Order) -> QuerySet[OrderLine]:
-    """Those of an order that has ended are owed until the workshop has them back."""
+    """The parts of an ended order, which are owed until the workshop has them back."""
     return order.lines.filter(state=LineState.OWED, line__kind="part")
 
 
 def _store(order: Order, selection: Selection) -> Order:
-    """It takes the place of any earlier order, whose lines pass on what was agreed and done."""
+    """Save the order in place of any earlier one, carrying over what was agreed and done."""
     quote = selection.quote
     earlier = {each.line_id: each for each in agreed_lines(quote.enquiry_id)}
     spare = _bought(quote.enquiry)

@@ -18,7 +18,7 @@ _one_at_a_time = threading.Lock()  # the compiler is kept for its fonts and cach
 
 
 def pdf_of(quote: Quote) -> bytes:
-    """An issued quote is printed once; every later reader gets those very bytes."""
+    """The quote's PDF. An issued one is rendered once and stored."""
     if not quote.number:
         return render(document_of(quote))
     stored = Pdf.objects.filter(quote=quote).first()
@@ -32,13 +32,13 @@ def pdf_of(quote: Quote) -> bytes:
 
 
 def pdf_to_show(quote: Quote) -> bytes:
-    """One that is no longer offered says so on every page. The stored copy stays as it was."""
+    """The PDF, stamped on every page if it is no longer offered. The stored copy is unchanged."""
     stamp = superseded(quote)
     return render(document_of(quote) | {"stamp": stamp}) if stamp else pdf_of(quote)
 
 
 def pdf_to_mail(quote: Quote) -> bytes:
-    """A name that nobody has read, and that could carry a message to a stranger, is left out."""
+    """The PDF, without an unchecked customer name that could carry a message to a stranger."""
     email, printed = quote.enquiry.customer.email, document_of(quote)["customer"][:1]
     if quote.issued_by != AGENT or all(each == email or is_plain_name(each) for each in printed):
         return pdf_of(quote)

@@ -57,7 +57,7 @@ def needs() -> dict[str, list[Need]]:
 
 
 def mark_ordered(line_ids: Collection[int], actor: str) -> None:
-    """The lines that the person saw, and none that has come since."""
+    """Mark these lines as ordered from the supplier, and none that has come since."""
     with audited():
         lines = _outstanding().filter(pk__in=line_ids)
         if marked := list(lines.values_list("pk", flat=True)):

@@ -25,7 +25,7 @@ _OF_A_LINE = ("group", "kind", "quantity", "discount_percent", "agreed_id")
 
 
 def terms_of(config: Configuration, estimate: Estimate) -> dict[str, object]:
-    """Today's, except for those on money that the customer has already agreed to."""
+    """Today's terms, except for those on money that the customer has already agreed to."""
     terms = config.workshop.model_dump(mode="json", exclude=_PRIVATE_TERMS)
     terms["offer"] = config.offer.model_dump(mode="json", by_alias=True)
     if estimate.builds_on_id:
@@ -86,7 +86,7 @@ def draft(
 
 
 def redraft(quote: Quote, estimate: Estimate, version: Version, actor: str) -> Quote:
-    """The same choices at other prices."""
+    """Store a new draft of the same choices at other prices."""
     return draft(quote.enquiry, estimate, version, actor, author=quote.author, model=quote.model)
 
 
@@ -113,7 +113,7 @@ def withdraw_drafts(enquiry: Enquiry) -> None:
 
 
 def fall_back_to(quote: Quote) -> None:
-    """A later revision, which the customer never accepted, is no longer offered."""
+    """Offer this revision again, and cancel a later one that the customer never accepted."""
     later = Quote.objects.filter(enquiry=quote.enquiry_id, status=Status.ISSUED).exclude(
         pk=quote.pk
     )
@@ -128,7 +128,7 @@ def issue(quote: Quote, version: Version, actor: str, link: str) -> None:
     if replaced:
         Quote.objects.filter(pk=replaced.pk).update(status=Status.REPLACED)
     quote.status, quote.issued_by = Status.ISSUED, actor
-    quote.year, quote.sequence = numbering.following(today.year)
+    quote.year, quote.sequence = numbering.next_number(today.year)
     quote.issued_on, quote.issued_at = today, timezone.now()
     quote.valid_until = today + timedelta(days=quote.terms["validity_days"])
     quote.document = document.compose(quote, link, replaced)

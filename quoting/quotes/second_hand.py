@@ -30,7 +30,7 @@ def alternative_to(line: PricedLine, catalogue: Catalogue) -> PricedLine | None:
 
 
 def _stands_in_for(new: Label, part: Stocked, category: str, catalogue: Catalogue) -> bool:
-    """The same kind of part, that fits all that the new one is said to fit."""
+    """True if the used part is of the same kind, and fits all that the new one does."""
     reader = catalogue.labels.facts
     used = catalogue.labels.read(part.item, part.row.label, category)
     if (new.kind, used.kind) != ("part", "part") or used.units > part.row.pack_size:

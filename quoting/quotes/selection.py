@@ -34,7 +34,7 @@ class Selection:
 
     @cached_property
     def bonus(self) -> Decimal:
-        """Only a repair earns it: a group with a job that the owner has not left out."""
+        """The repair bonus, earned only by groups with a job that the owner has not excluded."""
         offer = self._offer
         jobs = [line for line, _ in self.taken if line.kind == "job"]
         repairs = {job.group for job in jobs if job.item not in offer.bonus_excluded_jobs}
@@ -67,7 +67,7 @@ def select(
     groups: Collection[int] | None = None,
     second_hand: Collection[int] = (),
 ) -> Selection:
-    """These groups and those already agreed, or all. `second_hand` holds ids of lines."""
+    """Select these groups and those already agreed, or all. `second_hand` holds line ids."""
     if groups is not None:
         groups = {*groups, *(line.group for line in lines if line.agreed_id)}
     taken = [

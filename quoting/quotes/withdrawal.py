@@ -10,7 +10,7 @@ from quoting.quotes import orders
 from quoting.quotes.models import Consent, LineState, Order, OrderLine, Standing
 from quoting.workshop.configuration import Configuration
 
-PERIOD = timedelta(days=14)
+WITHDRAWAL_PERIOD = timedelta(days=14)
 
 
 class Right(NamedTuple):
@@ -28,7 +28,7 @@ def right_to_withdraw(order: Order, config: Configuration) -> Right:
 
 
 def can_be_recorded(order: Order) -> bool:
-    """By staff, who may allow it after its time."""
+    """True if staff can record a withdrawal, which they may do after its period."""
     return bool(_at_a_distance(order))
 
 
@@ -40,7 +40,7 @@ def waits_until(order: Order, config: Configuration) -> date | None:
 
 
 def lines_to_withdraw(order: Order, day: date, config: Configuration) -> list[OrderLine]:
-    """Those of each yes whose period is open; if none is, of all that were given at a distance."""
+    """The lines whose withdrawal period is open; if none is, all those ordered at a distance."""
     agreements = _at_a_distance(order)
     still_open = [each for each in agreements if _right(order, each, day, config).is_open]
     return [line for each in still_open or agreements for line in each]
@@ -64,7 +64,7 @@ def _at_a_distance(order: Order) -> list[list[OrderLine]]:
 
 
 def _right(order: Order, lines: Sequence[OrderLine], day: date, config: Configuration) -> Right:
-    """Goods start the 14 days on delivery, and a service on the order (L221-18)."""
+    """The right on these lines: 14 days from delivery for goods, else from the order (L221-18)."""
     agreement, has_goods = lines[0].agreed_in, any(each.line.kind != "job" for each in lines)
     start = order.collected_on if has_goods else _day_of(agreement.accepted_at, config)
     if start is None:
@@ -75,7 +75,7 @@ def _right(order: Order, lines: Sequence[OrderLine], day: date, config: Configur
 
 
 def _is_owed(line: OrderLine, config: Configuration) -> bool:
-    """Finished work is, unless the workshop should have waited (L221-25). So is a fitted part."""
+    """True for a fitted part, and for finished work unless it should have waited (L221-25)."""
     if not line.finished_at:
         return False
     wait = _wait(line.agreed_in, config)
@@ -92,9 +92,9 @@ def _day_of(moment: datetime, config: Configuration) -> date:
 
 
 def _last_day(start: date, config: Configuration) -> date:
-    """A period that would end on a weekend or a holiday runs to the next working day (L221-19)."""
+    """The period's last day, moved past a weekend or a holiday (L221-19)."""
     import holidays  # slow to load, and most processes never need it
 
     territory = config.workshop.territory
     calendar = holidays.country_holidays(territory if territory in TERRITORIES else "FR")
-    return calendar.get_nth_working_day(start + PERIOD - timedelta(days=1), 1)
+    return calendar.get_nth_working_day(start + WITHDRAWAL_PERIOD - timedelta(days=1), 1)

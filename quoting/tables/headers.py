@@ -10,7 +10,7 @@ _IGNORED = {"euros", "eur", "ht", "h", "t", "d", "de", "du", "en", "excl", "vat"
 _BEFORE_TAX = re.compile(r"\b(?:hors|excl) (?:taxes?|tva|vat)\b")  # which names no tax
 
 
-def squeezed(heading: str) -> str:
+def heading_key(heading: str) -> str:
     """The heading as one word, without plurals, linking words, euros or « HT »."""
     return "".join(singular(word) for word in words(heading) if word not in _IGNORED)
 
@@ -25,7 +25,7 @@ class Vocabulary:
         self, headings: Mapping[str, str] | None = None, keywords: Mapping[str, str] | None = None
     ) -> None:
         self.by_heading = {
-            squeezed(heading): field
+            heading_key(heading): field
             for field, known in (headings or {}).items()
             for heading in known.split(",")
         }
@@ -35,7 +35,7 @@ class Vocabulary:
 
     def candidates(self, heading: str) -> list[str]:
         """Every field that the heading may name, the likeliest first."""
-        whole = self.by_heading.get(squeezed(heading))
+        whole = self.by_heading.get(heading_key(heading))
         found = [] if whole is None else [whole]
         if self._keywords:
             said = set(map(singular, _BEFORE_TAX.sub("", " ".join(words(heading))).split()))

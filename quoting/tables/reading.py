@@ -41,7 +41,7 @@ class Table:
     formats: Sequence[str] = ()
 
     def rows(self) -> Iterator[tuple[int, Line]]:
-        """With the numbers that a spreadsheet would show."""
+        """Yield the data rows, each with the number that a spreadsheet would show."""
         for number, line in enumerate(self.lines(), start=1):
             if number > self.header_row and any(map(str.strip, line)) and line != self.header:
                 yield number, line
@@ -74,7 +74,7 @@ class Table:
 
 
 def read_tables(content: bytes, name: str, known: Vocabulary, unmerge: bool = False) -> list[Table]:
-    """One per sheet, the likeliest first.
+    """Read one table per sheet, the likeliest first.
 
     `unmerge` repeats a merged cell on each of its rows, which would be wrong for an amount to add.
     """
@@ -99,7 +99,7 @@ def read_tables(content: bytes, name: str, known: Vocabulary, unmerge: bool = Fa
 
 
 def read_single_table(content: bytes, name: str, known: Vocabulary) -> Table:
-    """Refuses several sheets alike, since reading one would silently leave out the others' rows."""
+    """Read the file's one table. Refuses several sheets alike, since rows would be left out."""
     tables = read_tables(content, name, known)
     fields = known.recognised(tables[0].header)
     alike = [table.sheet for table in tables if known.recognised(table.header) == fields]
@@ -110,7 +110,7 @@ def read_single_table(content: bytes, name: str, known: Vocabulary) -> Table:
 
 
 def check_width(line: Sequence[str], width: int) -> None:
-    """A missing or extra cell shifts the others: `9,28` would be 9 € for a pack of 28."""
+    """Raise ValueError for a missing or extra cell: `9,28` would be 9 € for a pack of 28."""
     if len(line) != width:
         message = ngettext(
             "it has %(found)d cell instead of %(expected)d",
@@ -127,11 +127,11 @@ def another_header(row: int) -> Refused:
 
 
 def _shape(name: str, sheet: Sheet, known: Vocabulary, separator: str = "") -> Table:
-    """The header is the early row, without a number in it, that names the most known columns."""
+    """Build a table, whose header is the early row with no number and the most known columns."""
     start: list[Line] = []
     with suppress(Refused):  # under the wrong separator, any quotation mark may seem left open
         start.extend(islice(sheet.lines(), HEADER_WITHIN))
-    scores = [_as_header(*pair, known) for pair in pairwise([*start, []])]
+    scores = [_header_score(*pair, known) for pair in pairwise([*start, []])]
     table = partial(Table, name, sheet.name, sheet.lines, sheet.size, formats=sheet.formats)
     if not any(scores):
         widths = Counter(len(line) for line in start if line)
@@ -146,7 +146,7 @@ def _shape(name: str, sheet: Sheet, known: Vocabulary, separator: str = "") -> T
 
 
 def _continues(header: Line, line: Line, rows: list[Line]) -> bool:
-    """As « HT » and « TTC » do under « Prix »: words above figures, and not a part's own row.
+    """True if the line is the header's second row, as « HT » and « TTC » are under « Prix ».
 
     The first two columns are left out, since a section's title is written there.
     """
@@ -159,19 +159,19 @@ def _continues(header: Line, line: Line, rows: list[Line]) -> bool:
 
 
 def _joined(above: str, below: str) -> str:
-    """« kg » under « Poids (kg) » adds nothing."""
+    """Join a heading's two rows, unless the second repeats: « kg » under « Poids (kg) »."""
     is_repeated = words(below) and set(words(below)) <= set(words(above))
     return above if is_repeated else f"{above} {below}".strip()
 
 
-def _as_header(line: Line, below: Line, known: Vocabulary) -> int:
-    """One known word is enough only above a row as wide, since a title may hold it too."""
+def _header_score(line: Line, below: Line, known: Vocabulary) -> int:
+    """Count the known headings. One alone counts only above a row as wide, unlike a title."""
     named = 0 if any(map(is_number, line)) else len(known.recognised(line))
     return named if named > 1 or 2 < sum(map(bool, line)) <= len(below) else 0
 
 
 def _as_wide_as_its_rows(header: Line, rows: list[Line], separator: str) -> Line:
-    """Some exports end the header with a separator and not the rows, or the other way round."""
+    """The header fitted to its rows, since some exports end only one of them with a separator."""
     widths = {len(row) for row in rows if row}
     if widths == {len(header) - 1} and not header[-1].strip():
         return header[:-1]

@@ -123,7 +123,7 @@ def _with_formats(content: bytes) -> Any:
 
 
 def _with_zeros(lines: Iterable[Line], formatted: Iterator[Any]) -> Iterator[Line]:
-    """The number 417 in the format `00000` is 00417."""
+    """Restore leading zeros: the number 417 in the format `00000` is 00417."""
     for line in lines:
         for place, cell in enumerate(next(formatted, ())[: len(line)]):
             if type(cell.value) is int and re.fullmatch("00+", cell.number_format):
@@ -132,7 +132,7 @@ def _with_zeros(lines: Iterable[Line], formatted: Iterator[Any]) -> Iterator[Lin
 
 
 def _unmerged(lines: Iterable[Line], spans: list[Merged]) -> Iterator[Line]:
-    """A cell merged over several rows, such as a pack size, is said of each that has a figure."""
+    """Repeat a cell merged over several rows, such as a pack size, on each that has a figure."""
     starting = defaultdict(list)
     for (top, place), (bottom, _right) in spans:
         starting[top].append((place, bottom))

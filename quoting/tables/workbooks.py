@@ -30,7 +30,7 @@ class Sheet(NamedTuple):
 
 
 def sheets(content: bytes, name: str, unmerge: bool) -> list[Sheet]:
-    """The visible ones."""
+    """Read the visible sheets, in a subprocess."""
     write_lock.forbid("Reading a workbook")
     found: list[Sheet] = []
     batches: list[bytes] = []
@@ -80,5 +80,5 @@ def _refusal(status: int, name: str) -> Refused:
 
 
 def _as_lines(batches: list[bytes]) -> Iterator[Line]:
-    """Decoded at each pass: as Python objects, the cells would take ten times the room."""
+    """Decode the rows at each pass: as Python objects they would take ten times the room."""
     return (line for batch in batches for line in json.loads(batch))

@@ -9,7 +9,7 @@ from django import forms
 from django.http import QueryDict
 
 from quoting.answering.consent import Answer
-from quoting.quotes.document import changes, summed
+from quoting.quotes.document import changes, formatted_sums
 from quoting.quotes.models import Consent, Line, Quote
 from quoting.quotes.selection import Selection, groups_of, select
 
@@ -60,7 +60,7 @@ class SelectionForm(forms.Form):
         shown += [swap.difference for group in ticked for swap in group.swaps if swap.is_taken]
         gross = self.selection.totals.gross
         more = {"exact": str(gross), "rounding": abs(gross - sum(shown))}
-        return summed(self.selection) | more | {"supplement": changes(self.selection)}
+        return formatted_sums(self.selection) | more | {"supplement": changes(self.selection)}
 
     @cached_property
     def options(self) -> list[Group]:

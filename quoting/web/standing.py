@@ -8,7 +8,7 @@ from quoting.answering import expiry
 from quoting.enquiries.models import Enquiry
 from quoting.outbox.accounts import can_send
 from quoting.quotes import orders, revisions, withdrawal
-from quoting.quotes.document import document_of, summed
+from quoting.quotes.document import document_of, formatted_sums
 from quoting.quotes.models import LineState, Standing
 from quoting.web.selection import SelectionForm
 from quoting.workshop.configuration import Configuration
@@ -33,7 +33,11 @@ def standing(
             context["selection"] = SelectionForm(request.POST or None, quote)
     if order := enquiry.orders.select_related("quote").last():
         selection = orders.selection_of(order)
-        context |= {"last_order": order, "taken": selection.taken, "order_sums": summed(selection)}
+        context |= {
+            "last_order": order,
+            "taken": selection.taken,
+            "order_sums": formatted_sums(selection),
+        }
         if order.withdrawn_at or order.lines.filter(state=LineState.OWED).exists():
             context["withdrawn"] = enquiry.orders.exclude(withdrawn_at=None).last()
         context["parts_to_return"] = orders.parts_to_return(order).exists()

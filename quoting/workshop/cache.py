@@ -23,7 +23,7 @@ def digest_of(*sources: object) -> str:
 
 @cache
 def code_digest(package: str) -> str:
-    """Of a package's source, so that an upgrade outdates the files that it made."""
+    """A digest of a package's source, so that an upgrade outdates the files that it made."""
     sources = (path for path in files(package).iterdir() if path.name.endswith(".py"))
     return digest_of(sorted((path.name, path.read_bytes()) for path in sources))
 
@@ -53,7 +53,7 @@ def keep_only(used: set[Path]) -> None:
 
 
 def _write(path: Path, content: bytes) -> None:
-    """The file appears whole, even after a power cut."""
+    """Write atomically, so that the file is whole even after a power cut."""
     draft = path.with_name(f"{path.name}.part")
     with draft.open("wb") as file:
         file.write(content)

@@ -61,7 +61,7 @@ class Configuration(sections.Section):
         return self
 
     def _refuse_misspelt_categories(self) -> None:
-        """A slip in one place would quietly drop a category's fit check or its mark-up."""
+        """Refuse categories one typo apart, which would quietly lose a fit check or a mark-up."""
         by_key = {key: name for key, name in self.category_names.items() if len(key) > 4}
         for pair in combinations(by_key, 2):
             if OSA.distance(*pair) == 1 and not self.categories.keys() >= set(pair):
@@ -120,7 +120,7 @@ class Configuration(sections.Section):
 
     @cached_property
     def categories(self) -> dict[str, sections.Category]:
-        """By `category_key`."""
+        """The described categories, by `category_key`."""
         return {category_key(category.name): category for category in self.category}
 
     @cached_property

@@ -56,7 +56,7 @@ def item(document: Document, kind: str, name: str) -> Document:
 
 
 def move_to(document: Document, territory: str) -> None:
-    """One territory's rates must not price another's imports, so they stay behind."""
+    """Change the territory, and drop the former one's rules so that they price nothing."""
     workshop = document.setdefault("workshop", {})
     if workshop.get("territory") != territory.upper():
         workshop["territory"], document["territory"] = territory.upper(), {}
@@ -90,7 +90,7 @@ def remove(kind: str, name: str, actor: str) -> versions.Version:
 
 
 def _refuse_if_used(category: str, document: Document) -> None:
-    """A job or a fit would keep it in being, without its mark-up and its customs code."""
+    """Refuse if a job or a fit uses the category, which would live on without its mark-up."""
     users = [(job["label"], job["needs"]) for job in items(document, "job")]
     users += [(fit["key"], fit["categories"]) for fit in items(document, "fit")]
     key = category_key(category)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 
 def euros(amount: Decimal | str) -> str:
-    """Two decimals, or as many as the amount has."""
+    """Format an amount in euros, with two decimals or as many as it has."""
     return format_currency(Decimal(amount), "EUR", locale=_locale(), decimal_quantization=False)
 
 
@@ -23,7 +23,7 @@ def percent(number: Decimal | str) -> str:
 
 
 def long_date(day: date) -> str:
-    """French writes « 1er février » and « 2 février », which Django's formats cannot say."""
+    """Format a date, with the French « 1er février » that Django's formats cannot write."""
     written = date_format(day)
     is_first_in_french = day.day == 1 and (get_language() or "").startswith("fr")
     return written.replace("1 ", "1er ", 1) if is_first_in_french else written

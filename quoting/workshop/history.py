@@ -25,7 +25,7 @@ class Difference(NamedTuple):
 
 
 class ChangedSince(Refused):
-    """It keeps the difference, so that a page can name it as its forms do."""
+    """A later change blocks the undo. It keeps the difference, so that a page can name it."""
 
     def __init__(self, difference: Difference, called: str) -> None:
         super().__init__(_("“%s” has changed again since. Undo that change first.") % called)

@@ -10,7 +10,7 @@ DEFAULT_PORT = 8000
 
 
 def remember_site(port: int) -> None:
-    """So that workers and commands, on any machine, link to the site where it really runs."""
+    """Store the site's URL, so that workers and commands on any machine can link to it."""
     Installation.objects.update(site_url=settings.SITE_URL or _local(port))
     write_lock.remember("site", _stored_site())
 

@@ -40,7 +40,7 @@ class User(AbstractBaseUser):
     objects: ClassVar[UserManager] = UserManager()
 
     def get_session_auth_hash(self) -> str:
-        """Sessions end when any of these changes. The round never goes back, so none revives."""
+        """A hash of the password, TOTP secret and session round. Changing any ends all sessions."""
         facts = super().get_session_auth_hash() + self.totp_secret + str(self.session_round or "")
         return salted_hmac("session", facts, algorithm="sha256").hexdigest()
 

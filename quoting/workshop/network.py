@@ -31,8 +31,8 @@ class PrivateAddress(Refused):
         super().__init__(message % {"host": host, "entry": f"{_written(host)}:{port}"})
 
 
-def is_named(host: str, port: int) -> bool:
-    """By the operator, with this port or with none."""
+def is_allowlisted(host: str, port: int) -> bool:
+    """True if the operator listed the host in PRIVATE_HOSTS, with this port or with none."""
     return not {_written(host), f"{_written(host)}:{port}"}.isdisjoint(settings.PRIVATE_HOSTS)
 
 
@@ -47,10 +47,10 @@ def is_public(address: IPv4Address | IPv6Address) -> bool:
 
 
 def addresses(host: str, port: int, is_trusted: bool = False) -> list[str]:
-    """The numbers to connect to. Trusted is what the operator gave in the environment."""
+    """Resolve the host, refusing private addresses unless the operator gave or allowed it."""
     write_lock.forbid("A network call")
     found = [str(each[4][0]) for each in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
-    if is_trusted or is_named(host, port):
+    if is_trusted or is_allowlisted(host, port):
         return found
     if not all(is_public(ip_address(each)) and not _is_this_machine(each) for each in found):
         raise PrivateAddress(host, port)
@@ -66,7 +66,7 @@ def connect(host: str, port: int, timeout: float | None, is_trusted: bool) -> so
 
 
 def _is_this_machine(address: str) -> bool:
-    """Its public address reaches it from behind the firewall. Only one's own can be bound."""
+    """True if the address can be bound. Our own public address would bypass the firewall."""
     family = socket.AF_INET6 if ":" in address else socket.AF_INET
     with suppress(OSError), socket.socket(family) as trial:
         trial.bind((address, 0))

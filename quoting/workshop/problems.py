@@ -21,7 +21,7 @@ _SAID_AS = {
 
 
 class FieldError(ValueError):
-    """For a rule over several fields, the one beside which to show it."""
+    """An error of a rule over several fields, with the field beside which to show it."""
 
     def __init__(self, field: str, message: str) -> None:
         super().__init__(message)

@@ -16,8 +16,8 @@ from django.utils.crypto import salted_hmac
 
 from quoting.workshop.models import SentForm
 
-ANSWERED_FOR = timedelta(minutes=15)
-LONGEST_WORK = timedelta(minutes=2)  # past it, the process that took the form is held to be dead
+ANSWER_LIFETIME = timedelta(minutes=15)
+CLAIM_TIMEOUT = timedelta(minutes=2)  # past it, the process that took the form is held to be dead
 
 
 class Earlier(NamedTuple):
@@ -32,7 +32,10 @@ class Receipt:
         self._row = SentForm.objects.filter(pk=self._name)
 
     def claim(self) -> Earlier | None:
-        """None for the first sending, which must `keep` or `drop`. Another waits for that."""
+        """Claim the form, or return its earlier answer.
+
+        None for the first sending, which must `keep` or `drop`. Another waits for that.
+        """
         while True:
             row, is_first = SentForm.objects.get_or_create(pk=self._name)
             if is_first:
@@ -40,13 +43,13 @@ class Receipt:
             age = timezone.now() - row.sent_at
             if row.sealed:
                 answer = json.loads(self._cipher.decrypt(row.sealed))
-                return Earlier(answer if age < ANSWERED_FOR else None, row.shows_a_secret)
-            if age > LONGEST_WORK:
+                return Earlier(answer if age < ANSWER_LIFETIME else None, row.shows_a_secret)
+            if age > CLAIM_TIMEOUT:
                 self._row.filter(sent_at=row.sent_at).delete()
             time.sleep(0.05)
 
     def keep(self, answer: dict[str, Any], shows_a_secret: bool) -> None:
-        """The browser has moved on, so going back to an earlier button means it anew."""
+        """Store the answer, and delete this browser's earlier ones that show no secret."""
         SentForm.objects.filter(browser=self._browser, shows_a_secret=False).delete()
         sealed = self._cipher.encrypt(json.dumps(answer).encode()).decode()
         self._row.update(sealed=sealed, browser=self._browser, shows_a_secret=shows_a_secret)
@@ -55,8 +58,8 @@ class Receipt:
         self._row.delete()
 
 
-def forget_old() -> None:
-    """Their sessions have ended."""
+def delete_expired() -> None:
+    """Delete the receipts whose sessions have ended."""
     before = timezone.now() - timedelta(seconds=settings.SESSION_COOKIE_AGE)
     SentForm.objects.filter(sent_at__lt=before).delete()
 

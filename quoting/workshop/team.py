@@ -25,7 +25,7 @@ def member_with(email: str) -> User:
 
 
 def set_access(member: User, role: Role | None, by: User, seen: str = "") -> None:
-    """No role means no access. The account stays, since the log speaks of it.
+    """Set the role, or with None end access. The account stays, since the log speaks of it.
 
     `seen` is their access as the page showed it, so that an old page reopens no account.
     """
@@ -46,7 +46,7 @@ def set_access(member: User, role: Role | None, by: User, seen: str = "") -> Non
 
 
 def reset_link_arguments(member: User, actor: str) -> tuple[str, str]:
-    """For a link that replaces any earlier one, and works once, for a day."""
+    """The URL arguments of a password link that replaces any other and works once, for a day."""
     with audited():
         access.require_owner(actor)
         member.refresh_from_db()

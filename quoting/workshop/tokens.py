@@ -43,5 +43,5 @@ def find(secret: str) -> Token | None:
 
 
 def digest(secret: str) -> str:
-    """For a long random secret, which a fast hash protects well enough."""
+    """The SHA-256 of a long random secret, which a fast hash protects well enough."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

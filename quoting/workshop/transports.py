@@ -28,7 +28,7 @@ def guarded_async() -> httpx2.AsyncHTTPTransport:
 
 
 class BoundedClient(httpx2.Client):
-    """No redirect, no proxy, and an end to every reply."""
+    """An HTTP client with no redirects, no proxy, and limits on a reply's time and size."""
 
     def __init__(self, is_trusted: bool = False) -> None:
         super().__init__(transport=guarded(is_trusted), follow_redirects=False, trust_env=False)

@@ -29,7 +29,7 @@ _FIELDS = ["totp_secret", "totp_step", "recovery_digests", "code_failures", "cod
 
 
 def new_secret() -> str:
-    """Sealed, and of no effect until `switch_on`."""
+    """A new sealed TOTP secret, of no effect until `switch_on`."""
     return vault.seal(pyotp.random_base32())
 
 
@@ -38,7 +38,7 @@ def generator(sealed: str) -> pyotp.TOTP:
 
 
 def switch_on(member: User, sealed: str, code: str) -> list[str]:
-    """The code proves that the app has the secret. Returns the recovery codes, this once."""
+    """Turn two-step on if the code matches the secret. Returns the recovery codes, this once."""
     step = _step_of(sealed, _bare(code))
     if not step:
         raise _wrong_code()
@@ -77,7 +77,7 @@ def switch_off_for(colleague: User, by: User) -> None:
 
 
 def verify(member: User, code: str) -> None:
-    """Under the write lock, so that requests sent together share one code's use and one count."""
+    """Use up a code or raise Refused, under the write lock so that none works twice."""
     with audited():
         member.refresh_from_db()
         now = timezone.now()

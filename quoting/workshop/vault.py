@@ -19,7 +19,7 @@ def store(name: str, value: str, actor: str) -> None:
 
 
 def fingerprint(*facts: str) -> str:
-    """For a name that must change with these facts, however long they are."""
+    """A short hash of these facts, for a name that must change with them."""
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
 
 

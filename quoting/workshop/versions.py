@@ -72,7 +72,7 @@ def save(config: Configuration, actor: str) -> Version:
 
 @contextmanager
 def checked_by(check: Check) -> Iterator[None]:
-    """In here, `save` shows it the old and the new version. If it raises, nothing is saved."""
+    """Make `save` call `check` with the old and new versions. If it raises, nothing is saved."""
     token = _check.set(check)
     try:
         yield

@@ -11,7 +11,7 @@ import pytest
 from quoting.agent import meter
 from quoting.agent.hosted.client import HostedModel
 from quoting.agent.hosted.hosts import choose_host
-from quoting.agent.hosted.http import asked_wait
+from quoting.agent.hosted.http import retry_after_seconds
 from quoting.agent.transcript import Call, HostError, Usage
 from quoting.workshop.sections import ModelChoice
 from tests.support.host import Response, completion, strict_host
@@ -186,12 +186,12 @@ def test_no_retry_waits_past_the_deadline(host):
     ],
 )
 def test_reading_how_long_to_wait(headers, seconds):
-    assert asked_wait(httpx2.Response(429, headers=headers)) == seconds
+    assert retry_after_seconds(httpx2.Response(429, headers=headers)) == seconds
 
 
 def test_retry_after_may_be_a_date():
     later = format_datetime(datetime.now(UTC) + timedelta(hours=1), usegmt=True)
-    assert 3500 < asked_wait(httpx2.Response(503, headers={"retry-after": later})) <= 3600
+    assert 3500 < retry_after_seconds(httpx2.Response(503, headers={"retry-after": later})) <= 3600
 
 
 @pytest.mark.parametrize("slowness", [{"trickle": True}, {"delay": 20}])

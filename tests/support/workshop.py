@@ -14,7 +14,7 @@ from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.lexicon import Lexicon, LexiconBuilder
 from quoting.catalogue.lists import price_file
 from quoting.catalogue.offers import ListSource, Stocked
-from quoting.catalogue.search import grants
+from quoting.catalogue.search import matches_wish
 from quoting.catalogue.sorting import in_category
 from quoting.catalogue.specifications.index import CategoryIndex, grouped
 from quoting.catalogue.specifications.labels import label_reader
@@ -68,7 +68,9 @@ class MemoryShelf:
         return []
 
     def matching(self, wishes, limit):
-        return [part for part in self.parts if all(grants(part, wish) for wish in wishes)][:limit]
+        return [part for part in self.parts if all(matches_wish(part, wish) for wish in wishes)][
+            :limit
+        ]
 
 
 def demo_catalogue(config=None, extra_rows=()):

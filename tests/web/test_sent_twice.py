@@ -109,7 +109,7 @@ def test_a_secret_is_not_shown_again_after(owner_client, owner, time_machine, si
     address, sent = form_with(owner_client.get(f"{S}/programmes/"), "name")
     secret = secret_on(owner_client.post(address, sent | TOKEN))
     {
-        "time": lambda: time_machine.shift(receipts.ANSWERED_FOR + timedelta(minutes=1)),
+        "time": lambda: time_machine.shift(receipts.ANSWER_LIFETIME + timedelta(minutes=1)),
         "signing out": lambda: owner_client.post("/atelier/deconnexion/"),
         "demotion": lambda: type(owner).objects.update(role=Role.STAFF),
         "another browser": lambda: owner_client.cookies.pop("sessionid"),

@@ -7,7 +7,7 @@ from brain.documents.grounds import Grounds
 from brain.documents.lessons import Lesson
 from brain.proposals.cards import AddJob, AddLesson, Card, Category, Evidence, PreferPart
 from brain.proposals.journal import Review
-from brain.proposals.mining.evidence import alike, grouped, one_per_habit, weighed
+from brain.proposals.mining.evidence import alike, grouped, habit_evidence, one_per_habit
 from brain.words import normalised
 from plaintext import single_spaced
 
@@ -17,7 +17,7 @@ _CITED = 5
 def swapped_parts(reviews: Sequence[Review]) -> Iterator[Card]:
     for (old, new), support in grouped((swap, r) for r in reviews for swap in r.swapped).items():
         occasions = [review for review in reviews if old in review.proposed.parts]
-        if evidence := weighed(support, occasions + support):
+        if evidence := habit_evidence(support, occasions + support):
             yield Card(f"swap:{old}>{new}", Category.SWAPPED_PART, PreferPart(old, new), evidence)
 
 
@@ -26,7 +26,7 @@ def added_jobs(reviews: Sequence[Review], known: Collection[str]) -> Iterator[Ca
         lacking = [review for review in reviews if added not in review.proposed.jobs]
         found = []
         for job, support in grouped((job, r) for r in adding for job in _kept_jobs(r)).items():
-            if evidence := weighed(support, (r for r in lacking if job in _kept_jobs(r))):
+            if evidence := habit_evidence(support, (r for r in lacking if job in _kept_jobs(r))):
                 effect = AddLesson(_lesson(job, added, evidence))
                 found.append(Card(f"added:{job}+{added}", Category.ADDED_JOB, effect, evidence))
         yield from one_per_habit(sorted(found, key=lambda c: -len(c.evidence.entries)), known)
@@ -43,19 +43,19 @@ def free_lines(reviews: Sequence[Review], known: Collection[str]) -> Iterator[Ca
             continue
         price = Counter(line.price for line, _ in uses).most_common(1)[0][0]
         support = [review for line, review in uses if line.price == price]
-        if price >= 0 and (evidence := weighed(support, (review for _, review in uses))):
+        if price >= 0 and (evidence := habit_evidence(support, (review for _, review in uses))):
             taken |= spellings
             wording = Counter(single_spaced(line.label) for line, _ in uses).most_common(1)[0][0]
             yield Card(f"line:{label}", Category.ADDED_JOB, AddJob(wording, price), evidence)
 
 
 def _kept_jobs(review: Review) -> list[str]:
-    """A job that was replaced by another is a misreading, not a job that calls for a second."""
+    """The proposed jobs that staff kept. A replaced one was a misreading, and is no evidence."""
     return [job for job in review.proposed.jobs if job in review.final.jobs]
 
 
 def _lesson(job: str, added: str, evidence: Evidence) -> Lesson:
-    """Made of the workshop's own keys, so that no customer's word can enter the memory."""
+    """The lesson for an added job, made of the workshop's keys and of no customer's word."""
     # Laplace's rule of succession: four times out of four is not yet certainty.
     confidence = 100 * (len(evidence.entries) + 1) // (evidence.occasions + 2)
     return Lesson(

@@ -29,8 +29,8 @@ def last_of_each_enquiry(entries: Iterable[E]) -> list[E]:
     return sorted(latest.values(), key=lambda entry: entry.at)
 
 
-def weighed(support: Iterable[Entry], occasions: Iterable[Entry]) -> Evidence | None:
-    """None unless it is a habit. An enquiry counts once, however often it was corrected."""
+def habit_evidence(support: Iterable[Entry], occasions: Iterable[Entry]) -> Evidence | None:
+    """The evidence for a habit, or None if it is too weak. Each enquiry counts once."""
     shown = last_of_each_enquiry(support)
     if len(shown) < MIN_ENQUIRIES or len({entry.at.date() for entry in shown}) < MIN_DAYS:
         return None
@@ -40,13 +40,13 @@ def weighed(support: Iterable[Entry], occasions: Iterable[Entry]) -> Evidence | 
 
 
 def alike(text: str, texts: Collection[str]) -> list[str]:
-    """The same but for a slip of the hand. Another figure is not a slip."""
+    """The texts that differ from this one only by a typo. Another figure is not a typo."""
     near = process.extract(text, list(texts), scorer=fuzz.ratio, score_cutoff=_ALIKE, limit=None)
     return [other for other, *_ in near if _figures(other) == _figures(text)]
 
 
 def one_per_habit(ranked: Iterable[Card], known: Collection[str]) -> list[Card]:
-    """Cards that rest on mostly the same entries describe one habit, and the first one stays.
+    """Keep the first of the cards that rest on mostly the same entries.
 
     A description that was answered comes first, so a refused habit cannot return reworded.
     """

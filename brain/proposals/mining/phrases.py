@@ -17,7 +17,7 @@ _BREAK = re.compile(r"\[\w+\]|[^\w '’-]|_")  # what the masker hid, and punctu
 def cards(
     reviews: Sequence[Review], known: Collection[str], lessons: Sequence[Card]
 ) -> Iterator[Card]:
-    """`lessons` explain some added jobs already: those follow another job, not a phrase."""
+    """Cards for phrases that predict a missed job, unless one of `lessons` explains it."""
     phrases = {review.id: _phrases(review.request) for review in reviews}
     saying = weighing.grouped((key, review) for review in reviews for key in phrases[review.id])
     missed = weighing.grouped((job, r) for r in reviews for job in sorted(r.added_jobs))
@@ -25,8 +25,8 @@ def cards(
         found = []
         for key, support in weighing.grouped((k, r) for r in adding for k in phrases[r.id]).items():
             against = [review for review in saying[key] if job not in review.final.jobs]
-            evidence = weighing.weighed(support, support + against)
-            if evidence and _is_telling(job, support, saying[key], reviews):
+            evidence = weighing.habit_evidence(support, support + against)
+            if evidence and _is_distinctive(job, support, saying[key], reviews):
                 effect = AddKeyword(job, phrases[support[-1].id][key])
                 found.append(Card(f"phrase:{job}:{key}", Category.PHRASE, effect, evidence))
         found.sort(key=_rank)
@@ -36,14 +36,14 @@ def cards(
 
 
 def _rank(card: Card) -> tuple[int, float, int]:
-    """Of phrases that explain as much, the longest is the least likely to misfire."""
+    """Sort key: most evidence, most consistent, then longest, which misfires least."""
     return -len(card.evidence.entries), -card.evidence.consistency, -card.habit.count(" ")
 
 
-def _is_telling(
+def _is_distinctive(
     job: str, support: list[Review], saying: list[Review], reviews: Sequence[Review]
 ) -> bool:
-    """Where most requests end in one job, every word seems to lead to it."""
+    """True if several wordings have the phrase, and most requests without it lack the job."""
     said = {review.id for review in saying}
     elsewhere = [job in review.final.jobs for review in reviews if review.id not in said]
     wordings = {review.request.sha256 for review in support}

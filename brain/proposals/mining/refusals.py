@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from brain.proposals.cards import Card, Category, KeepFact, Scope
 from brain.proposals.journal import MissingFact, Settlement
-from brain.proposals.mining.evidence import grouped, weighed
+from brain.proposals.mining.evidence import grouped, habit_evidence
 
 # What each fact can be a property of, the widest first.
 _SCOPES: dict[MissingFact, tuple[Scope, ...]] = {
@@ -34,7 +34,7 @@ def _card(scope: Scope, target: str, group: list[Settlement]) -> Card | None:
     support = [each for each in group if _value(each) == value]
     if scope == "category" and len({each.item for each in support}) < 2:
         return None  # one part says nothing of its neighbours
-    last, evidence = group[-1], weighed(support, group)
+    last, evidence = group[-1], habit_evidence(support, group)
     # A fact kept for one part is still missing for the next one in its category.
     if evidence is None or (last.kept and scope != "category"):
         return None

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from brain.proposals.cards import Card, Category, SaveReply
 from brain.proposals.journal import Reply
-from brain.proposals.mining.evidence import alike, grouped, one_per_habit, weighed
+from brain.proposals.mining.evidence import alike, grouped, habit_evidence, one_per_habit
 from brain.words import normalised
 
 _MIN_LENGTH = 40  # anything shorter is typed faster than it is picked from a list
@@ -20,7 +20,7 @@ def cards(replies: Sequence[Reply], known: Collection[str]) -> list[Card]:
         last, support = same[-1], same
         if not last.text.may_be_cut:
             support = [r for text in alike(normalised(last.text.start), whole) for r in whole[text]]
-        if evidence := weighed(support, support):
+        if evidence := habit_evidence(support, support):
             effect = SaveReply(last.text, last.id)
             found.append(Card(f"reply:{digest}", Category.REPEATED_REPLY, effect, evidence))
     return one_per_habit(found, known)

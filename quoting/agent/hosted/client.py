@@ -17,7 +17,7 @@ from pydantic import ValidationError
 from quoting import write_lock
 from quoting.agent.hosted import wire
 from quoting.agent.hosted.hosts import Host
-from quoting.agent.hosted.http import KeepingClient, asked_wait
+from quoting.agent.hosted.http import LastResponseClient, retry_after_seconds
 from quoting.agent.transcript import HostError, Message, Reply, ToolSpec, Usage
 from quoting.workshop.network import PrivateAddress
 
@@ -34,7 +34,7 @@ class HostedModel:
             os.environ.pop(variable, None)
         self.name = host.model
         self._host = host
-        self._http = KeepingClient(host.is_trusted)
+        self._http = LastResponseClient(host.is_trusted)
         self._chat = Mistral(api_key=host.key, server_url=host.url, client=self._http).chat
         self._tool_choice = "required"
 
@@ -68,9 +68,9 @@ class HostedModel:
         return completion.as_reply(self._host, warned="x-warning" in response.headers)
 
     def served_models(self, seconds: float) -> list[str]:
-        """Not through the SDK, which fails on a list in OpenAI's style."""
+        """The host's model ids, or []. Not through the SDK, which fails on OpenAI-style lists."""
         try:
-            response = self._plain("GET", "models", seconds)
+            response = self._request_without_sdk("GET", "models", seconds)
             return sorted(
                 model.id for model in wire.Models.model_validate_json(response.content).data
             )
@@ -78,9 +78,11 @@ class HostedModel:
             return []
 
     def embed(self, model: str, texts: Sequence[str], seconds: float) -> list[list[float]]:
-        """Not through the SDK, which wants an `id` that other hosts' replies lack."""
+        """One vector per text. Not through the SDK, which wants an `id` that other hosts omit."""
         try:
-            response = self._plain("POST", "embeddings", seconds, {"model": model, "input": texts})
+            response = self._request_without_sdk(
+                "POST", "embeddings", seconds, {"model": model, "input": texts}
+            )
             if response.status_code != 200:
                 raise HostError(f"HTTP {response.status_code}", retry=False)
             return wire.Embeddings.model_validate_json(response.content).vectors(len(texts))
@@ -91,7 +93,7 @@ class HostedModel:
         except ValueError:
             raise HostError(_("unreadable reply"), retry=False, billed=True) from None
 
-    def _plain(
+    def _request_without_sdk(
         self, method: str, path: str, seconds: float, body: object = None
     ) -> httpx2.Response:
         headers = {"authorization": f"Bearer {self._host.key}"} if self._host.key else {}
@@ -99,7 +101,10 @@ class HostedModel:
         return self._http.request(method, url, json=body, headers=headers, timeout=seconds)
 
     def _post_within(self, request: dict[str, Any], seconds: float) -> httpx2.Response:
-        """Waiting on a thread bounds what no timeout does, such as name lookup or slow headers."""
+        """Post from a thread, and wait at most `seconds`.
+
+        Waiting on a thread bounds what no timeout does, such as name lookup or slow headers.
+        """
         write_lock.forbid("Calling a model")
         future: Future[httpx2.Response] = Future()
         threading.Thread(target=self._post, args=(request, future), daemon=True).start()
@@ -128,10 +133,10 @@ class HostedModel:
             self._tool_choice = "auto"  # not every host is known to accept "required"
             return HostError(f"HTTP {status}", retry=True, wait=0)
         passing = status in (408, 429) or status >= 500
-        return HostError(f"HTTP {status}", retry=passing, wait=asked_wait(response))
+        return HostError(f"HTTP {status}", retry=passing, wait=retry_after_seconds(response))
 
 
 @lru_cache(maxsize=2)
 def hosted_model(host: Host) -> HostedModel:
-    """One per host, to keep its connections."""
+    """The host's client, cached to keep its connections."""
     return HostedModel(host)

@@ -71,7 +71,7 @@ class Host:
 
 
 def choose_host(choice: ModelChoice, url: str = "", model: str = "", key: str = "") -> Host | None:
-    """The arguments come from the environment, and override `choice`. None means no model."""
+    """The host to call, or None for no model. The environment's arguments override `choice`."""
     chosen_url = PRESETS[choice.host].url if choice.host else choice.url
     is_trusted = bool(url)
     url = url or chosen_url or (PRESETS["scaleway"].url if model or choice.name else "")
@@ -107,10 +107,10 @@ def _identify(address: SplitResult, choice: ModelChoice, is_trusted: bool) -> Pr
     port = address.port or (443 if address.scheme == "https" else 80)
     if name == GLOBAL_HOST:
         raise Refused(_("api.mistral.ai promises no location. Use https://api.eu.mistral.ai."))
-    is_named = network.is_named(name, port)
-    if _is_own(name) and not (is_trusted or is_named):
+    is_allowlisted = network.is_allowlisted(name, port)
+    if _is_own(name) and not (is_trusted or is_allowlisted):
         raise network.PrivateAddress(name, port)  # said now, rather than at the first customer
-    if _is_own(name) or is_named:
+    if _is_own(name) or is_allowlisted:
         # Counted at Scaleway's rates unless told otherwise, so that the limits in euros still bite.
         return Preset("", name, rates=SCALEWAY_RATES)
     preset = next((p for p in PRESETS.values() if urlsplit(p.url).hostname == name), None)

@@ -13,7 +13,7 @@ from quoting.workshop.transports import BoundedClient
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 
 
-class KeepingClient(BoundedClient):
+class LastResponseClient(BoundedClient):
     """Keeps each thread's last response, since the SDK hides the headers of a good one."""
 
     def __init__(self, is_trusted: bool) -> None:
@@ -25,7 +25,7 @@ class KeepingClient(BoundedClient):
         return response
 
 
-def asked_wait(response: httpx2.Response) -> float | None:
+def retry_after_seconds(response: httpx2.Response) -> float | None:
     """Seconds to wait, from `Retry-After` or from the reset times of the exhausted quotas."""
     headers = response.headers
     if retry_after := headers.get("retry-after", "").strip():

@@ -16,7 +16,7 @@ MAX_ARGUMENTS = 20_000
 
 
 def messages(transcript: Sequence[Message]) -> list[dict[str, Any]]:
-    """`prefix` and `index` are None so that the SDK leaves them out."""
+    """The transcript as API messages. `prefix` and `index` are None so the SDK omits them."""
     sent: list[dict[str, Any]] = []
     unanswered: list[dict[str, Any]] = []
     for place, message in enumerate(transcript):
@@ -46,7 +46,7 @@ def _picture(jpeg: bytes) -> dict[str, Any]:
 
 
 def _call(call_id: str, call: Call) -> dict[str, Any]:
-    """A host validates the calls that it is replayed, even those that its own model wrote."""
+    """The call with a valid name and arguments, since hosts validate even replayed calls."""
     name = call.name if re.fullmatch(r"[A-Za-z0-9_-]{1,64}", call.name) else "unknown"
     arguments = call.arguments if call.parsed is not None else "{}"
     function = {"name": name, "arguments": arguments}

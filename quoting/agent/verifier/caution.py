@@ -17,7 +17,7 @@ HOLD_ABOVE = 0.2
 
 
 def reasons_to_hold(brief: Brief) -> Iterator[RaisedReason]:
-    """These hold back a question as well as a quote."""
+    """The reasons why a person must see the request before any quote or question is sent."""
     for phrase in hold_phrases_in(brief.conversation, brief.config):
         yield raised(Reason.HOLD_PHRASE, phrase=phrase)
     for flag, code in _HELD.items():
@@ -25,8 +25,8 @@ def reasons_to_hold(brief: Brief) -> Iterator[RaisedReason]:
             yield raised(code)
 
 
-def beyond_the_words(entries: Sequence[Entry], brief: Brief) -> Iterator[RaisedReason]:
-    """What belongs to the request, and no check can read."""
+def unread_context(entries: Sequence[Entry], brief: Brief) -> Iterator[RaisedReason]:
+    """Doubts for what no check can read: photos, files, a reply to staff, a recent quote."""
     conversation = brief.conversation
     if conversation.photos:
         yield raised(Reason.UNREAD_PHOTO)

@@ -72,7 +72,7 @@ def usable(submission: SubmitQuote, brief: Brief) -> Iterator[ChosenJob]:
 
 
 def resolve(chosen: ChosenJob, brief: Brief) -> Entry:
-    """For a submission without faults."""
+    """Look up the job and parts of an entry. The submission must have no faults."""
     offers = brief.catalogue.offers([part.item for part in chosen.parts])
     return Entry(
         job=None if chosen.job is None else job_as_known(chosen.job, brief.config),
@@ -92,6 +92,6 @@ def _contradictions(offer: Offer, brief: Brief) -> list[str]:
 
 
 def _is_the_customers(evidence: str, brief: Brief) -> bool:
-    """The model read a masked message, so its quotation may have holes."""
+    """True if the evidence is in the customer's words, apart from its masked pieces."""
     pieces = [piece for piece in PLACEHOLDER.split(evidence) if words(piece)]
     return bool(pieces) and all(map(brief.request.holds, pieces))

@@ -9,7 +9,7 @@ from quoting.enquiries.reasons import Reason, WordedCode
 
 
 class FaultCode(WordedCode):
-    """The wordings repeat nothing that the model has not been shown."""
+    """The kinds of fault. Their wordings repeat nothing that the model has not been shown."""
 
     NO_JOB = auto(), _("The quote holds no job and no part.")
     UNKNOWN_JOB = auto(), _("There is no job “%(job)s”.")

@@ -11,7 +11,10 @@ from quoting.workshop.words import category_key
 
 
 def unsuited_parts(entries: Sequence[Entry], brief: Brief) -> Iterator[RaisedReason]:
-    """A job with no part at all is left to the second opinion, as the customer may bring it."""
+    """Doubts for parts that are needless, missing or in another quantity than their job.
+
+    A job with no part at all is left to the second opinion, as the customer may bring it.
+    """
     for job, quantity, parts in entries:
         if not (job and parts):
             continue
@@ -40,7 +43,7 @@ def billed_twice(entries: Sequence[Entry], brief: Brief) -> Iterator[RaisedReaso
             yield raised(Reason.BILLED_FOR_EACH_PART, job=job.label)
 
 
-def above_the_usual(entries: Sequence[Entry], brief: Brief) -> Iterator[RaisedReason]:
+def excess_quantities(entries: Sequence[Entry], brief: Brief) -> Iterator[RaisedReason]:
     for key, total in _totals(entries).items():
         if total > (job := brief.config.jobs[key]).max_quantity:
             yield raised(Reason.ABOVE_MAX_QUANTITY, item=job.label, quantity=total)
@@ -54,7 +57,7 @@ def above_the_usual(entries: Sequence[Entry], brief: Brief) -> Iterator[RaisedRe
 
 
 def _totals(entries: Sequence[Entry]) -> Counter[str]:
-    """So that splitting a line in two hides nothing."""
+    """The total quantity of each job, so that splitting a line in two hides nothing."""
     totals: Counter[str] = Counter()
     for entry in entries:
         if entry.job:

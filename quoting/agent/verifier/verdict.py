@@ -16,9 +16,9 @@ CHECKS = (
     meaning.disagreements,
     jobs.unsuited_parts,
     jobs.billed_twice,
-    jobs.above_the_usual,
+    jobs.excess_quantities,
     parts.unsuitable,
-    caution.beyond_the_words,
+    caution.unread_context,
 )
 
 
@@ -27,7 +27,7 @@ class Wrong(NamedTuple):
 
 
 class Priced(NamedTuple):
-    """Sound if there is no doubt."""
+    """A quote without faults, and its doubts. It is sound if there are none."""
 
     estimate: Estimate
     doubts: list[RaisedReason]

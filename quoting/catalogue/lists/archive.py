@@ -49,7 +49,7 @@ def unpack(stored: PriceList) -> PriceFile:
 
 
 def prune(supplier: str) -> None:
-    """Older lists keep their date, which is what stops an old file from looking new."""
+    """Drop the rows of older lists. Their dates stay, so that an old file cannot look new."""
     lists = PriceList.objects.filter(supplier=supplier)
     recent = list(lists.filter(is_undone=False).order_by("-pk").values_list("pk", flat=True)[:KEPT])
     lists.exclude(pk__in=recent).update(rows=b"", lexicon={})

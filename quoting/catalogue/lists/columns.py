@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy
 
 from quoting.catalogue.lexicon import respell
 from quoting.tables.currencies import other_currencies
-from quoting.tables.headers import Vocabulary, squeezed
+from quoting.tables.headers import Vocabulary, heading_key
 from quoting.workshop.words import fold, singular, words
 
 REQUIRED = ("reference", "label", "price")
@@ -101,11 +101,11 @@ def other_terms(text: str, heading: str = "") -> list[str]:
 
 
 def are_alike(heading: str, other: str) -> bool:
-    return (squeezed(heading), other_terms(heading)) == (squeezed(other), other_terms(other))
+    return (heading_key(heading), other_terms(heading)) == (heading_key(other), other_terms(other))
 
 
 def names_another_price(cell: str) -> bool:
-    """As « Prix public » or « Tarif $ » does, and « Prix sur demande » does not."""
+    """True for a cell like « Prix public » or « Tarif $ », but not « Prix sur demande »."""
     said = set(map(singular, words(cell)))
     return bool(said & PRICE_WORDS and (said & RETAIL_WORDS or other_terms(cell)))
 
@@ -126,7 +126,7 @@ def doubts(header: Sequence[str], places: dict[str, int]) -> Iterator[str]:
     price = header[places["price"]] if "price" in places else NAMES["price"]
     if any(sign in price for sign in "$£¥%"):
         yield _("“%s” does not seem to be in euros.") % price
-    if "refciale" in map(squeezed, header):  # FAB-DIS, whose others are known
+    if "refciale" in map(heading_key, header):  # FAB-DIS, whose others are known
         return
     for heading in ignored:
         said = set(map(singular, words(heading)))
@@ -149,6 +149,6 @@ def _bears_on_the_price(heading: str, said: set[str]) -> bool:
 
 
 def _might_be(heading: str, said: set[str]) -> set[str]:
-    near = respell(squeezed(heading), list(VOCABULARY.by_heading))
+    near = respell(heading_key(heading), list(VOCABULARY.by_heading))
     misspelt = {VOCABULARY.by_heading[known] for known in near}
     return {*misspelt, *VOCABULARY.recognised(list(said)), *_LOOKALIKES.candidates(heading)}

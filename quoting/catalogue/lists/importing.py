@@ -53,7 +53,10 @@ def apply(
     written_on: date | None = None,
     then: Callable[[], None] = lambda: None,
 ) -> PriceList:
-    """A jump that is not `approved` is refused until it is. `then` shares the transaction."""
+    """Put the list in force.
+
+    A jump that is not `approved` is refused until it is. `then` shares the transaction.
+    """
     today = version.config.today()
     if listed_on and listed_on > today:
         raise Refused(_("A price list cannot be dated in the future."))
@@ -62,7 +65,7 @@ def apply(
     writer, packed = writing.Writer(changes), archive.pack(changes.file)
     with audited():
         families = remembered_choices(changes.supplier)
-        _step_down(changes)
+        _retire_current_list(changes)
         same = PriceList.objects.filter(supplier=changes.supplier, digest=changes.digest)
         known_date = same.filter(is_undone=False).values_list("listed_on", flat=True).last()
         writer.write(held)
@@ -95,11 +98,11 @@ def in_force(supplier: str, config: Configuration) -> PriceList:
     _check_supplier(supplier, config)
     if current := current_list(supplier):
         return current
-    raise _overtaken()
+    raise _list_changed_error()
 
 
 def sort_families(supplier: str, answers: Mapping[str, str], version: Version, actor: str) -> None:
-    """This is no import: the list in force stays, and no part is written."""
+    """Save the owner's category for each family. The list stays, and no part is written."""
     with audited():
         stored = in_force(supplier, version.config)
         chosen = with_answers(stored.families, answers, version.config)
@@ -113,7 +116,7 @@ def reversal(supplier: str, number: int, config: Configuration) -> tuple[Changes
     """What undoing the list in force would change, and the list that would come back."""
     current = in_force(supplier, config)
     if current.pk != number:
-        raise _overtaken()
+        raise _list_changed_error()
     before = PriceList.objects.filter(supplier=supplier, is_undone=False, pk__lt=number)
     # Going back to a copy of the same list would undo nothing.
     earlier = before.exclude(digest=current.digest, listed_on=current.listed_on).last()
@@ -138,7 +141,7 @@ def undo(
     writer, lists = writing.Writer(changes), PriceList.objects.filter(supplier=supplier)
     with audited():
         current = in_force(supplier, version.config)
-        _step_down(changes)
+        _retire_current_list(changes)
         undone = lists.filter(pk__gt=earlier.pk if earlier else 0)
         undone.update(is_undone=True, families=current.families)
         writer.write(earlier.held if earlier else ())
@@ -163,7 +166,7 @@ def approve_jumps(number: int, references: Collection[str], version: Version, ac
             PriceList.objects.defer("rows", "lexicon").filter(pk=number, is_current=True).first()
         )
         if stored is None:
-            raise _overtaken()
+            raise _list_changed_error()
         approved = sorted(stored.held.keys() & references)
         stored.held = {ref: old for ref, old in stored.held.items() if ref not in references}
         stored.revised_at = timezone.now()
@@ -180,14 +183,14 @@ def _check_supplier(supplier: str, config: Configuration) -> None:
         raise Refused(_("This supplier is asked live, so it takes no file."))
 
 
-def _step_down(changes: Changes) -> None:
-    """The changes were worked out without the lock, so their starting point must still stand."""
+def _retire_current_list(changes: Changes) -> None:
+    """Unmark the current list. Refuses if it changed since the comparison, which took no lock."""
     if current_list(changes.supplier) != changes.base:
-        raise _overtaken()
+        raise _list_changed_error()
     PriceList.objects.filter(supplier=changes.supplier, is_current=True).update(is_current=False)
 
 
-def _overtaken() -> Refused:
+def _list_changed_error() -> Refused:
     return Refused(_("This supplier's list has changed in the meantime. Nothing was done."))
 
 

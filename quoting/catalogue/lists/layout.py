@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from quoting.catalogue.lists import columns, suspicions
 from quoting.tables import cells
-from quoting.tables.headers import squeezed
+from quoting.tables.headers import heading_key
 from quoting.tables.reading import Table
 from quoting.workshop.errors import Refused
 
@@ -24,7 +24,7 @@ _WHOLESALER_SHAPE = {2: r"\d+(\.\d+)?", 7: r"\d{8,14}|0?", 10: r"\d+(,\d+)?", 11
 
 @dataclass(frozen=True)
 class Layout:
-    """As answers, it may be partial; a column given as None is not in the file."""
+    """Where a file's data is and how to read it. Answers may be partial; None is no column."""
 
     sheet: str = ""
     columns: dict[str, int | None] = field(default_factory=dict)
@@ -92,20 +92,20 @@ def _lay_out(table: Table, last: Layout, answers: Layout) -> Layout:
 
 
 def _signature(table: Table) -> str:
-    """An answer given for euros before VAT must not serve a file that now says otherwise."""
+    """A key of the headings and price terms, so that answers are reused only for the same ones."""
     # The signs are no words, and their place tells « Prix $ » from « Prix € ».
-    headings = (squeezed(name) + re.sub("[^$¥]", "", name) for name in table.header)
+    headings = (heading_key(name) + re.sub("[^$¥]", "", name) for name in table.header)
     terms = {term for remark in table.remarks for term in columns.other_terms(remark)}
     return "|".join(["|".join(headings) or str(table.width), *sorted(terms)])
 
 
 def _doubts(table: Table, places: dict[str, int]) -> str:
-    """All at once, since one answer about the columns settles them all."""
+    """The doubts about the columns as one message, since one answer settles them all."""
     causes = [*columns.doubts(table.header, places), *suspicions.rival_prices(table, places)]
     if not causes:
         return ""
     shown = list(dict.fromkeys(causes))[:MOST_DOUBTS]
-    return " ".join([*shown, suspicions.said_otherwise(table, places)]).strip()
+    return " ".join([*shown, suspicions.conflicting_remarks(table, places)]).strip()
 
 
 def _choose_sheet(tables: Sequence[Table], last: Layout, answers: Layout) -> Table:

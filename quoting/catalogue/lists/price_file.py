@@ -37,7 +37,7 @@ class PriceFile:
     ignored_columns: list[str] = field(default_factory=list)
 
     def take(self, number: int, line: Sequence[str], reader: RowReader, width: int) -> bool:
-        """Whether the row could be read."""
+        """Add the line as a row, or record it as skipped. Returns whether it could be read."""
         try:
             check_width(line, width)
             row = reader.read(line)
@@ -65,7 +65,7 @@ def read(
     answers: Layout = NO_LAYOUT,
     progress: Callable[[float], None] = lambda share: None,
 ) -> PriceFile:
-    """Raises Question if the file can be read in more than one way."""
+    """Read the file's rows. Raises Question if it can be read in more than one way."""
     table, layout = settle(tables_of(content, name), last, answers)
     used = layout.places.values()
     ignored = [heading for at, heading in enumerate(table.header) if at not in used and heading]
@@ -84,7 +84,7 @@ def read(
 
 
 def _is_another_header(line: Sequence[str], table: Table, places: Mapping[str, int]) -> bool:
-    """The rows under it would be read in the first one's order, and a weight taken for a price."""
+    """True if the line is a header with other columns, whose rows would be misread."""
     if any(map(is_number, line)):
         return False
     named = columns.VOCABULARY.places(line)

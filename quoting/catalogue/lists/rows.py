@@ -32,7 +32,7 @@ _USED = {
 
 
 class RowReader:
-    """A row's `category` is still the supplier's own family; see `families`."""
+    """Reads lines as rows, whose `category` is still the supplier's family; see `families`."""
 
     def __init__(
         self, places: Mapping[str, int], marks: Mapping[str, cells.Marks], config: Configuration
@@ -70,7 +70,7 @@ class RowReader:
         return cells.tidy(line[self._reference]) if self._reference < len(line) else ""
 
     def read(self, line: Sequence[str]) -> Row:
-        """Raises ValueError, naming the cell."""
+        """The line as a Row. Raises ValueError, naming the cell."""
         values: list[Any] = []
         try:
             values += map(getitem, self._readers, self._cells(line))
@@ -106,5 +106,5 @@ def _availability(cell: str) -> bool:
 
 
 def _memo(read: Callable[[str], Any]) -> Memo[str, Any]:
-    """Most columns repeat a few values."""
+    """The cell reader with a cache, since most columns repeat a few values."""
     return Memo(lambda cell: read(cells.tidy(cell)), 20_000)

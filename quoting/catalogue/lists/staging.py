@@ -15,7 +15,7 @@ _NAMES = ", ".join(_COLUMNS)
 
 
 def stage(rows: Iterable[Sequence[object]]) -> None:
-    """Each is a Row, its fingerprint and its terms."""
+    """Fill the temporary table. Each item is a Row, its fingerprint and its terms."""
     with connection.cursor() as cursor:
         cursor.execute("DROP TABLE IF EXISTS staged_part")
         cursor.execute(

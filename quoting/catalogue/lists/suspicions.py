@@ -14,7 +14,7 @@ from quoting.workshop.words import singular, words
 
 SAMPLE = 2000  # rows
 HEAVIEST_USUAL_KG = 40
-CHEAPEST_USUAL_KG = 2  # euros
+MIN_USUAL_EUROS_PER_KG = 2  # euros
 _UNIT_WORDS = {"unitaire", "unit", "pu"}
 _UNIT_PRICES = re.compile(r"\b(?:(?:prix|tarifs?)(?: \w+)? (?:unitaire|a l unite)|unit price)")
 _CARTONS = {"pcb", "colisage"}  # how many to order at once, more often than what a price covers
@@ -23,8 +23,8 @@ _FIGURE = re.compile(r"([0-9]{1,9}(?:[.,][0-9]+)?) ?(?:€|k?g)?")
 Places = dict[str, int]
 
 
-def said_otherwise(table: Table, places: Places) -> str:
-    """« Tarif TTC » above or below a column that says only « Prix »."""
+def conflicting_remarks(table: Table, places: Places) -> str:
+    """A question if a remark, such as « Tarif TTC », changes what the price column means."""
     heading = _heading(table, places, "price")
     # Beside a column of retail prices, a word about them is no news.
     has_retail = not columns.RETAIL_WORDS.isdisjoint(words(" ".join(table.header)))
@@ -42,7 +42,7 @@ def said_otherwise(table: Table, places: Places) -> str:
 
 
 def priced_by_unit(table: Table, places: Places) -> str:
-    """A price is taken to cover a pack, which « Prix unitaire » or « PCB » puts in doubt."""
+    """A question if « Prix unitaire » or « PCB » suggests that a price is not a whole pack's."""
     price, pack = _heading(table, places, "price"), _heading(table, places, "pack_size")
     if not (
         _UNIT_WORDS.intersection(words(price))
@@ -60,7 +60,7 @@ def priced_by_unit(table: Table, places: Places) -> str:
 
 
 def too_heavy(table: Table, places: Places) -> str:
-    """Few parts cost less by the kilogram than potatoes do."""
+    """A question if the weights look like grams or whole packs, as under 2 € a kilogram does."""
     lines = _sample(table)
     in_grams = _("The weights look like grams, not kilograms.")
     if looks_like_grams(line[places["weight_kg"]] for line in lines):
@@ -75,9 +75,9 @@ def too_heavy(table: Table, places: Places) -> str:
         size = _figure(cells.without_unit("pack_size", pack.strip())) or 1
         if price and weight:
             (packed if size > 1 else singles).append(price / size / weight)
-    if singles and statistics.median(singles) < CHEAPEST_USUAL_KG:
+    if singles and statistics.median(singles) < MIN_USUAL_EUROS_PER_KG:
         return in_grams
-    if packed and statistics.median(packed) < CHEAPEST_USUAL_KG:
+    if packed and statistics.median(packed) < MIN_USUAL_EUROS_PER_KG:
         return _("The weights look like those of whole packs. Each must be that of one part.")
     return ""
 
@@ -89,7 +89,7 @@ def too_light(table: Table, places: Places) -> str:
 
 
 BY_FIELD = {
-    "price": said_otherwise,
+    "price": conflicting_remarks,
     "pack_size": priced_by_unit,
     "weight_kg": too_heavy,
     "weight_g": too_light,
@@ -127,6 +127,6 @@ def _sample(table: Table) -> list[list[str]]:
 
 
 def _figure(cell: str) -> float:
-    """Roughly, since it only decides whether to ask; 0 if there is none."""
+    """The cell's number, or 0. It is read roughly, since it only decides whether to ask."""
     found = _FIGURE.fullmatch(cell.strip())
     return float(found[1].replace(",", ".")) if found else 0

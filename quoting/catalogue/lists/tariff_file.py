@@ -39,7 +39,7 @@ class TariffFile(NamedTuple):
 
 
 def read(content: bytes, name: str) -> TariffFile:
-    """An unclear row refuses its code. Dropping it would let another row price those parts."""
+    """Read the rates by code. An unclear row refuses its code, so that no other row prices it."""
     table = read_single_table(content, name, _COLUMNS)
     fields = _COLUMNS.fields(table.header)
     if sorted(filter(None, fields)) not in (["OM", "OMR", "code"], ["AIEM", "code"]):

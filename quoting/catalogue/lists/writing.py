@@ -14,7 +14,7 @@ _BATCH = 2000  # references a statement, within SQLite's limit of 32,766 values
 
 
 class Writer:
-    """Prepares everything when made, so that `write` holds the lock for as little as it can."""
+    """Writes a list's changes. It stages them when made, so `write` holds the lock briefly."""
 
     def __init__(self, changes: Changes) -> None:
         self._changes = changes

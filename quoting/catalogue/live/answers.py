@@ -27,7 +27,7 @@ Lines = list[list[str]]
 
 
 def credential_name(supplier: str, url: str) -> str:
-    """Tied to the host, so that changing the address does not send the credential elsewhere."""
+    """The credential's name in the vault. It holds the host, so no other host is sent it."""
     return f"source:{supplier}:{urlsplit(url).netloc}"
 
 
@@ -80,7 +80,7 @@ def _check(items: list[Any], source: Source) -> None:
 
 
 def _storable(cell: str) -> str:
-    """JSON can hold what a database cannot. A control character still gets the row skipped."""
+    """The cell as a database can store it. A control character still gets the row skipped."""
     return cell[:400].replace("\x00", "\x01").encode(errors="replace").decode()
 
 

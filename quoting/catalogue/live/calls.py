@@ -105,7 +105,7 @@ async def _from_tool(client: httpx2.AsyncClient, source: Source, query: str) -> 
 
 
 def _check_scheme(url: httpx2.URL) -> None:
-    if url.scheme != "https" and not network.is_named(url.host, url.port or 80):
+    if url.scheme != "https" and not network.is_allowlisted(url.host, url.port or 80):
         raise Refused(
             _("A supplier must be reached over https, unless it is in CHIFFREUR_PRIVATE_HOSTS.")
         )

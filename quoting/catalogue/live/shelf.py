@@ -23,7 +23,7 @@ class LiveShelf:
         self._down: set[str] = set()
 
     def consult(self, query: str, category: str = "") -> list[Stocked]:
-        """A supplier that cannot be asked answers with one refused stand-in."""
+        """Ask every live supplier. One that cannot be asked gives one refused stand-in."""
         stand_in = Row(STAND_IN, query, category)
         return [part for key in self.sources for part in self._ask(key, query, stand_in)]
 

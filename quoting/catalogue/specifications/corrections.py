@@ -8,7 +8,7 @@ from quoting.workshop.sections import PartNote
 
 
 def correct(offer: Offer, right: Label, reader: LabelReader, actor: str) -> None:
-    """Keeps only what differs from the label, so that the rest still follows the label."""
+    """Save the owner's reading of a label, keeping only what differs from the automatic one."""
     read = reader.as_written(offer.label, offer.category_key)
     correction = {
         "kind": right.kind if right.kind != read.kind else None,

@@ -45,7 +45,7 @@ class CategoryIndex:
 
     @cached_property
     def of_parts(self) -> list[Group]:
-        """Without the tools and accessories."""
+        """The groups that are neither tools nor accessories."""
         return [group for group in self.groups if self.is_the_part(group.kind)]
 
 

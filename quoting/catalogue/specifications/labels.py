@@ -71,7 +71,7 @@ class LabelReader:
         return Label(note.kind or label.kind, note.units or label.units, facts, label.words)
 
     def _digest(self, supplier: str) -> str:
-        """Changes with anything that could change how this supplier's labels are read."""
+        """A digest of everything that affects how this supplier's labels are read."""
         pack, config = pack_of(self.config), self.config
         corrections = [
             (note.item, note.kind, note.units, note.facts)
@@ -87,7 +87,7 @@ class LabelReader:
         )
 
     def _kind(self, text: str, names: _Names, facts: Facts) -> PartKind:
-        """The first noun says what the thing is: « pignon de cassette » is no cassette."""
+        """Classify a label by its first noun: « pignon de cassette » is no cassette."""
         itself = self._extras.split(text, maxsplit=1)[0]
         own, other = names.own.search(itself), names.others.search(itself)
         if any(not _is_within(tool, own) for tool in self._tool.finditer(itself)):

@@ -64,7 +64,7 @@ class Patterns:
         return text.strip()
 
     def rules_for(self, category: str | None) -> list[tuple[Rule, re.Pattern[str]]]:
-        """Those for the labels of a category; with None, those for a message."""
+        """The rules for the labels of a category; with None, those for a message."""
         if category is None:
             return [(rule, pattern) for rule, pattern in self.rules if rule.only != "label"]
         return [
@@ -114,7 +114,7 @@ def blanked(text: str, found: Iterable[Found]) -> str:
 
 
 def _merged(common: Notation, own: Notation) -> dict[str, Specification]:
-    """A pack's specification with the key of a common one changes only what it states."""
+    """The specifications by key. A pack's overrides only the fields that it states."""
     merged = {each.key: each for each in common.specification}
     for each in own.specification:
         stated = {name: getattr(each, name) for name in each.model_fields_set}

@@ -47,7 +47,7 @@ class Phrases:
 
 
 class Synonyms:
-    """For a search, in which a phrase stands for every phrase of its value."""
+    """Expands each of the owner's phrases in a query to every phrase of the same value."""
 
     def __init__(self, config: Configuration) -> None:
         self._patterns = patterns_of(pack_of(config))

@@ -93,7 +93,7 @@ class FactReader:
         return tuple(key for key, each in self.specifications.items() if applies(each))
 
     def _useful_rules(self, category: str | None) -> list[tuple[Rule, re.Pattern[str]]]:
-        """A figure that says nothing of this category stays among the label's words."""
+        """The rules that apply to this category. Other figures stay among the label's words."""
         keys = set(self.specifications if category is None else self.keys_for(category))
         return [
             (rule, pattern)

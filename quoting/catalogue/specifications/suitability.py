@@ -32,7 +32,7 @@ class Objection(NamedTuple):
 
 
 class Comparison:
-    """Of one customer's words with the parts of one category."""
+    """Compares one customer's words with the parts of one category."""
 
     def __init__(
         self, wanted: Wanted, category: str, reader: FactReader, listed: Iterable[Facts]
@@ -57,7 +57,7 @@ class Comparison:
         }.union(self.required)
 
     def rules_out(self, facts: Facts) -> bool:
-        """The quick way to learn that one of the objections is CONTRADICTED."""
+        """True if a fact contradicts the customer. Quicker than `objections`."""
         return any(
             each.key in facts and not any(compare(facts[each.key], value, each) for value in stated)
             for each, stated in self._stated_fits

@@ -26,7 +26,7 @@ class Said:
 
 @dataclass
 class Wanted:
-    """Each is by the key of a specification."""
+    """What the customer wants of a part, by specification key."""
 
     stated: dict[str, list[Value]] = field(default_factory=dict)  # a part must suit every one
     unsure: set[str] = field(default_factory=set)  # stated with a « je crois »
@@ -70,7 +70,7 @@ class Statements:
             self._texts.append((text, rest))
 
     def about(self, category: str, others: Collection[str] = (), job_label: str = "") -> Wanted:
-        """`others` are the other categories that the request needs."""
+        """What is wanted of this category. `others` are the request's other categories."""
         wanted, stated = Wanted(), defaultdict[str, list[Value]](list)
         for (key, value, _start), place in self._facts:
             rivals = [other for other in others if key in self._reader.keys_for(other)]
@@ -140,7 +140,7 @@ class Statements:
         return assumed
 
     def _bare_answers(self, said: Said, rest: str, given: set[str]) -> Iterator[Fact]:
-        """Asked how many speeds, people answer « 9 », or « il y en a 9 »."""
+        """Facts from bare answers to our questions, such as « 9 » or « il y en a 9 »."""
         fits, normalise = self._reader.config.fits, self._reader.patterns.normalise
         for fit in (fits[key] for key in said.in_answer_to if key in fits and key not in given):
             for name in fit.values:

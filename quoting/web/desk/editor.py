@@ -14,7 +14,7 @@ from quoting.desk import drafting, suggestions, unsaved
 from quoting.enquiries.models import Enquiry
 from quoting.quotes import agreed
 from quoting.quotes.choices import Choice, price_choice
-from quoting.quotes.document import worded
+from quoting.quotes.document import formatted_totals
 from quoting.quotes.estimate import Estimate, PricedLine
 from quoting.quotes.margin import margin
 from quoting.quotes.models import OrderLine
@@ -118,7 +118,7 @@ def _priced(
         "kept": kept,
         "heads": [row for row in shown if row.form["kind"].value() != "part" and row.label],
         "is_complete": all(row.lines for row in shown) and sheet.is_valid(),
-        "sums": worded(Estimate(lines, tax).totals, tax.vat_percent),
+        "sums": formatted_totals(Estimate(lines, tax).totals, tax.vat_percent),
         "margin": margin(lines, tax.vat_percent, tax.basis),
     }
 

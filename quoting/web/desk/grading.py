@@ -7,7 +7,7 @@ from django.views.decorators.cache import never_cache
 
 from quoting.enquiries.models import with_enclosures
 from quoting.evaluation import spot_checks
-from quoting.quotes.document import summed
+from quoting.quotes.document import formatted_sums
 from quoting.quotes.selection import select
 from quoting.web.fields import MessageField
 from quoting.web.site import signed_in
@@ -41,7 +41,7 @@ def page(request: HttpRequest) -> HttpResponse:
         context |= {
             "quote": quote,
             "lines": lines,
-            "sums": summed(select(quote, lines)),
+            "sums": formatted_sums(select(quote, lines)),
             "conversation": with_enclosures(before),
         }
         context["form"] = GradeForm(initial={"check": check.pk})

@@ -19,7 +19,7 @@ from quoting.enquiries.states import WAITING_FOR_STAFF
 from quoting.evaluation import replaying
 from quoting.privacy import contracts
 from quoting.quotes import orders, revisions
-from quoting.quotes.document import changes, summed
+from quoting.quotes.document import changes, formatted_sums
 from quoting.quotes.margin import margin
 from quoting.quotes.models import Quote
 from quoting.quotes.selection import select
@@ -136,7 +136,7 @@ def _sheet(quote: Quote) -> dict[str, Any]:
     return {
         "quote": quote,
         "lines": lines,
-        "sums": summed(whole),
+        "sums": formatted_sums(whole),
         "supplement": quote.document.get("supplement") if quote.number else changes(whole),
         "applies_at_once": not quote.number and sending.applies_at_once(quote),
         "margin": margin(lines, quote.vat_percent, quote.basis),

@@ -23,4 +23,4 @@ class Command(ChiffreurCommand):
             if number.year > year:
                 raise Refused(_("That number is of a year to come."))
             numbering.continue_after(number, OPERATOR)
-        self.stdout.write(_("The next quote will be %s.") % str(numbering.following(year)))
+        self.stdout.write(_("The next quote will be %s.") % str(numbering.next_number(year)))
