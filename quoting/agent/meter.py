@@ -11,7 +11,7 @@ from quoting.enquiries.reasons import Reason
 from quoting.workshop.sections import Limits
 
 ATTEMPTS = 3
-FIRST_WAIT = 0.5  # seconds, doubled at each attempt
+FIRST_WAIT_SECONDS = 0.5  # seconds, doubled at each attempt
 
 
 class LimitReached(Exception):
@@ -49,7 +49,7 @@ class Meter:
         while isinstance(result := self._attempt(model, transcript, tools), HostError):
             if self._seconds_left() <= 0:
                 raise LimitReached(Reason.MAX_SECONDS)
-            backoff = FIRST_WAIT * 2 ** (attempt - 1) * random.uniform(1, 1.5)
+            backoff = FIRST_WAIT_SECONDS * 2 ** (attempt - 1) * random.uniform(1, 1.5)
             wait = backoff if result.wait is None else result.wait
             if not result.retry or attempt == ATTEMPTS or wait >= self._seconds_left():
                 raise result

@@ -23,7 +23,7 @@ from quoting.background.models import Leased
 from quoting.background.outages import DATABASE_AWAY
 
 LEASE = timedelta(seconds=20)
-RENEW_EVERY = 5.0  # seconds
+RENEW_EVERY_SECONDS = 5.0
 SWEEP_BATCH = 200
 
 Work = TypeVar("Work", bound=Leased)
@@ -128,7 +128,10 @@ def kept_alive(
 
     def renew() -> None:
         try:
-            while not done.wait(RENEW_EVERY) and (spent := time.monotonic() - started) <= seconds:
+            while (
+                not done.wait(RENEW_EVERY_SECONDS)
+                and (spent := time.monotonic() - started) <= seconds
+            ):
                 try:
                     write(row, due_at=timezone.now() + LEASE, **progress(spent))
                 except DATABASE_AWAY:

@@ -34,7 +34,7 @@ KNOWN = brief(RUSTY_CHAIN)
 
 @pytest.fixture(autouse=True)
 def short_backoff(monkeypatch):
-    monkeypatch.setattr(meter, "FIRST_WAIT", 0.01)
+    monkeypatch.setattr(meter, "FIRST_WAIT_SECONDS", 0.01)
 
 
 def run(host, key="", url=None, **options):

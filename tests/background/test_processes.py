@@ -151,7 +151,7 @@ def test_a_letter_that_loses_the_database_is_neither_failed_nor_doubted(
 
 def test_a_lease_is_renewed_again_after_an_outage(monkeypatch):
     renewals, writes = [], iter([away])
-    monkeypatch.setattr(leases, "RENEW_EVERY", 0.01)
+    monkeypatch.setattr(leases, "RENEW_EVERY_SECONDS", 0.01)
     monkeypatch.setattr(leases, "write", lambda row, **_: next(writes, renewals.append)(row))
     with leases.kept_alive(Run(), 60):
         assert wait_for(lambda: renewals)

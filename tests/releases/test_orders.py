@@ -1,0 +1,65 @@
+"""Release 0.1.0 kept an order's state on the order, and nothing on its lines."""
+
+import sqlite3
+from contextlib import closing, contextmanager
+
+import pytest
+
+from quoting.enquiries.models import Enquiry
+from quoting.quotes import export, revisions
+from tests.releases import checks
+from tests.support.quotes import accept
+from tests.support.sites import command, opened
+
+RELEASE = checks.KEPT[0]
+WITHDRAWN = "UPDATE quotes_order SET standing = 'withdrawn', withdrawn_at = ready_at"
+# Its request 6 has a finished order on quote 4. Quote 3 becomes a revision that is on offer.
+REVISED = [
+    "UPDATE quotes_quote SET status = 'replaced' WHERE id = 4",
+    "UPDATE quotes_quote SET status = 'issued', revision = 4 WHERE id = 3",
+    "INSERT INTO quotes_line (quote_id, item, label, used, unit_price, amount, derivation, kind,"
+    ' "group", quantity, discount_percent) SELECT 3, item, label, used, unit_price, amount,'
+    " derivation, kind, 1, quantity, discount_percent FROM quotes_line WHERE quote_id = 4",
+]
+
+
+@pytest.fixture
+def upgraded(own_databases, tmp_path):
+    @contextmanager
+    def upgraded(*statements):
+        folder = checks.unpack(RELEASE, tmp_path)
+        with closing(sqlite3.connect(folder / "chiffreur.sqlite3")) as database, database:
+            for statement in statements:
+                database.execute(statement)
+        with checks.in_its_day(RELEASE), opened(folder):
+            command("migrate", "--verbosity=0")
+            yield
+
+    return upgraded
+
+
+def exported():
+    return [line["item"] for order in export.records(None, None) for line in order["lines"]]
+
+
+@pytest.mark.parametrize(
+    ("statement", "items"),
+    [
+        ("SELECT 1", ["derailleur", "metro:DER-8"]),
+        (f"{WITHDRAWN}, starts_early = 1", ["derailleur", "metro:DER-8"]),
+        (WITHDRAWN, ["metro:DER-8"]),
+        (f"{WITHDRAWN}, ready_at = NULL", []),
+    ],
+)
+def test_what_is_owed_is_exported(upgraded, statement, items):
+    with upgraded(statement):
+        assert exported() == items
+
+
+def test_a_revision_on_offer_becomes_a_supplement(upgraded):
+    with upgraded(*REVISED):
+        enquiry = Enquiry.objects.get(pk=6)
+        lines = revisions.current(enquiry).all_lines
+        assert [line.item for line in lines if line.agreed_id] == ["derailleur", "metro:DER-8"]
+        accept(enquiry, [0])
+        assert exported() == ["chaine", "metro:CH-9", "derailleur", "metro:DER-8"]
