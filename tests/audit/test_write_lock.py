@@ -27,6 +27,7 @@ from quoting.workshop import network, transports, versions
 from quoting.workshop.models import User
 from quoting.write_lock import WrongTransaction
 from tests.support.scripts import RUSTY_CHAIN
+from tests.support.sites import command, opened
 
 WRITES = {
     "entry": lambda enquiry: record("test", SYSTEM),
@@ -74,10 +75,12 @@ def test_the_memory_runs_git_before_its_transaction(memory, monkeypatch):
     assert held == {False}
 
 
-def test_what_runs_on_commit_is_outside(transactional_db):
+def test_what_runs_on_commit_is_outside(own_databases, tmp_path):
     held = []
-    with audited():
-        transaction.on_commit(lambda: held.append(write_lock.is_held()))
+    with opened(tmp_path):  # where a transaction really commits
+        command("migrate", "--verbosity=0")
+        with audited():
+            transaction.on_commit(lambda: held.append(write_lock.is_held()))
     assert held == [False]
 
 
