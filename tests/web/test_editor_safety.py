@@ -103,3 +103,9 @@ def test_what_staff_do_on_the_customers_page_is_logged_as_theirs(quoted, owner_c
         "customer.answered",
         "order.withdrawn",
     }
+
+
+def test_a_hand_over_opens_with_what_was_understood(ask, owner_client):
+    enquiry = ask("Ma chaîne 9 vitesses est rouillée, et le cadre est fendu après une chute.")
+    assert enquiry.state == "handed_over"
+    assert shown(owner_client.get(editor(enquiry))) == ["chaine", "metro:CH-9"]
