@@ -91,11 +91,11 @@ def withdraw(
         enquiry.refresh_from_db()
         order = enquiry.orders.filter(pk=order_id).first()
         config = versions.current().config
-        if order and order.withdrawn_at and not withdrawal.right_to_withdraw(order, config).is_open:
+        is_open = order is not None and withdrawal.right_to_withdraw(order, config).is_open
+        if order and order.withdrawn_at and not is_open:
             return
         if order is None or order.standing != Standing.IN_FORCE:
             raise states.changed_meanwhile()
-        is_open = withdrawal.right_to_withdraw(order, config).is_open
         if not (is_open if actor == CUSTOMER else withdrawal.can_be_recorded(order)):
             raise Refused(_("The time to withdraw is over. Please contact the workshop."))
         withdrawal.withdraw(order, _dated(at, order.accepted_at), name, config)

@@ -129,9 +129,6 @@ class Lexicon:
     def heads_among(self, stems: Collection[str]) -> list[str]:
         return [word for each in sorted(stems) for word in self._heads_by_stem.get(each, ())]
 
-    def frequency(self, word: str) -> int:
-        return self._stem_counts[word_term(word)]
-
     def holds(self, word: str) -> bool:
         """True if the word may be on a label. Numbers are not counted, so any may be."""
         if word.isalpha():

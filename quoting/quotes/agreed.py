@@ -14,10 +14,10 @@ from quoting.catalogue.catalogue import Catalogue
 from quoting.enquiries.models import Enquiry
 from quoting.pricing.money import Basis
 from quoting.pricing.terms import Policy
-from quoting.quotes.choices import Choice, Typed, price_choices
-from quoting.quotes.estimate import Estimate, Kind, Tax, Unpriceable
+from quoting.quotes.choices import Choice, choice_of, price_choices
+from quoting.quotes.estimate import Estimate, Tax, Unpriceable
 from quoting.quotes.models import LineState, OrderLine, Quote
-from quoting.quotes.selection import Selection, Taken
+from quoting.quotes.selection import Selection, select_ordered
 
 
 class Supplement(NamedTuple):
@@ -39,18 +39,9 @@ def agreed_lines(enquiry: Enquiry | int) -> list[OrderLine]:
     return list(lines.select_related("line__alternative", "line__quote", "agreed_in"))
 
 
-def as_selection(lines: Sequence[OrderLine]) -> Selection:
-    return Selection(lines[0].line.quote, [Taken(each.line, each.second_hand) for each in lines])
-
-
 def as_choice(agreed: OrderLine) -> Choice:
-    line, typed = agreed.line, None
-    if line.kind == "free":
-        typed = Typed(line.label, line.unit_price, line.landed_cost, line.derivation["typed_by"])
-    amounts = line.quantity, line.discount_percent
-    return Choice(
-        line.group, cast(Kind, line.kind), agreed.sold.item, *amounts, typed, line.pk, agreed
-    )
+    line = agreed.line
+    return replace(choice_of(line), item=agreed.sold.item, agreed_id=line.pk, agreed=agreed)
 
 
 def with_agreed(choices: Sequence[Choice], agreed: Sequence[OrderLine]) -> list[list[Choice]]:
@@ -99,7 +90,7 @@ def supplement(selection: Selection) -> Supplement | None:
         return None
     kept = {each.line.agreed_id: each.line.quantity for each in selection.taken}
     lost = ((each.sold.label, each.line.quantity - kept.get(each.line_id, 0)) for each in agreed)
-    before = as_selection(agreed).totals.gross
+    before = select_ordered(agreed[0].line.quote, agreed).totals.gross
     removed = [(label, quantity) for label, quantity in lost if quantity]
     return Supplement(before, selection.totals.gross - before, removed, None in kept)
 

@@ -8,7 +8,7 @@ from typing import cast
 from quoting.catalogue.catalogue import Catalogue
 from quoting.catalogue.offers import Offer
 from quoting.quotes.estimate import Estimate, Kind, PricedLine, Unpriceable, job_line, part_line
-from quoting.quotes.models import OrderLine, Quote
+from quoting.quotes.models import Line, OrderLine, Quote
 
 MAX_LINES = 100
 
@@ -37,20 +37,15 @@ class Choice:
 
 
 def choices_of(quote: Quote) -> list[Choice]:
-    return [
-        Choice(
-            line.group,
-            cast(Kind, line.kind),
-            line.item,
-            line.quantity,
-            line.discount_percent,
-            Typed(line.label, line.unit_price, line.landed_cost, line.derivation["typed_by"])
-            if line.kind == "free"
-            else None,
-            line.agreed_id,
-        )
-        for line in quote.lines.all()
-    ]
+    return [choice_of(line) for line in quote.lines.all()]
+
+
+def choice_of(line: Line) -> Choice:
+    typed = None
+    if line.kind == "free":
+        typed = Typed(line.label, line.unit_price, line.landed_cost, line.derivation["typed_by"])
+    amounts = line.quantity, line.discount_percent
+    return Choice(line.group, cast(Kind, line.kind), line.item, *amounts, typed, line.agreed_id)
 
 
 def price_choice(choice: Choice, catalogue: Catalogue) -> PricedLine | Offer | None:

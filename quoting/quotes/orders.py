@@ -12,7 +12,7 @@ from quoting.audit.log import record
 from quoting.enquiries.models import Enquiry
 from quoting.quotes.agreed import agreed_lines
 from quoting.quotes.models import Consent, LineState, Order, OrderLine, Quote, Standing
-from quoting.quotes.selection import Selection, Taken, select
+from quoting.quotes.selection import Selection, select, select_ordered
 
 
 def in_force(enquiry: Enquiry) -> Order | None:
@@ -29,8 +29,7 @@ def standing_lines(order: Order) -> QuerySet[OrderLine]:
 
 def selection_of(order: Order, lines: Iterable[OrderLine] | None = None) -> Selection:
     """The selection of these lines; by default, of those still to be done or paid for."""
-    lines = standing_lines(order) if lines is None else lines
-    return Selection(order.quote, [Taken(each.line, each.second_hand) for each in lines])
+    return select_ordered(order.quote, standing_lines(order) if lines is None else lines)
 
 
 def place(

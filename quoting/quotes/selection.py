@@ -1,6 +1,6 @@
 """What the customer takes of a quote, and what that comes to under the quote's own terms."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -10,7 +10,7 @@ from typing import NamedTuple, cast
 
 from quoting.pricing.money import Basis, round_half_up, share
 from quoting.pricing.totals import Totals, add_up
-from quoting.quotes.models import Line, Priced, Quote
+from quoting.quotes.models import Line, OrderLine, Priced, Quote
 from quoting.workshop.sections import OfferTerms
 
 
@@ -76,3 +76,7 @@ def select(
         if groups is None or line.group in groups
     ]
     return Selection(quote, taken)
+
+
+def select_ordered(quote: Quote, lines: Iterable[OrderLine]) -> Selection:
+    return Selection(quote, [Taken(each.line, each.second_hand) for each in lines])

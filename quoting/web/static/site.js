@@ -57,17 +57,18 @@ document.addEventListener("htmx:confirm", renewTokens);
 
 // When an update fails, say why and hide the figures, which are out of date. Then try it again.
 const failed = new Map();
+const isAnswered = ({ status }) => status && status !== 401 && status < 500;
 document.addEventListener("htmx:afterRequest", ({ detail: { xhr, requestConfig: request } }) => {
-  if (xhr.status && xhr.status !== 401 && xhr.status < 500) failed.delete(request.elt);
+  if (isAnswered(xhr)) failed.delete(request.elt);
+  showFailures();
 });
 for (const failure of ["htmx:sendError", "htmx:responseError"]) {
   document.addEventListener(failure, ({ detail: { xhr, requestConfig: request } }) => {
-    if (xhr.status && xhr.status !== 401 && xhr.status < 500) return;
+    if (isAnswered(xhr)) return;
     failed.set(request.elt, { ...request, isSignedOut: xhr.status === 401 });
     showFailures();
   });
 }
-document.addEventListener("htmx:afterRequest", showFailures);
 
 function showFailures() {
   for (const element of failed.keys()) if (!element.isConnected) failed.delete(element);
